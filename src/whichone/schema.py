@@ -1,0 +1,132 @@
+"""The records that every part of whichone shares."""
+
+from __future__ import annotations
+
+import math
+import string
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+LETTERS = tuple(string.ascii_uppercase)
+
+
+class InputError(ValueError):
+    """Something that the user supplied cannot be used. The command line prints it and exits with 2."""
+
+    def __init__(self, cause: str, remedy: str = "", place: str = "") -> None:
+        super().__init__(cause, remedy, place)
+        self.cause = cause
+        self.remedy = remedy
+        self.place = place
+
+    def __str__(self) -> str:
+        text = f"{self.place}: {self.cause}" if self.place else self.cause
+        return f"{text.rstrip('.')}. {self.remedy}" if self.remedy else text
+
+
+@dataclass(frozen=True)
+class Question:
+    """One question with its options.
+
+    `key` is the right option's letter, or None. A key that cannot be used (several keys, or one that is no option)
+    is None too, and stays in `key_as_written`. `source` says where the question came from, such as
+    "bank.csv, row 7". `extra` holds a file's further JSON fields, so that converting it loses none.
+    """
+
+    text: str
+    options: Sequence[str]
+    key: str | None = None
+    source: str = field(default="", compare=False, kw_only=True)
+    id: str | None = field(default=None, kw_only=True)
+    key_as_written: str | None = field(default=None, kw_only=True)
+    extra: Mapping[str, Any] = field(default_factory=dict, kw_only=True, hash=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise InputError("the question is not text", 'Give a string; "" means no question.', self.source)
+        if isinstance(self.options, str | bytes | Mapping | set) or not hasattr(self.options, "__iter__"):
+            raise InputError("the options are not a list", "Give one string for each option.", self.source)
+        object.__setattr__(self, "options", tuple(self.options))
+        if not all(isinstance(option, str) for option in self.options):
+            raise InputError("an option is not text", "Give one string for each option.", self.source)
+        if not 2 <= len(self.options) <= len(LETTERS):
+            count = len(self.options)
+            cause = f"the question has {count} option{'' if count == 1 else 's'}"
+            raise InputError(cause, f"Give at least 2 and at most {len(LETTERS)}.", self.source)
+        if self.key is not None and self.key not in LETTERS[: len(self.options)]:
+            remedy = f"Give a letter from A to {LETTERS[len(self.options) - 1]}, or no key."
+            raise InputError(f"the key {self.key!r} is not one of the options", remedy, self.source)
+
+    @property
+    def key_index(self) -> int | None:
+        """The key's 0-based place among the options."""
+        return None if self.key is None else LETTERS.index(self.key)
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A passage with its questions: the unit of work. `level` names its slice in an evaluation, such as "high"."""
+
+    text: str
+    questions: Sequence[Question]
+    id: str | None = field(default=None, kw_only=True)
+    level: str | None = field(default=None, kw_only=True)
+    extra: Mapping[str, Any] = field(default_factory=dict, kw_only=True, hash=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise InputError("the passage is not text", 'Give a string; "" means no passage.')
+        object.__setattr__(self, "questions", tuple(self.questions))
+        if not all(isinstance(question, Question) for question in self.questions):
+            raise InputError("a passage's question is not a Question", "Use whichone.Question(text, options).")
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A reader's answer. `probabilities` follows the options' order; `warnings` names anything left unread."""
+
+    question: Question
+    probabilities: list[float]
+    warnings: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.probabilities) != len(self.question.options) or not all(map(math.isfinite, self.probabilities)):
+            raise ValueError(f"expected one finite probability an option, got {self.probabilities}")
+
+    @property
+    def index(self) -> int:
+        """The chosen option's 0-based place. The first of equals wins."""
+        return self.probabilities.index(self.confidence)
+
+    @property
+    def label(self) -> str:
+        """The chosen option's letter."""
+        return LETTERS[self.index]
+
+    @property
+    def text(self) -> str:
+        """The chosen option."""
+        return self.question.options[self.index]
+
+    @property
+    def confidence(self) -> float:
+        """The chosen option's probability."""
+        return max(self.probabilities)
+
+    @property
+    def correct(self) -> bool | None:
+        """Whether the answer is the key; None where there is no key."""
+        return None if self.question.key is None else self.label == self.question.key
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record that `whichone answer --json` prints."""
+        return {
+            "source": self.question.source,
+            "question": self.question.text,
+            "options": list(self.question.options),
+            "key": self.question.key,
+            "answer": self.label,
+            "probabilities": self.probabilities,
+            "warnings": list(self.warnings),
+        }
