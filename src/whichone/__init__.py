@@ -1,1 +1,55 @@
-"""Multiple-choice reading comprehension."""
+"""Multiple-choice reading comprehension: given a passage, a question and options, which one?"""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from whichone.analysis.evaluation import Evaluation, evaluate
+    from whichone.formats import read, write
+    from whichone.loading import load
+    from whichone.reader import Reader
+    from whichone.schema import Answer, InputError, Passage, Question
+    from whichone.training.api import train
+
+__all__ = [
+    "Answer",
+    "Evaluation",
+    "InputError",
+    "Passage",
+    "Question",
+    "Reader",
+    "evaluate",
+    "load",
+    "read",
+    "train",
+    "write",
+]
+
+# Each name is imported when it is first used, so that `import whichone` is instant.
+_MODULES = {
+    "Answer": "schema",
+    "Evaluation": "analysis.evaluation",
+    "InputError": "schema",
+    "Passage": "schema",
+    "Question": "schema",
+    "Reader": "reader",
+    "evaluate": "analysis.evaluation",
+    "load": "loading",
+    "read": "formats",
+    "train": "training.api",
+    "write": "formats",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return importlib.import_module("importlib.metadata").version(__name__)
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

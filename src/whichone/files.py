@@ -10,6 +10,8 @@ from pathlib import Path
 
 from whichone.schema import InputError
 
+TEMPORARY = ".whichone-*.tmp"  # A file that is being written.
+
 
 def cache_dir() -> Path:
     """The folder for what can be rebuilt: `WHICHONE_CACHE`, else `whichone` in the user's cache folder."""
@@ -39,7 +41,7 @@ def atomic(path: str | os.PathLike[str]) -> Iterator[Path]:
             return
         target = Path(path).resolve()  # Through a symbolic link, not over it.
         target.parent.mkdir(parents=True, exist_ok=True)
-        temporary = target.with_name(f".{uuid.uuid4().hex}.tmp")
+        temporary = target.with_name(TEMPORARY.replace("*", uuid.uuid4().hex))
         try:
             yield temporary
             with temporary.open("rb+") as file:

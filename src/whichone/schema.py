@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 LETTERS = tuple(string.ascii_uppercase)
+MOST_OPTIONS = 8  # What a reader answers. A bank may hold more.
 
 
 class InputError(ValueError):

@@ -1,0 +1,5 @@
+"""`python -m whichone`, which is also what `accelerate launch -m whichone` runs."""
+
+from whichone.cli import main
+
+main()

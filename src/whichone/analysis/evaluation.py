@@ -1,0 +1,130 @@
+"""Scoring a reader against a bank's keys."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import logging
+import os
+import re
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from whichone import banks, metrics
+from whichone.analysis.journal import answer_with_journal, question_hash
+from whichone.files import cache_dir, write_text
+from whichone.reader import Reader
+from whichone.schema import Answer, InputError, Passage
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Evaluation(metrics.Accuracy):
+    """A reader's results. `slices` is by the passages' level; `unkeyed` counts the questions that were left out."""
+
+    model: str
+    slices: dict[str, metrics.Accuracy]
+    accuracy_at: dict[int, float]
+    calibration_error: float
+    unkeyed: int
+    answers: list[Answer] = field(repr=False)
+
+    def to_dict(self) -> dict[str, object]:
+        """The record that `whichone evaluate --json` prints."""
+        return {
+            "model": self.model,
+            **super().to_dict(),
+            "slices": {name: part.to_dict() for name, part in self.slices.items()},
+            "accuracy_at": {str(n): share for n, share in self.accuracy_at.items()},
+            "calibration_error": self.calibration_error,
+            "unkeyed": self.unkeyed,
+        }
+
+
+def evaluate(
+    reader: Reader,
+    bank: Iterable[Passage],
+    *,
+    limit: int | None = None,
+    sample: int | None = None,
+    output: str | os.PathLike[str] | None = None,
+) -> Evaluation:
+    """Answer a bank's keyed questions and score the answers. Called again after an interruption, it resumes.
+
+    `sample` takes that many questions from passages drawn at random, the same ones every time, and `limit` takes the
+    first so many. `output` is a folder for the summary and the per-question predictions.
+    """
+    passages = banks.as_bank(bank)
+    chosen = banks.keyed(passages)
+    if not chosen:
+        place = next((question.source for passage in passages for question in passage.questions), "")
+        remedy = "Add keys, name their file with --keys, or use `whichone answer`, which needs none."
+        raise InputError("neither this question nor any other has a key" if place else "no keys", remedy, place)
+    if unkeyed := banks.count(passages) - banks.count(chosen):
+        log.warning("Questions that have no usable key are left out of the score: %d.", unkeyed)
+    if sample is not None:
+        chosen = banks.sample(chosen, sample)
+    if limit is not None:
+        chosen = banks.first(chosen, limit)
+
+    if output is None:
+        answers = _answer_with_temporary_journal(reader, chosen)
+    else:
+        answers = answer_with_journal(reader, chosen, Path(output) / ".journals" / f"{reader._fingerprint}.jsonl")
+    if unread := [answer for answer in answers if answer.warnings]:
+        source, warning = unread[0].question.source, unread[0].warnings[0]
+        log.warning("Questions with some text left unread: %d. The first is %s: %s", len(unread), source, warning)
+
+    evaluation = _score(reader.name, chosen, answers, unkeyed)
+    if output is not None:
+        _write(evaluation, Path(output))
+    return evaluation
+
+
+def by_passage(bank: Sequence[Passage], answers: Iterable[Answer]) -> list[list[bool]]:
+    """Whether each answer is right, grouped by the passage's text: a flat file repeats a passage for each question."""
+    groups: dict[object, list[bool]] = {}
+    passages = (passage for passage in bank for _ in passage.questions)
+    for place, (passage, answer) in enumerate(zip(passages, answers, strict=True)):
+        groups.setdefault(passage.text.strip() or place, []).append(bool(answer.correct))
+    return list(groups.values())
+
+
+def _score(model: str, bank: Sequence[Passage], answers: list[Answer], unkeyed: int) -> Evaluation:
+    levels = [passage.level for passage in bank for _ in passage.questions]
+    slices = {}
+    for level in sorted({level for level in levels if level}):
+        part = [answer for answer, its_level in zip(answers, levels, strict=True) if its_level == level]
+        slices[level] = metrics.accuracy(by_passage([passage for passage in bank if passage.level == level], part))
+    whole = metrics.accuracy(by_passage(bank, answers))
+    ranks = metrics.accuracy_at([a.probabilities for a in answers], [a.question.key_index or 0 for a in answers])
+    calibration = metrics.calibration_error([a.confidence for a in answers], [bool(a.correct) for a in answers])
+    return Evaluation(whole.correct, whole.total, whole.interval, model, slices, ranks, calibration, unkeyed, answers)
+
+
+def _answer_with_temporary_journal(reader: Reader, bank: Sequence[Passage]) -> list[Answer]:
+    questions = "".join(question_hash(passage, question) for passage in bank for question in passage.questions)
+    name = f"{reader._fingerprint}-{hashlib.sha256(questions.encode()).hexdigest()[:16]}.jsonl"
+    folder = cache_dir() / "journals"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        log.warning("%s cannot be written, so this evaluation cannot be resumed. Use -o DIR for that.", folder)
+        return reader.answer_all(bank)
+    answers = answer_with_journal(reader, bank, folder / name)
+    (folder / name).unlink(missing_ok=True)
+    return answers
+
+
+def _write(evaluation: Evaluation, folder: Path) -> None:
+    name = evaluation.model
+    if (plain := re.sub(r"[^\w.-]+", "-", name).strip("-.")[-80:]) != name:  # Keep runs/a and runs-a apart.
+        name = f"{plain}-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:6]}"
+    lines = (json.dumps({**answer.to_dict(), "correct": answer.correct}) + "\n" for answer in evaluation.answers)
+    write_text(folder / f"{name}.predictions.jsonl", "".join(lines))
+    write_text(folder / f"{name}.summary.json", json.dumps(evaluation.to_dict(), indent=2) + "\n")
+    log.info("Wrote %s.predictions.jsonl and its summary in %s.", name, folder)

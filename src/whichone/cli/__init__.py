@@ -1,0 +1,56 @@
+"""The `whichone` command: argument parsing and printing."""
+
+from __future__ import annotations
+
+import io
+import logging
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from whichone.cli.answer import answer
+from whichone.cli.console import Messages
+from whichone.cli.convert import convert
+from whichone.cli.evaluate import evaluate
+from whichone.cli.running import is_first_process
+from whichone.cli.train import train
+from whichone.schema import InputError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (answer, evaluate, train, convert):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"whichone {version('whichone')}")
+        raise typer.Exit
+
+
+@app.callback()
+def whichone(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Multiple-choice reading comprehension: given a passage, a question and options, which one?"""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run the command line. Bad input is one message on stderr and exit status 2."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # A terminal that lacks a character must not end the run.
+    log, messages = logging.getLogger("whichone"), Messages()
+    log.addHandler(messages)
+    log.setLevel(logging.DEBUG if is_first_process() else logging.ERROR)
+    try:
+        app(arguments, prog_name="whichone")
+    except InputError as error:
+        messages.say("error: ", str(error), "bold red")
+        sys.exit(2)
+    finally:
+        messages.clear()
+        log.removeHandler(messages)

@@ -1,0 +1,92 @@
+"""Text in, `Answer` out."""
+
+from __future__ import annotations
+
+import hashlib
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+from whichone import banks
+from whichone.models.scorer import Scorer
+from whichone.progress import Progress
+from whichone.schema import MOST_OPTIONS, Answer, InputError, Passage, Question
+
+# Checked before anything is tokenised, so that a refusal is quick. Models may add limits of their own.
+MOST_PASSAGE_CHARACTERS = 120_000
+MOST_QUESTION_CHARACTERS = 20_000
+
+
+class Reader:
+    """A model that answers questions. Get one from `whichone.load` or `whichone.train`."""
+
+    def __init__(self, name: str, scorer: Scorer, temperature: float = 1.0) -> None:
+        self.name = name
+        self._scorer = scorer
+        self._temperature = temperature
+
+    def __repr__(self) -> str:
+        return f"<whichone.Reader {self.name}>"
+
+    def answer(self, passage: str, question: str, options: Sequence[str]) -> Answer:
+        """Answer one question with two to eight options. The passage or the question may be empty."""
+        return self.answer_all([Passage(passage, [Question(question, options)])])[0]
+
+    def answer_all(self, bank: Iterable[Passage]) -> list[Answer]:
+        """Answer every question of a bank, in order."""
+        return list(self.answer_each(bank))
+
+    def answer_each(self, bank: Iterable[Passage]) -> Iterator[Answer]:
+        """Yield the answers as they are ready. The whole bank is checked against the limits before the first."""
+        passages = [passage for passage in banks.as_bank(bank) if passage.questions]
+        check_limits(passages)
+        self._scorer.prepare(passages)
+        return self._answers(passages)
+
+    def _answers(self, passages: Sequence[Passage]) -> Iterator[Answer]:
+        progress = Progress(f"Answering with {self.name}", banks.count(passages))
+        for passage in passages:
+            for question, scores in zip(passage.questions, self._scorer.score(passage), strict=True):
+                progress.advance()
+                yield Answer(question, _softmax(scores.logits, self._temperature), scores.warnings)
+
+    @property
+    def _fingerprint(self) -> str:
+        return hashlib.sha256(f"{self._scorer.fingerprint} {self._temperature}".encode()).hexdigest()[:16]
+
+
+def _softmax(logits: Sequence[float], temperature: float) -> list[float]:
+    weights = [math.exp((logit - max(logits)) / temperature) for logit in logits]
+    return [weight / sum(weights) for weight in weights]
+
+
+def check_limits(bank: Sequence[Passage]) -> None:
+    """Refuse a bank that holds anything that no model can take."""
+    for passage in bank:
+        if passage.questions:
+            _check_passage(passage)
+
+
+def _check_passage(passage: Passage) -> None:
+    place = passage.questions[0].source
+    if len(passage.text) > MOST_PASSAGE_CHARACTERS:
+        cause = f"the passage has {len(passage.text):,} characters, and the limit is {MOST_PASSAGE_CHARACTERS:,}"
+        raise InputError(f"{cause} (about 20,000 words)", "Split it, and give each question its part.", place)
+    _check_text(passage.text, place)
+    for question in passage.questions:
+        if len(question.options) > MOST_OPTIONS:
+            cause = f"the question has {len(question.options)} options, and the limit is {MOST_OPTIONS}"
+            raise InputError(cause, "Remove some, or split the question.", question.source)
+        asked = "".join([question.text, *question.options])
+        if len(asked) > MOST_QUESTION_CHARACTERS:
+            cause = f"the question and its options have {len(asked):,} characters"
+            remedy = "Shorten them, or move the long text into the passage."
+            raise InputError(f"{cause}, and the limit is {MOST_QUESTION_CHARACTERS:,}", remedy, question.source)
+        _check_text(asked, question.source)
+
+
+def _check_text(text: str, place: str) -> None:
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        cause = f"the text holds half of a character (U+{ord(text[error.start]):04X})"
+        raise InputError(cause, "Remove it, or save the file again as UTF-8.", place) from error

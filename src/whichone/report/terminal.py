@@ -1,0 +1,70 @@
+"""Answers and evaluations for a terminal. Users' text is never taken for markup or control codes."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Sequence
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from whichone.analysis.evaluation import Evaluation
+from whichone.metrics import Accuracy
+from whichone.schema import LETTERS, Answer, Passage
+
+BAR = 10
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub("\ufffd", text)
+
+
+def _line(text: str, style: str = "") -> Text:
+    return Text(printable(" ".join(text.split())), style)
+
+
+def passage_heading(passage: Passage, width: int) -> RenderableType:
+    words = " ".join(passage.text[:400].split())
+    opening = textwrap.wrap(words, max(width - 4, 20))[0] if words else "(no passage)"
+    return Group(_line(opening + (" ..." if len(opening) < len(words) else ""), "italic cyan"), "")
+
+
+def answer_block(number: int, answer: Answer) -> RenderableType:
+    """A question, a bar for each option, and the verdict."""
+    question = answer.question
+    options = Table.grid(padding=(0, 1))
+    for justify in ("right", "left", "right"):
+        options.add_column(justify=justify, no_wrap=True)
+    options.add_column(overflow="fold")
+    for letter, option, probability in zip(LETTERS, question.options, answer.probabilities, strict=False):
+        chosen = letter == answer.label
+        options.add_row(
+            f" {'>' if chosen else ' '} {letter}",
+            ("█" * round(probability * BAR)).ljust(BAR, "·"),
+            f"{probability:4.0%}",
+            _line(option),
+            style="bold" if chosen else "dim",
+        )
+    verdict = Text(f"   Answer: {answer.label}")
+    if answer.correct:
+        verdict.append(", as in the key", "green")
+    elif answer.correct is not None:
+        verdict.append(f", but the key is {question.key}", "red")
+    return Group(_line(f"{number}. {question.text.strip() or '(no question)'}", "bold"), options, verdict, "")
+
+
+def evaluation_table(evaluation: Evaluation) -> RenderableType:
+    table = Table("", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for heading in ("accuracy", "95% interval", "correct"):
+        table.add_column(heading, justify="right")
+    rows: Sequence[tuple[str, Accuracy]] = [("all", evaluation), *evaluation.slices.items()]
+    for name, row in rows:
+        low, high = row.interval
+        table.add_row(_line(name), f"{row.accuracy:.1%}", f"{low:.1%} to {high:.1%}", f"{row.correct}/{row.total}")
+    ranks = "  ".join(f"acc@{n} {share:.1%}" for n, share in evaluation.accuracy_at.items())
+    calibration = f"calibration error {evaluation.calibration_error:.3f}"
+    return Group(_line(evaluation.model, "bold"), table, Text(ranks), Text(calibration), "")

@@ -1,0 +1,122 @@
+"""T5's encoder as an ONNX graph.
+
+The graph is written node by node and not traced. That takes a second or two, and it uses ONNX Runtime's fused
+attention, norm and GELU, which its optimiser does not find in a traced T5.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import torch
+from onnx import NodeProto, TensorProto, helper, numpy_helper, save_model
+from torch import Tensor
+
+from whichone.files import atomic
+
+FUSED = "com.microsoft"
+ALIGNMENT = 65536  # So that the weights can be mapped into memory on every system.
+
+
+class _Graph:
+    """Collects nodes, and streams weights to a file of their own: a protobuf holds 2 GB at most."""
+
+    def __init__(self, weights: Mapping[str, Tensor], file: BinaryIO, file_name: str) -> None:
+        self.weights, self.file, self.file_name = weights, file, file_name
+        self.nodes: list[NodeProto] = []
+        self.tensors: dict[str, TensorProto] = {}
+
+    def op(self, kind: str, *inputs: str, output: str = "", **attributes: Any) -> str:
+        output = output or f"{kind}_{len(self.nodes)}"
+        self.nodes.append(helper.make_node(kind, inputs, [output], **attributes))
+        return output
+
+    def constant(self, value: Any) -> str:
+        return self.op("Constant", value=numpy_helper.from_array(np.asarray(value, dtype=np.int64)))
+
+    def weight(self, name: str, transpose: bool = False) -> str:
+        if name not in self.tensors:
+            array = (self.weights[name].T if transpose else self.weights[name]).contiguous().numpy()
+            offset = self.file.seek(-self.file.tell() % ALIGNMENT, 1)
+            self.file.write(array.data)
+            tensor = TensorProto(name=name, dims=array.shape, data_type=TensorProto.FLOAT)
+            tensor.data_location = TensorProto.EXTERNAL
+            for key, value in (("location", self.file_name), ("offset", offset), ("length", array.nbytes)):
+                tensor.external_data.add(key=key, value=str(value))
+            self.tensors[name] = tensor
+        return name
+
+    def linear(self, x: str, name: str) -> str:
+        return self.op("MatMul", x, self.weight(name, transpose=True))
+
+    def norm(self, x: str, name: str, epsilon: float) -> str:
+        return self.op("SimplifiedLayerNormalization", x, self.weight(name), axis=-1, epsilon=epsilon)
+
+
+def _buckets(count: int, farthest: int) -> Tensor:
+    """T5's bucket for each distance from -farthest to farthest: exact when near, logarithmic beyond."""
+    distance = torch.arange(-farthest, farthest + 1)
+    side, exact = count // 2, count // 4
+    far = exact + (torch.log(distance.abs().clamp(min=1) / exact) / math.log(farthest / exact) * (side - exact)).long()
+    return (distance > 0) * side + torch.where(distance.abs() < exact, distance.abs(), far.clamp(max=side - 1))
+
+
+def _position_bias(graph: _Graph, config: Mapping[str, Any]) -> str:
+    """[1, heads, tokens, tokens], computed once for all layers."""
+    op, constant = graph.op, graph.constant
+    farthest = config.get("relative_attention_max_distance", 128)
+    buckets = constant(_buckets(len(graph.weights["positions"]), farthest))
+    by_distance = op("Gather", graph.weight("positions", transpose=True), buckets, axis=1)
+    position = op("Range", constant(0), op("Size", "ids"), constant(1))
+    distance = op("Sub", position, op("Unsqueeze", position, constant([1])))
+    column = op("Clip", op("Add", distance, constant(farthest)), constant(0), constant(2 * farthest))
+    heads = graph.weights["positions"].shape[1]
+    columns = op("Expand", op("Reshape", column, constant([1, -1])), constant([heads, 1]))
+    shape = op("Concat", constant([1, heads]), op("Shape", column), axis=0)
+    return op("Reshape", op("GatherElements", by_distance, columns, axis=1), shape)
+
+
+def _encoder(graph: _Graph, config: Mapping[str, Any], layers: Sequence[int]) -> None:
+    op, linear, epsilon = graph.op, graph.linear, config.get("layer_norm_epsilon", 1e-6)
+    bias = _position_bias(graph, config)
+    x = op("Gather", graph.weight("embedding"), "ids")
+    states = {}
+    for n in range(1, max(layers) + 1):
+        y = graph.norm(x, f"{n}.norm1", epsilon)
+        q, k, v = (linear(y, f"{n}.{name}") for name in "qkv")
+        y = op("MultiHeadAttention", q, k, v, "", "", bias, domain=FUSED, num_heads=config["num_heads"], scale=1.0)
+        x = op("Add", x, linear(y, f"{n}.o"))
+
+        y = graph.norm(x, f"{n}.norm2", epsilon)
+        if f"{n}.wi" in graph.weights:
+            y = op("Relu", linear(y, f"{n}.wi"))
+        else:
+            y = op("Mul", op("FastGelu", linear(y, f"{n}.wi_0"), domain=FUSED), linear(y, f"{n}.wi_1"))
+        x = op("Add", x, linear(y, f"{n}.wo"))
+        if n in layers:
+            states[n] = graph.norm(x, "norm", epsilon)
+    op("Concat", *(states[n] for n in layers), axis=-1, output="states")
+
+
+def export(weights: Mapping[str, Tensor], config: Mapping[str, Any], layers: Sequence[int], path: Path) -> None:
+    """Write a graph from `ids` [1, tokens] to `states` [1, tokens, layers * width].
+
+    Its weights are written first, so a graph that exists is whole.
+    """
+    data = path.with_suffix(".weights")
+    with atomic(data) as temporary, temporary.open("wb") as file:
+        graph = _Graph(weights, file, data.name)
+        _encoder(graph, config, layers)
+    ids = helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "tokens"])
+    states = helper.make_tensor_value_info("states", TensorProto.FLOAT, [1, "tokens", None])
+    model = helper.make_model(
+        helper.make_graph(graph.nodes, "t5-encoder", [ids], [states], list(graph.tensors.values())),
+        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)],
+        ir_version=8,
+    )
+    with atomic(path) as temporary:
+        save_model(model, temporary, format="protobuf")

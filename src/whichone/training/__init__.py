@@ -1,0 +1,1 @@
+"""From a preset and a bank to a model folder."""

@@ -1,0 +1,39 @@
+"""`whichone.train`. Importing this does not import torch."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any
+
+from whichone.loading import load
+from whichone.reader import Reader
+from whichone.training.data import Data
+
+
+def train(
+    preset: str | os.PathLike[str],
+    train: Data,
+    dev: Data | None = None,
+    *,
+    output: str | os.PathLike[str],
+    init: str | os.PathLike[str] | None = None,
+    resume: bool = False,
+    device: str = "auto",
+    runtime: str = "auto",
+    precision: str = "auto",
+    threads: int | None = None,
+    **settings: Any,
+) -> Reader:
+    """Train a model into the new folder `output`, and return it.
+
+    `preset` is a preset's name or a TOML file, and further keywords change its settings: `epochs=3`. `train` and `dev`
+    are each a path, a list of paths, or a bank; without `dev`, a tenth of the passages is set aside. `init` is a
+    trained model to go on from. `resume` goes on with the run in `output`. The rest is as in `load`.
+    """
+    from whichone.runtime import hardware
+    from whichone.training.run import run
+
+    plan = hardware.plan(device, runtime, precision, threads)
+    run(os.fspath(preset), train, dev, Path(output), settings, init, resume, plan, precision)
+    return load(Path(output), device=device, runtime=runtime, precision=precision, threads=threads)

@@ -1,0 +1,71 @@
+"""AdamW with a schedule and clipping, which updates only the rows of an embedding table that a batch used."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor, nn
+
+from whichone.training.config import LoopConfig
+
+
+class Optimiser:
+    """An embedding made with `sparse=True` gets `SparseAdam`: a batch touches a few hundredths of its rows."""
+
+    def __init__(self, network: nn.Module, config: LoopConfig, steps: int) -> None:
+        self.config, self.steps = config, steps
+        self.named = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
+        self.tables = [m.weight for m in network.modules() if isinstance(m, nn.Embedding) and m.sparse]
+        dense = [weight for weight in self.named.values() if not any(weight is table for table in self.tables)]
+        groups = [
+            {"params": [weight for weight in dense if weight.dim() > 1], "weight_decay": config.weight_decay},
+            {"params": [weight for weight in dense if weight.dim() <= 1], "weight_decay": 0.0},
+        ]
+        self.parts: list[torch.optim.Optimizer] = [torch.optim.AdamW(groups, fused=True)]
+        if self.tables:
+            self.parts.append(torch.optim.SparseAdam(self.tables))
+
+    def rate(self, step: int) -> float:
+        """The learning rate at a step, counted from 0."""
+        warm = int(self.config.warmup * self.steps)
+        if step < warm:
+            return self.config.learning_rate * (step + 1) / warm
+        decay = (self.steps - step) / (self.steps - warm) if self.config.schedule == "linear" else 1.0
+        return self.config.learning_rate * decay
+
+    def step(self, step: int) -> bool:
+        """Apply and clear the gradients. Returns False, changing nothing, if they are not finite."""
+        for table in self.tables:
+            if table.grad is not None:
+                table.grad = table.grad.coalesce() if table.grad.is_sparse else table.grad.to_sparse(1)
+        gradients = [weight.grad for weight in self.named.values() if weight.grad is not None]
+        values = [gradient.values() if gradient.is_sparse else gradient for gradient in gradients]
+        norm = float(nn.utils.get_total_norm(values))
+        if not norm < torch.inf:
+            return False
+        if norm > self.config.clip:
+            for value in values:
+                value.mul_(self.config.clip / norm)
+        for part in self.parts:
+            for group in part.param_groups:
+                group["lr"] = self.rate(step)
+            part.step()
+            part.zero_grad()
+        return True
+
+    def state_dict(self) -> dict[str, Tensor]:
+        """Adam's moments and step counts, by the weights' names."""
+        states = {weight: state for part in self.parts for weight, state in part.state.items()}
+        return {
+            f"{name}/{key}": torch.as_tensor(value)
+            for name, weight in self.named.items()
+            for key, value in states.get(weight, {}).items()
+        }
+
+    def load_state_dict(self, tensors: Mapping[str, Tensor]) -> None:
+        for path, value in tensors.items():
+            name, key = path.split("/")
+            weight = self.named[name]
+            sparse = any(weight is table for table in self.tables)
+            self.parts[sparse].state[weight][key] = int(value) if sparse and key == "step" else value.to(weight.device)

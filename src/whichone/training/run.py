@@ -1,0 +1,129 @@
+"""One training run, from its settings to its model folder."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+from pydantic import BaseModel
+
+from whichone import checkpoint, metrics
+from whichone.checkpoint import Header, Saved
+from whichone.files import write_text
+from whichone.loading import model_folder
+from whichone.models.dcmn_frozen import FrozenConfig
+from whichone.runtime.hardware import Plan
+from whichone.schema import InputError
+from whichone.training import card, config, data
+from whichone.training.config import Settings
+from whichone.training.frozen_task import frozen_task
+from whichone.training.loop import Trainer, keys_of
+from whichone.training.run_folder import CHECKPOINT, SETTINGS, RunFolder, State
+from whichone.training.task import Job, Task
+
+log = logging.getLogger(__name__)
+
+MODELS: dict[str, tuple[type[BaseModel], Callable[[Any, Job], Task]]] = {
+    "dcmn-frozen": (FrozenConfig, frozen_task),
+}
+CONFIGS = {name: kind for name, (kind, _) in MODELS.items()}
+FREE_ON_RESUME = {"epochs", "patience", "stuck_steps", "save_seconds", "accumulation"}
+FREE_WITH_INIT = {"dropout", "encoder", "window"}
+
+
+def run(
+    preset: str,
+    train: data.Data,
+    dev: data.Data | None,
+    output: Path,
+    changes: Mapping[str, Any],
+    init: str | os.PathLike[str] | None,
+    resume: bool,
+    plan: Plan,
+    precision: str,
+) -> None:
+    """`precision` is the user's own word. Left on auto, the loop mixes precision on CUDA only, where it helps."""
+    folder = RunFolder(output)
+    start = None if init is None else checkpoint.read(model_folder(init))
+    settings = _settings(preset, changes, start, folder if folder.check(resume) else None)
+    loop = settings.loop
+    train_bank, dev_bank = data.split(train, dev, loop.train_questions, loop.dev_questions)
+
+    accelerator = Accelerator(cpu=plan.device.type == "cpu")
+    if accelerator.num_processes > 1:
+        plan = replace(plan, device=accelerator.device)
+    accelerator.wait_for_everyone()  # Every process has checked the folder before the first writes to it.
+    with folder.held() if accelerator.is_main_process else contextlib.nullcontext():
+        questions = data.fingerprint(train_bank, dev_bank)
+        state, tensors = folder.load() or (State(questions), {})
+        if state.data != questions:
+            remedy = "Resume with the same --train and --dev, or start a new run with --init."
+            raise InputError("this run was trained on other questions", remedy, str(output))
+        if tensors:
+            log.info("Resuming at step %s.", f"{state.step:,}")
+
+        torch.manual_seed(loop.seed)
+        job = Job(train_bank, dev_bank, plan, accelerator, start, resuming=bool(tensors))
+        task = MODELS[settings.model][1](settings.network, job)
+        bf16 = plan.precision == "bf16" and (precision == "bf16" or plan.device.type == "cuda")
+        trainer = Trainer(task, loop, accelerator, plan.device, state, bf16)
+        if tensors:
+            try:
+                trainer.restore(tensors)
+            except (RuntimeError, KeyError) as error:
+                raise checkpoint.damaged(output / CHECKPOINT, error) from error
+        else:
+            state.notes = [
+                *task.notes,
+                *([f"It started from the weights of `{data.describe(init)[0]}`."] if init else []),
+            ]
+        if accelerator.is_main_process:
+            write_text(output / SETTINGS, settings.toml())
+            trainer.save(folder)  # From here on, --resume needs neither --init nor the word vectors.
+        trainer.run(folder)
+
+        temperature = metrics.fit_temperature(trainer.dev_scores().numpy(), keys_of(task.dev).numpy())
+        if accelerator.is_main_process:
+            header = Header(model=settings.model, settings=task.config.model_dump(mode="json"), temperature=temperature)
+            trained_on = card.describe_bank(data.describe(train), train_bank)
+            chosen_on = card.describe_bank(data.describe(train if dev is None else dev), dev_bank)
+            text = card.model_card(settings, state, trained_on, chosen_on, temperature)
+            checkpoint.write(output, Saved(header, trainer.best, task.vocabulary), text)
+            folder.write_metrics(state)
+        best = state.best
+        log.info(
+            "Kept epoch %g: %.1f%% on dev, temperature %.2f.", best["epoch"], 100 * best["dev_accuracy"], temperature
+        )
+    accelerator.wait_for_everyone()
+
+
+def _settings(preset: str, changes: Mapping[str, Any], start: Saved | None, resumed: RunFolder | None) -> Settings:
+    """A model to go on from fixes the network's shape, and a run that is resumed fixes nearly everything."""
+    values, own = config.read_preset(preset)
+    asked = {
+        key: os.fspath(value) if isinstance(value, os.PathLike) else value
+        for key, value in (own | dict(changes)).items()
+    }
+    if resumed is not None:
+        fixed = config.read_toml(resumed.path / SETTINGS)
+        free, owner, remedy = FREE_ON_RESUME, "the run", "Resume it unchanged, or give -o a new folder."
+    elif start is not None:
+        fixed = {"model": start.header.model, **start.header.settings}
+        free, owner, remedy = FREE_WITH_INIT, "the model to go on from", "Leave that as it is, or train without --init."
+    else:
+        return config.resolve(values | asked, CONFIGS, preset)
+
+    if fixed.get("model") != values["model"]:
+        raise InputError(f"{owner} is {fixed.get('model')}, not {values['model']}", "Use its preset.", preset)
+    settings = config.resolve(values | fixed | asked, CONFIGS, preset)
+    for key, value in settings.flat().items():
+        if key in fixed and key not in free and value != fixed[key]:
+            raise InputError(f"{owner} has {key} = {fixed[key]!r}, not {value!r}", remedy, preset)
+    return settings

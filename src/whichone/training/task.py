@@ -1,0 +1,50 @@
+"""What the one training loop needs from any model."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from accelerate import Accelerator
+from pydantic import BaseModel
+from torch import nn
+
+from whichone.checkpoint import Saved
+from whichone.runtime.hardware import Plan
+from whichone.schema import Passage, Question
+
+
+@dataclass(frozen=True)
+class Item:
+    """Questions that go through the network together. `load` gives its input for them, when a batch needs it."""
+
+    questions: Sequence[Question]
+    load: Callable[[], Any]
+
+
+@dataclass(frozen=True)
+class Job:
+    """`start` is a trained model to go on from. With `resuming`, a checkpoint is about to replace the weights."""
+
+    train: Sequence[Passage]
+    dev: Sequence[Passage]
+    plan: Plan
+    accelerator: Accelerator
+    start: Saved | None
+    resuming: bool
+
+
+@dataclass(frozen=True)
+class Task:
+    """`network` takes a list of items' inputs and gives scores [questions, options], -inf where there is no option.
+
+    `config` is what the model's folder records, and `notes` go into its model card.
+    """
+
+    network: nn.Module
+    config: BaseModel
+    train: Sequence[Item]
+    dev: Sequence[Item]
+    vocabulary: list[str] | None = None
+    notes: Sequence[str] = ()
