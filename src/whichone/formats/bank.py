@@ -1,0 +1,125 @@
+"""Our own format: JSON Lines, one passage a line."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from whichone.files import atomic
+from whichone.formats.drafts import Draft, Findings, Group
+from whichone.formats.names import role_of
+from whichone.schema import InputError, Passage, Question
+
+VERSION = 1
+_PASSAGE_FIELDS = ("format_version", "id", "level", "passage", "questions")
+_QUESTION_FIELDS = ("id", "question", "options", "key", "key_as_written", "source")
+
+
+def json_line(record: Mapping[str, Any]) -> str:
+    """JSON that every tool takes for one line, whatever it splits lines at."""
+    line = json.dumps(record, ensure_ascii=False, default=str)
+    return line.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+
+
+def _given(**fields: Any) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _further(fields: Mapping[str, Any], ours: tuple[str, ...]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if name not in ours}
+
+
+def passage_details(passage: Passage) -> dict[str, Any]:
+    """What a passage has besides its text and questions."""
+    return _given(id=passage.id, level=passage.level) | _further(passage.extra, _PASSAGE_FIELDS)
+
+
+def question_details(question: Question) -> dict[str, Any]:
+    """What a question has besides its text, options, key and source."""
+    return _given(id=question.id, key_as_written=question.key_as_written) | _further(question.extra, _QUESTION_FIELDS)
+
+
+def _name(value: Any) -> str | None:
+    return None if value is None else str(value)
+
+
+def restore_passage(group: Group, details: Mapping[str, Any]) -> Group:
+    group.id, group.level = _name(details.get("id")), _name(details.get("level"))
+    group.extra = _further(details, _PASSAGE_FIELDS)
+    group.kept_if_empty = True
+    return group
+
+
+def restore_question(draft: Draft, details: Mapping[str, Any]) -> Draft:
+    draft.id, draft.unusable_key = _name(details.get("id")), _name(details.get("key_as_written"))
+    draft.extra = _further(details, _QUESTION_FIELDS)
+    return draft
+
+
+def bank_lines(bank: Iterable[Passage]) -> Iterator[str]:
+    """A bank as JSON Lines, without the line ends."""
+    for passage in bank:
+        questions = [
+            {"question": question.text, "options": list(question.options), "key": question.key}
+            | _given(source=question.source or None)
+            | question_details(question)
+            for question in passage.questions
+        ]
+        record = {"passage": passage.text, "questions": questions}
+        yield json_line(record | passage_details(passage) | {"format_version": VERSION})
+
+
+def write_lines(lines: Iterable[str], path: Path) -> None:
+    with atomic(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(f"{line}\n" for line in lines)
+
+
+def write(bank: Iterable[Passage], path: Path) -> None:
+    write_lines(bank_lines(bank), path)
+
+
+def write_array(bank: Iterable[Passage], path: Path) -> None:
+    """The same records as one JSON array, for a file named .json."""
+    write_lines(["[", ",\n".join(bank_lines(bank)), "]"], path)
+
+
+def _well_formed(question: Any) -> bool:
+    return (
+        isinstance(question, dict)
+        and isinstance(question.get("question"), str)
+        and isinstance(question.get("options"), list)
+        and all(isinstance(option, str) for option in question["options"])
+        and isinstance(question.get("key"), str | None)
+    )
+
+
+def matches(record: Any) -> bool:
+    """Whether a record is in our format to the letter. Anything looser is read as a quiz app's JSON."""
+    if not isinstance(record, dict) or not isinstance(record.get("passage"), str):
+        return False
+    questions = record.get("questions")
+    return isinstance(questions, list) and all(
+        _well_formed(question) and ("key" in question or not any(role_of(name) == "key" for name in question))
+        for question in questions
+    )
+
+
+def check_version(record: Any, place: str) -> None:
+    version = record.get("format_version") if isinstance(record, dict) else None
+    if isinstance(version, int) and version > VERSION:
+        cause = f"the bank has format version {version}, and this whichone reads up to version {VERSION}"
+        raise InputError(cause, "Upgrade whichone.", place)
+
+
+def read_record(record: dict[str, Any], place: str, found: Findings) -> None:
+    found.note("format", "whichone bank")
+    found.likely_key_style = "letter"
+    found.start(restore_passage(Group(record["passage"], place), record))
+    for number, question in enumerate(record["questions"], 1):
+        source = question.get("source")
+        source = source if source and isinstance(source, str) else f"{place}, question {number}"
+        found.add(
+            restore_question(Draft(question["question"], question["options"], source, question.get("key")), question)
+        )

@@ -1,0 +1,111 @@
+"""What a format's reader hands over: questions whose keys are still as the file wrote them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from whichone.formats.summary import Notice, Summary, counted, excerpt
+from whichone.schema import LETTERS
+
+_NUMBER = re.compile(r"(?:Q(?:uestion)?\s*(\d{1,4})\s*[.):]\s*|(\d{1,3})(?:[.)]\s+|[．、]\s*(?!\d)))(?=\S)", re.I)
+_LABEL = re.compile(r"[(（\[]([A-Za-zＡ-Ｚ])[)）\]]\s*|([A-Za-zＡ-Ｚ])(?:[)）．、]\s*|[.:]\s+|\.(?![A-Za-z]\.))")
+
+
+@dataclass(slots=True)
+class Draft:
+    """A question as found. Its key is either `key`, as written, or the options `marked` as right."""
+
+    text: str
+    options: list[str]
+    source: str
+    key: str | None = None
+    marked: Sequence[int] = ()
+    labels: Sequence[str] = ()  # What the file calls the options, where a key may use those names.
+    number: str | None = None  # What a list of keys would call the question.
+    id: str | None = None
+    unusable_key: str | None = None
+    extra: dict[str, Any] = field(default_factory=dict)
+
+    def tidy(self) -> Draft:
+        """Take the number off the question and the letters off the options, and drop unused last options."""
+        self.text = self.text.strip()
+        if match := _NUMBER.match(self.text):
+            self.number, self.text = str(int(match[1] or match[2])), self.text[match.end() :]
+        self.options = [option.strip() for option in self.options]
+        while self.options and not self.options[-1]:
+            self.options.pop()
+        bare = []
+        for letter, option in zip(LETTERS, self.options, strict=False):
+            match = _LABEL.match(option)
+            if not match or unicodedata.normalize("NFKC", match[1] or match[2]).upper() != letter:
+                return self
+            bare.append(option[match.end() :])
+        if all(bare) and len(bare) == len(self.options):
+            self.options = bare
+        return self
+
+
+@dataclass(slots=True)
+class Group:
+    """A passage as found. Unless `kept_if_empty`, one that no question follows is reported and left out."""
+
+    text: str
+    place: str
+    id: str | None = None
+    level: str | None = None
+    extra: dict[str, Any] = field(default_factory=dict)
+    kept_if_empty: bool = False
+    drafts: list[Draft] = field(default_factory=list)
+
+
+class Findings:
+    """Collects one file's passages and questions, and what there is to say about them."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.groups: list[Group] = []
+        self.summary = Summary(name)
+        self.key_style: str | None = None  # Set where the format itself fixes how keys are written.
+        self.likely_key_style: str | None = None  # What the field names suggest. It only ever breaks a tie.
+        self.skipped_numbers: set[str] = set()
+
+    def at(self, where: str) -> str:
+        return f"{self.name}, {where}"
+
+    def start(self, group: Group) -> None:
+        """Begin a passage. The questions added next are its own."""
+        self.groups.append(group)
+
+    def resume(self, text: str, place: str, id: str | None = None, level: str | None = None) -> None:
+        """Stay with the current passage if this is the same one, else begin it."""
+        last = self.groups[-1] if self.groups else None
+        if not last or last.text != text or (id or last.id) != last.id or (level or last.level) != last.level:
+            self.start(Group(text, place, id, level))
+
+    def add(self, draft: Draft) -> None:
+        """Add a question to the current passage, or report why it cannot be one."""
+        if not 2 <= len(draft.options) <= len(LETTERS):
+            reason = f"has {counted(len(draft.options), 'option')}, and a question needs 2 to {len(LETTERS)}"
+            self.skip(draft.source, f"{excerpt(draft.text)} {reason}", draft.number)
+            return
+        if not self.groups:
+            self.start(Group("", draft.source))
+        self.groups[-1].drafts.append(draft)
+
+    def drafts(self) -> Iterator[Draft]:
+        return (draft for group in self.groups for draft in group.drafts)
+
+    def skip(self, place: str, reason: str, number: str | None = None) -> None:
+        self.summary.skipped.append(Notice(place, reason))
+        if number:
+            self.skipped_numbers.add(number)
+
+    def warn(self, place: str, reason: str) -> None:
+        self.summary.warnings.append(Notice(place, reason))
+
+    def note(self, topic: str, value: str) -> None:
+        self.summary.note(topic, value)

@@ -1,0 +1,166 @@
+"""What people call the parts of a question, in column headers and JSON fields."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from whichone.formats.summary import some
+from whichone.schema import LETTERS, InputError
+
+# Within a role, the earlier name wins where a file has several.
+_NAMES = {
+    "passage": """passage passagetext readingpassage readingtext article articletext context contexttext story storytext
+        florespassage stimulus stimulustext paragraph paragraphs passagecontent passagebody comprehension
+        comprehensionpassage comprehensiontext reading readingmaterial sourcetext extract excerpt document dialogue
+        dialog transcript support sent1 ctx para premise texte texto lesetext lectura pasaje testo tekst 文章 原文 短文
+        阅读材料 材料""",
+    "question": """question questiontext questionstem stem itemstem questionbody questioncontent questionstatement
+        questiontitle prompt questionprompt query qtext ques quest qn sent2 questions itemtext problem frage pregunta
+        pergunta domanda vraag enonce enunciado soru soal вопрос 题干 题目 问题 問題""",
+    "options": """options choices answeroptions answerchoices alternatives possibleanswers optionlist choicelist
+        answerlist endings candidates opts responses variants choice option optionen antworten opciones reponses 选项""",
+    "wrong": """incorrectanswers wronganswers distractors incorrectoptions wrongoptions wrongchoices incorrect wrong
+        wronganswer incorrectanswer distractor""",
+    "key": """key answerkey correctanswer correctoption correctchoice correctletter answerletter correctanswerletter
+        correctoptionletter correctindex correctanswerindex correctoptionindex correctchoiceindex answerindex answeridx
+        correctidx correctanswernum correctanswerno correctanswernumber correctoptionno correctoptionnumber answerno
+        answernumber correctanswerid correctoptionid correctchoiceid correctid answerid correct correctanswers
+        correctoptions correctresponse correctans correctopt correctkey keyanswer rightanswer rightoption rightchoice
+        right answer ans solution goldlabel gold label cop target answertext correctanswertext trueanswer answercorrect
+        losung richtigeantwort richtig antwort bonnereponse reponsecorrecte reponse respuestacorrecta respuesta
+        correcta clave respostacorreta resposta gabarito rispostacorretta risposta antwoord jawaban ответ 正确答案 答案""",
+    "passage_id": """passageid passageno passagenumber passageref articleid storyid contextid textid textno readingid
+        stimulusid exampleid pid""",
+    "id": "questionid qid itemid id uid",
+    "number": "questionno questionnumber questionnum qno qnum itemno itemnumber number no nr num sno srno slno 题号 序号",
+    "level": "level",
+    "type": "questiontype itemtype type qtype rowtype kind",
+    "section": "section part",
+    "vague": "text content body statement sentence item q",  # The question, or the passage if the question is elsewhere.
+    "remark": """explanation explanations feedback rationale reason reasoning hint hints comment comments note notes
+        remark remarks instruction instructions directions evidence analysis justification answerexplanation
+        generalfeedback correctfeedback incorrectfeedback image imageurl imagelink url link audio source 解析""",
+}
+_ROLES = {name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())}
+_OPTION_WORD = (
+    "answeroption|answerchoice|possibleanswer|mcanswer|option|opt|op|choice|answer|ans|alternative|alt|ending|"
+    "response|antwort|reponse|choix|respuesta|opcion|opcao|alternativa|opzione|risposta|optie|pilihan|вариант|选项"
+)
+_OPTION = re.compile(rf"({_OPTION_WORD})?(?:no)?([a-z]|[0-9]{{1,2}})(?:text|option|choice)?|([aoc])([0-9])")
+_WRONG = re.compile(r"(?:distract[oe]r|wrong|incorrect|false|foil)(?:answer|option|choice)?(?:[a-z]|[0-9])")
+_ORDINALS = {
+    word: str(index + 1)
+    for words in ("one two three four five six", "first second third fourth fifth sixth")
+    for index, word in enumerate(words.split())
+}
+_ORDINAL = re.compile(rf"({_OPTION_WORD})?({'|'.join(_ORDINALS)})({_OPTION_WORD})?")
+_CHOSEN_ROLES = ("passage", "question", "options", "key", "id", "level")
+COLUMNS_EXAMPLE = "--columns passage=Text,question=Stem,options=A+B+C+D,key=Right"
+
+
+def squash(name: str) -> str:
+    """A name without its case, accents, spaces and punctuation."""
+    return "".join(c for c in unicodedata.normalize("NFKD", name.replace("#", "no").casefold()) if c.isalnum())
+
+
+@lru_cache(maxsize=4096)
+def _role(name: str) -> tuple[str, int] | None:
+    """A name's role, with its rank there. An option's rank is its letter's place or its number."""
+    without_advice = re.split(r"(?<=\S)\s*[(\[\n]|\s[-–]\s", name.strip()[:200])[0]
+    for word in (squash(name[:200]), squash(without_advice)):
+        if word in _ROLES:
+            return _ROLES[word]
+        if (match := _ORDINAL.fullmatch(word)) and (match[1] or match[3]):
+            return "option", int(_ORDINALS[match[2]])
+        if _WRONG.fullmatch(word):
+            return "wrong", 0
+        if match := _OPTION.fullmatch(word):
+            tag = match[2] or match[4]
+            if tag.isdigit() or tag <= "j" or (match[1] and tag != "s"):
+                return "option", int(tag) if tag.isdigit() else LETTERS.index(tag.upper()) + 1
+    return None
+
+
+def role_of(name: str) -> str | None:
+    role = _role(name)
+    return role[0] if role else None
+
+
+@dataclass
+class Roles:
+    """Which of a record's names play each role, as places among those names, the likeliest first.
+
+    "option" is one name for each option, in the options' order; "options" is one name for all of them.
+    """
+
+    names: Sequence[str]
+    places: dict[str, list[int]] = field(default_factory=dict)
+
+    def __getitem__(self, role: str) -> list[int]:
+        return self.places.get(role, [])
+
+    def first(self, role: str) -> int | None:
+        return next(iter(self[role]), None)
+
+    def unknown(self) -> list[int]:
+        known = {place for places in self.places.values() for place in places}
+        return [place for place in range(len(self.names)) if place not in known]
+
+    def assign(self, role: str, places: list[int]) -> None:
+        for other in self.places:
+            self.places[other] = [place for place in self.places[other] if place not in places]
+        self.places[role] = places
+
+    def likely_key_style(self, key_name: str) -> str | None:
+        """How numeric keys count, where the names say: `ending0`, `correctIndex`, or a public set's own layout."""
+        words = {squash(name) for name in self.names}
+        counts_from_0 = any(_role(self.names[place]) == ("option", 0) for place in self["option"])
+        if counts_from_0 or squash(key_name).endswith(("index", "idx")):
+            return "0-based"
+        if words == {"question", "subject", "choices", "answer"} or {"ctx", "endings", "label"} <= words:
+            return "0-based"  # MMLU and HellaSwag.
+        return "1-based" if {"mcanswer1", "correctanswernum"} <= words else None  # Belebele.
+
+
+def find_roles(names: Sequence[str]) -> Roles:
+    roles = Roles(names)
+    ranked = sorted((role[1], place, role[0]) for place, name in enumerate(names) if (role := _role(name)))
+    for _, place, role in ranked:
+        roles.places.setdefault(role, []).append(place)
+    roles["wrong"].sort()
+    families: dict[str, list[int]] = {}  # "A" beside "option1", "option2" is no option.
+    for place in roles.places.pop("option", []):
+        name = squash(re.split(r"(?<=\S)\s*[(\[\n]|\s[-–]\s", names[place].strip())[0])
+        families.setdefault("bare" if len(name) == 1 else "worded", []).append(place)
+    if families and len(largest := max(families.values(), key=len)) >= 2:
+        roles.places["option"] = largest
+    elif len(roles["options"]) >= 2 and len({squash(names[place]) for place in roles["options"]}) == 1:
+        roles.assign("option", sorted(roles["options"]))
+    return roles
+
+
+def parse_columns(columns: str | Mapping[str, str | Iterable[str]] | None) -> dict[str, list[str]]:
+    """Read `--columns`, such as "question=Stem,options=3-6", into the names given for each role."""
+    remedy = f"Write it like {COLUMNS_EXAMPLE}. The roles are {some(list(_CHOSEN_ROLES))}."
+    chosen: dict[str, list[str]] = {}
+    if isinstance(columns, str):
+        role = None
+        for part in filter(str.strip, columns.split(",")):
+            if "=" in part:
+                role, part = (side.strip() for side in part.split("=", 1))
+            if role is None:
+                raise InputError(f"--columns gives no role for {part.strip()!r}", remedy)
+            chosen.setdefault(role.lower(), []).extend(filter(None, map(str.strip, part.split("+"))))
+    elif columns:
+        for role, names in columns.items():
+            chosen[role] = [str(names)] if isinstance(names, str | int) else [str(name) for name in names]
+    if "answer" in chosen:
+        chosen["key"] = chosen.pop("answer")
+    for role in chosen:
+        if role not in _CHOSEN_ROLES:
+            raise InputError(f"--columns has no role {role!r}", remedy)
+    return chosen

@@ -1,0 +1,77 @@
+"""The record of what was read, and of what was not."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import dataclass, field
+
+log = logging.getLogger("whichone.formats")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def excerpt(text: str, length: int = 50) -> str:
+    """The start of a text, quoted on one line for a message."""
+    words = " ".join(text[: length * 4].split())
+    words = "".join(character if character.isprintable() else "?" for character in words)
+    return f'"{words}"' if len(words) <= length else f'"{words[:length].rstrip()}..."'
+
+
+def some(names: list[str], most: int = 8) -> str:
+    """A list for a message, which gives a count in place of a long tail."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+@dataclass(frozen=True)
+class Notice:
+    place: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.reason}"
+
+
+@dataclass
+class Summary:
+    """What one call of `read` found.
+
+    `facts` maps a topic (format, encoding, columns, keys, ...) to what was settled for it; a folder can have several
+    values for one topic. `skipped` is what the bank lacks, and `warnings` is what it holds but deserves a look.
+    """
+
+    name: str
+    passages: int = 0
+    questions: int = 0
+    with_keys: int = 0
+    facts: dict[str, list[str]] = field(default_factory=dict)
+    skipped: list[Notice] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
+
+    def note(self, topic: str, value: str) -> None:
+        values = self.facts.setdefault(topic, [])
+        if value not in values[-50:]:
+            values.append(value)
+
+    def absorb(self, other: Summary) -> None:
+        for topic, values in other.facts.items():
+            for value in values:
+                self.note(topic, value)
+        self.skipped += other.skipped
+        self.warnings += other.warnings
+
+    def __str__(self) -> str:
+        keys = {0: "no keys", self.questions: "all with keys"}.get(self.with_keys, f"{self.with_keys:,} with keys")
+        counts = f"{counted(self.passages, 'passage')}, {counted(self.questions, 'question')} ({keys})"
+        skipped = f", {len(self.skipped):,} skipped" if self.skipped else ""
+        topics = sorted(self.facts, key=lambda topic: (topic != "format", topic != "encoding"))
+        facts = "; ".join(f"{topic}: {some(self.facts[topic])}" for topic in topics)
+        return f"Read {self.name}: {counts}{skipped}\n  {facts}"
+
+    def log(self) -> None:
+        log.info("%s", self)
+        for notice in self.skipped:
+            log.warning("%s: skipped: %s", notice.place, notice.reason)
+        for notice in self.warnings:
+            log.warning("%s", notice)

@@ -1,0 +1,67 @@
+"""XML parsed safely, without namespaces, and with each element's line."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import DefusedXMLParser
+
+from whichone.formats import limits
+from whichone.formats.source import Source
+from whichone.schema import InputError
+
+_ROOT = re.compile(
+    r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*+(?:\[.*?\])?\s*>)*+<(?:[\w.-]+:)?([\w.-]+)", re.S | re.I
+)
+
+
+@dataclass
+class Tree:
+    name: str
+    root: Element
+    lines: dict[Element, int]
+
+    def place(self, element: Element) -> str:
+        return f"{self.name}, line {self.lines[element]}"
+
+
+def root_name(source: Source) -> str | None:
+    """The outermost element's name, in lower case; None if the text does not begin as XML does."""
+    match = _ROOT.match(source.head)
+    return match[1].lower() if match else None
+
+
+def parse(source: Source) -> Tree:
+    text = source.text
+    blank_lines = text[: len(text) - len(text.lstrip())].count("\n")  # XML forbids them before its declaration.
+    lines: dict[Element, int] = {}
+
+    class Builder(TreeBuilder):
+        depth = 0
+
+        def start(self, tag: str, attributes: dict[str, str], /) -> Element:  # type: ignore[override]
+            self.depth += 1
+            if self.depth > limits.NESTING:
+                raise limits.too_deep(source.name)
+            element = super().start(tag.rpartition("}")[2], attributes)
+            lines[element] = parser.parser.CurrentLineNumber + blank_lines
+            return element
+
+        def end(self, tag: str, /) -> Element:
+            self.depth -= 1
+            return super().end(tag.rpartition("}")[2])
+
+    parser = DefusedXMLParser(target=Builder())
+    try:
+        parser.feed(text.lstrip())
+        return Tree(source.name, parser.close(), lines)
+    except ParseError as error:
+        cause = f"the XML is broken ({str(error).partition(': line')[0]})"
+        remedy = "Mend it there (a plain & or < must be written &amp; or &lt;), or export the file again."
+        raise InputError(cause, remedy, f"{source.name}, line {error.position[0] + blank_lines}") from error
+    except DefusedXmlException as error:
+        remedy = "Write their text in place, and remove the <!ENTITY> lines."
+        raise InputError("the XML declares entities, which are not read", remedy, source.name) from error
