@@ -12,9 +12,11 @@ from whichone.checkpoint import Saved
 from whichone.layers.encoder import Decoder
 from whichone.layers.layout import SinglePass
 from whichone.layers.pretrained import locate
+from whichone.layers.words import Vocabulary
 from whichone.models.dcmn_frozen import FrozenConfig, FrozenHead, FrozenScorer
 from whichone.models.prompted import Prompted
 from whichone.models.scorer import Scorer
+from whichone.models.word_scorer import WORD_MODELS, WordScorer
 from whichone.runtime.engine import Engine
 from whichone.runtime.hardware import Plan
 from whichone.schema import InputError
@@ -32,6 +34,8 @@ def trained(saved: Saved, folder: Path, plan: Plan, encoder: str | None = None) 
     try:
         if saved.header.model == "dcmn-frozen":
             return _frozen(saved, folder, plan, encoder)
+        if saved.header.model in WORD_MODELS:
+            return _words(saved, folder, plan)
     except ValidationError as error:
         raise checkpoint.damaged(folder / checkpoint.CONFIG, error) from error
     raise InputError(f"holds an unknown kind of model, {saved.header.model!r}", "Upgrade whichone.", str(folder))
@@ -44,6 +48,16 @@ def _frozen(saved: Saved, folder: Path, plan: Plan, encoder: str | None) -> Scor
     head = FrozenHead(config, len(saved.weights.get("mean", ())) or engine.width)
     fill(head, saved, folder)
     return FrozenScorer(head.to(plan.device), SinglePass(model, config.window), engine, saved.fingerprint)
+
+
+def _words(saved: Saved, folder: Path, plan: Plan) -> Scorer:
+    kind, make = WORD_MODELS[saved.header.model]
+    config = kind.model_validate(saved.header.settings)
+    if not isinstance(saved.vocabulary, list):
+        raise checkpoint.damaged(folder / checkpoint.VOCABULARY, ValueError("it should be a list of words"))
+    network = make(config, len(saved.vocabulary))
+    fill(network, saved, folder)
+    return WordScorer(network.to(plan.device), Vocabulary(saved.vocabulary, config.lowercase), saved.fingerprint)
 
 
 def fill(network: nn.Module, saved: Saved, folder: Path) -> None:

@@ -11,6 +11,7 @@ from whichone.schema import InputError
 
 DEFAULT_MODEL = "dcmn-base"
 PROMPTED = "prompted:"
+UNTRAINED = ("sliding-window", "random")
 SHIPPED = Path(__file__).parent / "heads"
 
 
@@ -30,6 +31,8 @@ def load(
     folder with a copy of the model's encoder, for a computer that cannot reach the model hub.
     """
     name = os.fspath(model)
+    if model in UNTRAINED:
+        return _untrained(name)
     folder = None if name.startswith(PROMPTED) else model_folder(model)
 
     from whichone import assembly, checkpoint
@@ -43,6 +46,14 @@ def load(
     return Reader(name, scorer, saved.header.temperature)
 
 
+def _untrained(name: str) -> Reader:
+    from whichone.models import guess, sliding_window
+
+    if name == "random":
+        return Reader(name, guess.Guess())
+    return Reader(name, sliding_window.SlidingWindow(), sliding_window.TEMPERATURE)
+
+
 def model_folder(model: str | os.PathLike[str]) -> Path:
     """A shipped model's folder, or the user's own. A name wins over a folder of that name; ./NAME is the folder."""
     shipped = sorted(folder.name for folder in SHIPPED.glob("*/"))
@@ -51,7 +62,10 @@ def model_folder(model: str | os.PathLike[str]) -> Path:
     name = os.fspath(model)
     if name and os.path.isdir(folder := os.path.expanduser(name)):  # noqa: PTH111, PTH112  (these two never raise)
         return Path(folder)
-    remedy = f"Choose {', '.join(shipped)}, {PROMPTED}HUB_NAME_OR_FOLDER, or a folder that `whichone train` wrote."
-    if close := difflib.get_close_matches(name, shipped, 1):
+    if name in UNTRAINED:
+        raise InputError(f"{name} has no weights to go on from", "Name a trained model.")
+    names = [*shipped, *UNTRAINED]
+    remedy = f"Choose {', '.join(names)}, {PROMPTED}HUB_NAME_OR_FOLDER, or a folder that `whichone train` wrote."
+    if close := difflib.get_close_matches(name, names, 1):
         remedy = f"Did you mean {close[0]}? {remedy}"
     raise InputError(f"there is no model or folder called {name!r}", remedy)

@@ -49,6 +49,28 @@ def accuracy(passages: Sequence[Sequence[bool]]) -> Accuracy:
     )
 
 
+@dataclass(frozen=True)
+class Difference:
+    """One model's accuracy minus another's on the same questions, with how many only each of them got right."""
+
+    difference: float
+    interval: tuple[float, float]
+    p_value: float
+    wins: int
+    losses: int
+
+
+def paired_difference(first: Sequence[Sequence[bool]], second: Sequence[Sequence[bool]]) -> Difference:
+    """Both are as for `accuracy`. The p-value is two-sided, from swapping the models' results passage by passage."""
+    gains = [[int(a) - int(b) for a, b in zip(*pair, strict=True)] for pair in zip(first, second, strict=True)]
+    flat, sums = np.concatenate(gains), np.array([sum(passage) for passage in gains])
+    generator = np.random.default_rng(0)
+    as_far = sum(abs(generator.choice((-1, 1), len(sums)) @ sums) >= abs(sums.sum()) for _ in range(RESAMPLES))
+    low, high = np.quantile(_resampled_means(gains), [0.025, 0.975])
+    p_value = float(as_far + 1) / (RESAMPLES + 1)
+    return Difference(float(flat.mean()), (float(low), float(high)), p_value, int(sum(flat > 0)), int(sum(flat < 0)))
+
+
 def accuracy_at(probabilities: Sequence[Sequence[float]], keys: Sequence[int]) -> dict[int, float]:
     """For each N, the share of keys among the N likeliest options. The first of equals ranks higher."""
     ranks = [sorted(range(len(p)), key=lambda i: -p[i]).index(key) for p, key in zip(probabilities, keys, strict=True)]

@@ -31,6 +31,14 @@ class Evaluation(metrics.Accuracy):
     calibration_error: float
     unkeyed: int
     answers: list[Answer] = field(repr=False)
+    _marks: list[list[bool]] = field(repr=False)
+
+    def against(self, other: Evaluation) -> metrics.Difference:
+        """A paired comparison with another reader's results on the same questions."""
+        same = [answer.question for answer in self.answers] == [answer.question for answer in other.answers]
+        if not same or list(map(len, self._marks)) != list(map(len, other._marks)):
+            raise InputError("the two evaluations are of different questions", "Evaluate both on the same bank.")
+        return metrics.paired_difference(self._marks, other._marks)
 
     def to_dict(self) -> dict[str, object]:
         """The record that `whichone evaluate --json` prints."""
@@ -99,10 +107,13 @@ def _score(model: str, bank: Sequence[Passage], answers: list[Answer], unkeyed: 
     for level in sorted({level for level in levels if level}):
         part = [answer for answer, its_level in zip(answers, levels, strict=True) if its_level == level]
         slices[level] = metrics.accuracy(by_passage([passage for passage in bank if passage.level == level], part))
-    whole = metrics.accuracy(by_passage(bank, answers))
+    marks = by_passage(bank, answers)
+    whole = metrics.accuracy(marks)
     ranks = metrics.accuracy_at([a.probabilities for a in answers], [a.question.key_index or 0 for a in answers])
     calibration = metrics.calibration_error([a.confidence for a in answers], [bool(a.correct) for a in answers])
-    return Evaluation(whole.correct, whole.total, whole.interval, model, slices, ranks, calibration, unkeyed, answers)
+    return Evaluation(
+        whole.correct, whole.total, whole.interval, model, slices, ranks, calibration, unkeyed, answers, marks
+    )
 
 
 def _answer_with_temporary_journal(reader: Reader, bank: Sequence[Passage]) -> list[Answer]:

@@ -15,11 +15,12 @@ from whichone.cli.console import Messages
 from whichone.cli.convert import convert
 from whichone.cli.evaluate import evaluate
 from whichone.cli.running import is_first_process
+from whichone.cli.stats import stats
 from whichone.cli.train import train
 from whichone.schema import InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (answer, evaluate, train, convert):
+for command in (answer, evaluate, train, convert, stats):
     app.command()(command)
 
 
@@ -44,6 +45,7 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A terminal that lacks a character must not end the run.
     log, messages = logging.getLogger("whichone"), Messages()
+    level = log.level
     log.addHandler(messages)
     log.setLevel(logging.DEBUG if is_first_process() else logging.ERROR)
     try:
@@ -54,3 +56,4 @@ def main(arguments: list[str] | None = None) -> None:
     finally:
         messages.clear()
         log.removeHandler(messages)
+        log.setLevel(level)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -29,7 +30,7 @@ def evaluate(
         int | None, typer.Option(metavar="N", min=1, help="N questions from random passages, the same every time.")
     ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="DIR", help="Write predictions and summaries here.")
+        Path | None, typer.Option("--output", "-o", metavar="DIR", help="Write predictions, summaries and a plot here.")
     ] = None,
     keys: reading.Keys = None,
     format: reading.Format = None,
@@ -48,9 +49,19 @@ def evaluate(
         load(model, device=device, runtime=runtime, precision=precision, threads=threads, encoder=encoder)
         for model in models or [DEFAULT_MODEL]
     ]
+    results: list[evaluation.Evaluation] = []
     while readers:  # Each is let go when it is done, with its encoder.
-        result = evaluation.evaluate(readers.pop(0), bank, limit=limit, sample=sample, output=output)
-        if as_json:
+        results.append(result := evaluation.evaluate(readers.pop(0), bank, limit=limit, sample=sample, output=output))
+        if not as_json:
+            Console().print(terminal.evaluation_table(result))
+        elif result is results[0]:
             typer.echo(json.dumps(result.to_dict()))
         else:
-            Console().print(terminal.evaluation_table(result))
+            comparison = {"model": results[0].model, **asdict(result.against(results[0]))}
+            typer.echo(json.dumps({**result.to_dict(), "against": comparison}))
+    if len(results) > 1 and not as_json:
+        Console().print(terminal.comparison_table(results))
+    if output is not None:
+        from whichone.report import plots
+
+        plots.accuracy_at({result.model: result.accuracy_at for result in results}, output / "accuracy-at-n.png")

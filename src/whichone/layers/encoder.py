@@ -57,6 +57,12 @@ def load_tokenizer(model: Pretrained) -> Tokenizer:
     return tokenizer
 
 
+def input_embeddings(model: Pretrained) -> Tensor:
+    """-> [the tokenizer's vocabulary, width]"""
+    weight: Tensor = _load("AutoModel", model).get_input_embeddings().weight
+    return weight
+
+
 class Encoder(nn.Module):
     """A frozen encoder that gives the states of the chosen `layers` (counted from 1), side by side.
 
@@ -118,7 +124,7 @@ class Decoder(nn.Module):
         from transformers.modeling_outputs import BaseModelOutput
 
         device = self.network.device
-        encoded = BaseModelOutput(last_hidden_state=states[None].to(device, torch.float32))  # type: ignore[arg-type]
+        encoded = BaseModelOutput(last_hidden_state=states[None].to(device, torch.float32))
         ids = torch.tensor([[self.start, *written]], device=device)
         logits: Tensor = self.network(encoder_outputs=encoded, decoder_input_ids=ids, use_cache=False).logits
         return logits[0].float().log_softmax(-1)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import itertools
 
 import torch
 from torch import Tensor
@@ -23,7 +23,9 @@ class Prompted(SinglePassScorer):
         self.spellings: list[tuple[list[int], list[int]]] = []  # The tokens before the letter, and each letter's.
         for spelling in SPELLINGS:
             written = [layout.tokenizer.encode(spelling.format(letter)).ids for letter in LETTERS[:MOST_OPTIONS]]
-            before = list(os.path.commonprefix(written))
+            before = [
+                step[0] for step in itertools.takewhile(lambda step: len(set(step)) == 1, zip(*written, strict=False))
+            ]
             letters = [ids[len(before)] for ids in written if len(ids) > len(before)]
             if len(set(letters)) == MOST_OPTIONS:
                 self.spellings.append((before, letters))

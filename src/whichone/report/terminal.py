@@ -12,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from whichone.analysis.evaluation import Evaluation
+from whichone.analysis.statistics import Statistics
 from whichone.metrics import Accuracy
 from whichone.schema import LETTERS, Answer, Passage
 
@@ -57,10 +58,17 @@ def answer_block(number: int, answer: Answer) -> RenderableType:
     return Group(_line(f"{number}. {question.text.strip() or '(no question)'}", "bold"), options, verdict, "")
 
 
+def _table(*headings: str) -> Table:
+    """A column of names, then columns of figures."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.add_column(overflow="fold")
+    for heading in headings:
+        table.add_column(heading, justify="right", no_wrap=True)
+    return table
+
+
 def evaluation_table(evaluation: Evaluation) -> RenderableType:
-    table = Table("", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for heading in ("accuracy", "95% interval", "correct"):
-        table.add_column(heading, justify="right")
+    table = _table("accuracy", "95% interval", "correct")
     rows: Sequence[tuple[str, Accuracy]] = [("all", evaluation), *evaluation.slices.items()]
     for name, row in rows:
         low, high = row.interval
@@ -68,3 +76,26 @@ def evaluation_table(evaluation: Evaluation) -> RenderableType:
     ranks = "  ".join(f"acc@{n} {share:.1%}" for n, share in evaluation.accuracy_at.items())
     calibration = f"calibration error {evaluation.calibration_error:.3f}"
     return Group(_line(evaluation.model, "bold"), table, Text(ranks), Text(calibration), "")
+
+
+def comparison_table(evaluations: Sequence[Evaluation]) -> RenderableType:
+    """Each model against the first."""
+    first, *others = evaluations
+    table = _table("points", "95% interval", "wins", "losses", "p")
+    for other in others:
+        gap = other.against(first)
+        interval = f"{100 * gap.interval[0]:+.1f} to {100 * gap.interval[1]:+.1f}"
+        p_value = f"{gap.p_value:.3f}" if gap.p_value >= 0.001 else "<0.001"
+        table.add_row(
+            _line(other.model), f"{100 * gap.difference:+.1f}", interval, str(gap.wins), str(gap.losses), p_value
+        )
+    return Group(_line(f"Against {first.model}, on the same questions", "bold"), table)
+
+
+def statistics_table(name: str, rows: Sequence[Statistics]) -> RenderableType:
+    lengths = ("words a\npassage", "sentences\na passage", "words a\nquestion", "words an\noption")
+    table = _table("passages", "questions", *lengths)
+    for row in rows:
+        means = (row.words_per_passage, row.sentences_per_passage, row.words_per_question, row.words_per_option)
+        table.add_row(_line(row.level), f"{row.passages:,}", f"{row.questions:,}", *(f"{mean:.1f}" for mean in means))
+    return Group(_line(name, "bold"), table, "")

@@ -133,7 +133,8 @@ class Trainer:
             cause = f"the loss is stuck at {loss / count:.3f} for {steps} steps, and guessing, ln(options), gives"
             remedy = (
                 f"Check that the keys belong to the questions. Then start a new run with learning_rate ten times below "
-                f"{self.config.learning_rate:g} (or above, if it is tiny), or with another seed. stuck_steps=0 turns this off."
+                f"{self.config.learning_rate:g} (or above, if it is tiny), or with another seed. "
+                "stuck_steps=0 turns this check off."
             )
             raise InputError(f"{cause} {chance / count:.3f}", remedy)
 

@@ -7,6 +7,7 @@ import logging
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,19 +20,23 @@ from whichone.checkpoint import Header, Saved
 from whichone.files import write_text
 from whichone.loading import model_folder
 from whichone.models.dcmn_frozen import FrozenConfig
+from whichone.models.word_scorer import WORD_MODELS
+from whichone.report import plots
 from whichone.runtime.hardware import Plan
 from whichone.schema import InputError
 from whichone.training import card, config, data
 from whichone.training.config import Settings
 from whichone.training.frozen_task import frozen_task
 from whichone.training.loop import Trainer, keys_of
-from whichone.training.run_folder import CHECKPOINT, SETTINGS, RunFolder, State
+from whichone.training.run_folder import CHECKPOINT, CURVE, SETTINGS, RunFolder, State
 from whichone.training.task import Job, Task
+from whichone.training.word_task import word_task
 
 log = logging.getLogger(__name__)
 
 MODELS: dict[str, tuple[type[BaseModel], Callable[[Any, Job], Task]]] = {
     "dcmn-frozen": (FrozenConfig, frozen_task),
+    **{name: (kind, partial(word_task, name)) for name, (kind, _) in WORD_MODELS.items()},
 }
 CONFIGS = {name: kind for name, (kind, _) in MODELS.items()}
 FREE_ON_RESUME = {"epochs", "patience", "stuck_steps", "save_seconds", "accumulation"}
@@ -59,10 +64,11 @@ def run(
     accelerator = Accelerator(cpu=plan.device.type == "cpu")
     if accelerator.num_processes > 1:
         plan = replace(plan, device=accelerator.device)
+        log.info("Training on %d processes.", accelerator.num_processes)
     accelerator.wait_for_everyone()  # Every process has checked the folder before the first writes to it.
     with folder.held() if accelerator.is_main_process else contextlib.nullcontext():
         questions = data.fingerprint(train_bank, dev_bank)
-        state, tensors = folder.load() or (State(questions), {})
+        state, tensors = folder.load() or (State(questions, vocabulary=start.vocabulary if start else None), {})
         if state.data != questions:
             remedy = "Resume with the same --train and --dev, or start a new run with --init."
             raise InputError("this run was trained on other questions", remedy, str(output))
@@ -70,7 +76,7 @@ def run(
             log.info("Resuming at step %s.", f"{state.step:,}")
 
         torch.manual_seed(loop.seed)
-        job = Job(train_bank, dev_bank, plan, accelerator, start, resuming=bool(tensors))
+        job = Job(train_bank, dev_bank, plan, accelerator, start, bool(tensors), state.vocabulary)
         task = MODELS[settings.model][1](settings.network, job)
         bf16 = plan.precision == "bf16" and (precision == "bf16" or plan.device.type == "cuda")
         trainer = Trainer(task, loop, accelerator, plan.device, state, bf16)
@@ -80,6 +86,7 @@ def run(
             except (RuntimeError, KeyError) as error:
                 raise checkpoint.damaged(output / CHECKPOINT, error) from error
         else:
+            state.vocabulary = task.vocabulary
             state.notes = [
                 *task.notes,
                 *([f"It started from the weights of `{data.describe(init)[0]}`."] if init else []),
@@ -97,6 +104,7 @@ def run(
             text = card.model_card(settings, state, trained_on, chosen_on, temperature)
             checkpoint.write(output, Saved(header, trainer.best, task.vocabulary), text)
             folder.write_metrics(state)
+            plots.learning_curve(state.history, output / CURVE)
         best = state.best
         log.info(
             "Kept epoch %g: %.1f%% on dev, temperature %.2f.", best["epoch"], 100 * best["dev_accuracy"], temperature

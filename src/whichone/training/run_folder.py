@@ -37,6 +37,7 @@ class State:
     losses: list[tuple[float, float, int]] = field(default_factory=list)
     history: list[dict[str, float]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    vocabulary: list[str] | None = None
 
     @property
     def best(self) -> dict[str, float]:

@@ -25,7 +25,10 @@ class Item:
 
 @dataclass(frozen=True)
 class Job:
-    """`start` is a trained model to go on from. With `resuming`, a checkpoint is about to replace the weights."""
+    """`start` is a trained model to go on from. With `resuming`, a checkpoint is about to replace the weights.
+
+    `vocabulary` is the one that either of those was trained with.
+    """
 
     train: Sequence[Passage]
     dev: Sequence[Passage]
@@ -33,6 +36,7 @@ class Job:
     accelerator: Accelerator
     start: Saved | None
     resuming: bool
+    vocabulary: list[str] | None
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,89 @@
+"""HAF: Zhu, Wei, Qin and Liu 2018, "Hierarchical Attention Flow for Multiple-Choice Reading Comprehension".
+
+Equation numbers and the names u, v and r are the paper's. Where it is silent, docs/models.md says what we chose.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from whichone.layers.masking import masked_mean, masked_softmax, pad
+from whichone.layers.recurrent import BiGRU
+from whichone.layers.words import Indexed, Texts, WordConfig, WordNetwork, groups
+
+
+class HAFConfig(WordConfig):
+    """Turning one of these off is one of the ablations in the paper's Table 4."""
+
+    sentence_context: bool = True
+    option_to_passage: bool = True
+    option_correlations: bool = True
+
+
+def attend(xw: Tensor, x_mask: Tensor, y: Tensor, y_mask: Tensor) -> Tensor:
+    """Equations 4 to 6, and the sum that they weight: Y as one vector, in the view of X.
+
+    X W [..., m, width] and Y [..., n, width], with their masks -> [..., width]
+    """
+    matching = torch.einsum("...mw,...nw->...mn", xw, y)  # Eq. 4
+    s = masked_softmax(matching, y_mask[..., None, :], -1)  # Eq. 5
+    a = masked_mean(s, x_mask)  # Eq. 6
+    return torch.einsum("...n,...nw->...w", a, y)  # Eq. 8, 10 and 13
+
+
+class HAF(WordNetwork):
+    def __init__(self, config: HAFConfig, words: int) -> None:
+        super().__init__(config, words)
+        width = 2 * config.hidden
+        self.option_to_passage = config.option_to_passage
+        self.question_gru = BiGRU(config.embedding_size, config.hidden)
+        self.passage_gru = BiGRU(config.embedding_size, config.hidden)
+        self.option_gru = BiGRU(config.embedding_size, config.hidden)
+        self.sentence_gru = BiGRU(width, config.hidden) if config.sentence_context else None
+        self.w_qp = nn.Linear(width, width, bias=False)
+        self.w_qo = nn.Linear(width, width, bias=False)
+        self.w_op = nn.Linear(width, width, bias=False)
+        self.w_oo = nn.Linear(width, width, bias=False) if config.option_correlations else None
+        self.w_p = nn.Linear(width, 2 * width if config.option_correlations else width, bias=False)
+
+    def forward(self, passages: Sequence[Indexed]) -> Tensor:
+        """-> scores [questions, options]; minus infinity where a question has no such option."""
+        asked = [len(passage.offered) for passage in passages]
+        offered = [count for passage in passages for count in passage.offered]
+
+        # Word context. The passage's states do not depend on the question, so each passage is read once.
+        u_q, q_mask = pad(self.read(self.question_gru, Texts.join([p.questions for p in passages])))  # Eq. 1
+        u_p = self.read(self.passage_gru, Texts.join([p.sentences for p in passages]))  # Eq. 2
+        u_o = self.read(self.option_gru, Texts.join([p.options for p in passages]))  # Eq. 3
+
+        # Question-to-passage attention: for each question, a vector for each sentence of its passage.
+        v_p: list[Tensor] = []
+        by_passage = groups(u_p, (len(passage.sentences.lengths) for passage in passages))
+        for sentences, qw, mask in zip(by_passage, self.w_qp(u_q).split(asked), q_mask.split(asked), strict=True):
+            words, word_mask = pad(sentences)
+            v_p += attend(qw[:, None], mask[:, None], words[None], word_mask[None]).unbind()  # Eq. 7 and 8
+
+        # Question-to-option attention: a vector for each option.
+        owner = torch.repeat_interleave(torch.tensor(offered, device=u_q.device))
+        options = attend(self.w_qo(u_q).index_select(0, owner), q_mask[owner], *pad(u_o))  # Eq. 9 and 10
+        v_o, o_mask = pad(options.split(offered))
+
+        if self.sentence_gru is not None:
+            lengths = [len(sentences) for sentences in v_p]
+            v_p = self.dropout(self.sentence_gru(torch.cat(v_p), lengths)).split(lengths)  # Eq. 11
+
+        # Option-to-passage attention: one evidence vector for each question.
+        seeker, seeker_mask = (v_o, o_mask) if self.option_to_passage else (u_q, q_mask)
+        r_p = attend(self.w_op(seeker), seeker_mask, *pad(v_p))  # Eq. 12 and 13
+
+        r_o = v_o
+        if self.w_oo is not None:
+            others = o_mask[:, None, :] & ~torch.eye(v_o.shape[1], dtype=torch.bool, device=v_o.device)
+            s = masked_softmax(self.w_oo(v_o) @ v_o.mT, others, -1)  # Eq. 14 and 15
+            r_o = torch.cat([v_o, v_o - s @ v_o], -1)  # Eq. 16 and 17
+
+        scores = torch.einsum("qw,qow->qo", self.w_p(r_p), r_o)  # Eq. 18; the reader applies Eq. 19 and 20.
+        return scores.float().masked_fill(~o_mask, -torch.inf)

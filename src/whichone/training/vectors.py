@@ -1,0 +1,162 @@
+"""The vectors that an embedding table starts from: GloVe, a file in its format, or a pretrained encoder's."""
+
+from __future__ import annotations
+
+import logging
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from whichone.layers.encoder import input_embeddings, load_tokenizer
+from whichone.layers.pretrained import first_line, locate
+from whichone.layers.words import WordConfig
+from whichone.progress import Progress
+from whichone.schema import InputError
+
+log = logging.getLogger(__name__)
+
+GLOVE_REPOSITORY = "stanfordnlp/glove"
+GLOVE = {"glove.840B.300d": "glove.840B.300d.zip"} | {f"glove.6B.{d}d": "glove.6B.zip" for d in (50, 100, 200, 300)}
+ENCODER = "encoder:"
+SCALE = 0.4  # About the size of GloVe's numbers, which the papers' learning rates assume.
+
+
+@dataclass(frozen=True)
+class Vectors:
+    """`table` [words, size] has a row for every word; `found` [words] says which are not noise."""
+
+    table: Tensor
+    found: Tensor
+    description: str
+
+
+def word_vectors(config: WordConfig, words: Sequence[str]) -> Vectors:
+    """Only a named GloVe set that cannot be downloaded falls back; a file of the user's never does."""
+    if config.vectors not in GLOVE:
+        return _load(config.vectors, words, config.embedding_size)
+    try:
+        path = _download(config.vectors)
+    except InputError as error:
+        if not config.fallback_vectors:
+            raise
+        log.warning(
+            "%s %s. Falling back on %s: these are not the paper's vectors, and the score will differ. %s",
+            *(config.vectors, error.cause, config.fallback_vectors, error.remedy),
+        )
+        vectors = _load(config.fallback_vectors, words, config.embedding_size)
+        return Vectors(vectors.table, vectors.found, f"{vectors.description}, as a fallback for {config.vectors}")
+    return read_glove(path, f"{config.vectors}.txt", words, config.embedding_size)
+
+
+def _load(name: str, words: Sequence[str], size: int) -> Vectors:
+    if name == "random":
+        return Vectors(
+            SCALE * torch.randn(len(words), size), torch.zeros(len(words), dtype=torch.bool), "random numbers"
+        )
+    if name.startswith(ENCODER):
+        return _from_encoder(name.removeprefix(ENCODER), words, size)
+    archive, colon, member = name.rpartition(".zip:")
+    return read_glove(Path(f"{archive}.zip" if colon else name).expanduser(), member if colon else "", words, size)
+
+
+def _download(name: str) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    try:
+        return Path(hf_hub_download(GLOVE_REPOSITORY, GLOVE[name]))
+    except Exception as error:  # The hub's client raises its own errors, its HTTP library's and the system's.
+        remedy = f"Get {GLOVE[name]} from huggingface.co/{GLOVE_REPOSITORY} and name it with --set vectors=FILE."
+        raise InputError(f"could not be downloaded ({first_line(error)[:120]})", remedy, name) from error
+
+
+@contextmanager
+def _opened(path: Path, member: str, size: int) -> Iterator[tuple[IO[bytes], str, int]]:
+    """The vectors as a stream, with their name and their length in bytes."""
+    if not zipfile.is_zipfile(path) and path.suffix != ".zip":
+        with path.open("rb") as file:
+            yield file, path.name, path.stat().st_size
+        return
+    with zipfile.ZipFile(path) as archive:
+        names = [name for name in archive.namelist() if not name.endswith("/") and not name.startswith("__MACOSX")]
+        fitting = [member] if member else names if len(names) == 1 else [n for n in names if f".{size}d" in n]
+        if len(fitting) != 1 or fitting[0] not in names:
+            remedy = f"Name one as {path.name}:NAME. It holds: {', '.join(names[:10])}."
+            raise InputError("cannot tell which file holds the vectors", remedy, str(path))
+        with archive.open(fitting[0]) as inner:
+            yield inner, Path(fitting[0]).name, archive.getinfo(fitting[0]).file_size
+
+
+def read_glove(path: Path, member: str, words: Sequence[str], size: int) -> Vectors:
+    """Stream a file of "word 0.1 0.2 ..." lines, keeping only `words`. A word that it lacks takes its lower case's."""
+    wanted = {form.encode() for word in words for form in (word, word.lower())}
+    try:
+        with _opened(path, member, size) as (file, name, length):
+            kept = _rows(file, length, wanted, size, str(path))
+    except (OSError, zipfile.BadZipFile, zlib.error) as error:
+        remedy = f"Give a GloVe text or zip file, one of {', '.join(GLOVE)}, {ENCODER}NAME, or random."
+        raise InputError(f"cannot be read ({getattr(error, 'strerror', None) or error})", remedy, str(path)) from error
+    if not kept:
+        raise InputError("holds none of the training set's words", "Check that it is a GloVe text file.", str(path))
+
+    table = torch.randn(len(words), size) * float(np.std(list(kept.values())))
+    found = torch.zeros(len(words), dtype=torch.bool)
+    for row, word in enumerate(words):
+        if (vector := kept.get(word.encode(), kept.get(word.lower().encode()))) is not None:
+            table[row], found[row] = torch.from_numpy(vector), True
+    return Vectors(table, found, name)
+
+
+def _rows(file: IO[bytes], length: int, wanted: set[bytes], size: int, place: str) -> dict[bytes, np.ndarray]:
+    kept: dict[bytes, np.ndarray] = {}
+    progress, checked = Progress("Reading word vectors, MB", length >> 20), False
+    for number, line in enumerate(file, 1):
+        if number % 10_000 == 0:
+            progress.advance((file.tell() >> 20) - progress.done)
+        word, _, rest = line.removeprefix(b"\xef\xbb\xbf").partition(b" ")
+        if checked and (word not in wanted or word in kept):
+            continue
+        numbers = rest.split()
+        if not line.strip() or (number == 1 and word.isdigit() and len(numbers) == 1):  # word2vec's header
+            continue
+        if checked and len(numbers) > size:  # A few of GloVe's words hold spaces.
+            continue
+        try:
+            vector = np.array(numbers, dtype=np.float32)
+            if not np.isfinite(vector).all():
+                raise ValueError
+        except ValueError as error:
+            raise InputError(
+                "is not a word and its numbers", "Use GloVe's text format.", f"{place}, line {number}"
+            ) from error
+        if len(vector) != size:
+            remedy = "The file is damaged; get it again." if checked else f"Add --set embedding_size={len(vector)}."
+            raise InputError(
+                f"has {len(vector)} numbers, and embedding_size is {size}", remedy, f"{place}, line {number}"
+            )
+        checked = True
+        if word in wanted:
+            kept[word] = vector
+    progress.advance(progress.total - progress.done)
+    return kept
+
+
+def _from_encoder(name: str, words: Sequence[str], size: int) -> Vectors:
+    """The sum of each word's pieces' input embeddings, cut to `size` principal components and given one length."""
+    model = locate(name, f"--set vectors={ENCODER}FOLDER")
+    pieces = input_embeddings(model)
+    if size > min(pieces.shape):
+        raise InputError(f"has vectors of {pieces.shape[1]} numbers, and embedding_size is {size}", "Lower it.", name)
+    centred = pieces - pieces.mean(0)
+    reduced = centred @ torch.linalg.eigh(centred.T @ centred).eigenvectors[:, -size:]
+    encodings = load_tokenizer(model).encode_batch([f" {word}" for word in words], add_special_tokens=False)
+    table = torch.stack([reduced[encoding.ids].sum(0) for encoding in encodings])
+    table = torch.nn.functional.normalize(table) * SCALE * size**0.5
+    return Vectors(table, table.any(1), f"the input embeddings of {Path(name).name}, reduced to {size} numbers")

@@ -1,0 +1,39 @@
+"""Training the models that have their own vocabulary."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from functools import cache, partial
+
+import torch
+
+from whichone.layers.words import RESERVED, Vocabulary, WordConfig
+from whichone.models.word_scorer import WORD_MODELS
+from whichone.schema import Passage
+from whichone.training.task import Item, Job, Task
+from whichone.training.vectors import word_vectors
+
+log = logging.getLogger(__name__)
+
+
+def word_task(model: str, config: WordConfig, job: Job) -> Task:
+    words = job.vocabulary or Vocabulary.most_frequent(job.train, config.vocabulary_size, config.lowercase).words
+    vocabulary = Vocabulary(words, config.lowercase)
+    network, notes = WORD_MODELS[model][1](config, len(words)), []
+    if job.start is not None:
+        network.load_state_dict(job.start.weights)
+    elif not job.resuming:
+        vectors = word_vectors(config, words)
+        with torch.no_grad():
+            network.embedding.weight[:RESERVED] *= vectors.table.std()
+            network.embedding.weight[RESERVED:] = vectors.table
+        found = f"{int(vectors.found.sum()):,} of {len(words):,} words found"
+        notes.append(f"Word vectors started from {vectors.description} ({found}).")
+        log.info("%s", notes[0])
+    return Task(network, config, word_items(job.train, vocabulary), word_items(job.dev, vocabulary), words, notes)
+
+
+def word_items(bank: Sequence[Passage], vocabulary: Vocabulary) -> list[Item]:
+    """A passage stays with its questions, so that it is read once for all of them."""
+    return [Item(passage.questions, cache(partial(vocabulary.index, passage))) for passage in bank]

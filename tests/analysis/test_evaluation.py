@@ -1,0 +1,93 @@
+import json
+
+import pytest
+
+import whichone
+from whichone import InputError, Passage, Question, Reader
+from whichone.models.scorer import Scorer, Scores
+
+
+class AlwaysA(Scorer):
+    """Counts its passages, and can be interrupted."""
+
+    fingerprint = "a"
+
+    def __init__(self, stop_after=None):
+        self.read, self.stop_after = [], stop_after
+
+    def score(self, passage):
+        if len(self.read) == self.stop_after:
+            raise KeyboardInterrupt
+        self.read.append(passage.text)
+        return [Scores([2.0, 1.0, 0.0]) for _ in passage.questions]
+
+
+def passage(text, keys, level=None):
+    return Passage(text, [Question(f"q{n}", ["x", "y", "z"], key) for n, key in enumerate(keys)], level=level)
+
+
+BANK = [passage("one", "AAB", "middle"), passage("two", ["C", None], "high"), passage("three", "A", "high")]
+
+
+def test_the_figures(caplog):
+    result = whichone.evaluate(Reader("a", AlwaysA()), BANK)
+    assert (result.correct, result.total, result.accuracy, result.unkeyed) == (3, 5, 0.6, 1)
+    assert {name: (part.correct, part.total) for name, part in result.slices.items()} == {
+        "middle": (2, 3),
+        "high": (1, 2),
+    }
+    assert result.accuracy_at == {1: 0.6, 2: 0.8, 3: 1.0}
+    assert result.calibration_error == pytest.approx(0.66524 - 0.6, abs=1e-4)
+    assert "left out of the score: 1" in caplog.text
+
+
+def test_limit_and_sample_count_keyed_questions():
+    assert whichone.evaluate(Reader("a", AlwaysA()), BANK, limit=4).correct == 2
+    assert whichone.evaluate(Reader("a", AlwaysA()), BANK, sample=2).total == 2
+
+
+@pytest.mark.parametrize("with_output", [True, False])
+def test_it_resumes_even_after_a_torn_line(tmp_path, cache, with_output):
+    output = tmp_path / "out" if with_output else None
+    with pytest.raises(KeyboardInterrupt):
+        whichone.evaluate(Reader("a", AlwaysA(stop_after=2)), BANK, output=output)
+    with next(tmp_path.rglob("*journals/*.jsonl")).open("a") as journal:
+        journal.write('\n["torn", [0.')
+
+    scorer = AlwaysA()
+    resumed = whichone.evaluate(Reader("a", scorer), BANK, output=output)
+    assert scorer.read == ["three"]
+    assert resumed == whichone.evaluate(Reader("a", AlwaysA()), BANK)
+    assert not list(cache.rglob("*.jsonl"))
+
+
+def test_saved_answers_serve_only_the_same_model_and_text(tmp_path):
+    whichone.evaluate(Reader("a", AlwaysA()), BANK, output=tmp_path)
+    same, retrained = AlwaysA(), AlwaysA()
+    retrained.fingerprint = "b"
+    edited = [passage("one", "BBB"), passage("two, edited", "A")]
+    assert whichone.evaluate(Reader("a", same), edited, output=tmp_path).correct == 1
+    whichone.evaluate(Reader("a", retrained), BANK, output=tmp_path)
+    assert (same.read, retrained.read) == (["two, edited"], ["one", "two", "three"])
+
+
+def test_predictions_are_written_for_each_model(tmp_path):
+    for name in ("runs/a", "runs-a"):
+        whichone.evaluate(Reader(name, AlwaysA()), BANK, output=tmp_path)
+    assert len(list(tmp_path.glob("*.predictions.jsonl"))) == 2
+    records = [json.loads(line) for line in (tmp_path / "runs-a.predictions.jsonl").read_text().splitlines()]
+    assert [record["correct"] for record in records] == [True, True, False, False, True]
+    assert json.loads((tmp_path / "runs-a.summary.json").read_text())["correct"] == 3
+
+
+def test_a_bank_with_no_keys_or_a_path_is_refused():
+    with pytest.raises(InputError, match="whichone answer"):
+        whichone.evaluate(Reader("a", AlwaysA()), [passage("one", [None])])
+    with pytest.raises(InputError, match=r"whichone\.read"):
+        whichone.evaluate(Reader("a", AlwaysA()), "bank.jsonl")
+
+
+def test_only_results_on_the_same_questions_are_compared():
+    reader = Reader("a", AlwaysA())
+    with pytest.raises(InputError, match="different questions"):
+        whichone.evaluate(reader, BANK).against(whichone.evaluate(reader, BANK, limit=2))

@@ -1,0 +1,83 @@
+"""Tiny random encoders and a tiny bank, built in memory. The same seed gives the same weights on every machine."""
+
+import string
+import zlib
+
+import numpy as np
+
+from whichone import Passage, Question
+
+COLOURS = ["red", "blue", "green", "black", "white", "brown", "pink", "grey"]
+THINGS = ["kite", "boat", "door", "coat", "lamp", "bike"]
+WORDS = "Read the article and answer question Article Question Options Answer The is What colour It was new".split()  # noqa: SIM905
+
+SMALL_WORDS = {"vectors": "random", "embedding_size": 32, "hidden": 24}
+FAST = {"dropout": 0, "learning_rate": 0.01, "batch_size": 4, "schedule": "constant", "patience": 0}
+
+
+def bank():
+    """Six passages with twelve questions, which have from two to eight options."""
+    passages = []
+    for n, thing in enumerate(THINGS):
+        other = THINGS[n - 1]
+        questions = []
+        for asked, colour, count in ((thing, n, 2 + n), (other, n + 2, 8 - n)):
+            key = (n + colour) % count
+            options = [COLOURS[(colour + place - key) % 8] for place in range(count)]
+            questions.append(Question(f"What colour is the {asked}?", options, "ABCDEFGH"[key]))
+        text = f"The {thing} is {COLOURS[n]}. {'It was new. ' * n}The {other} is {COLOURS[n + 2]}."
+        passages.append(Passage(text, questions, level="short" if n < 2 else "long"))
+    return passages
+
+
+def _save_tokenizer(folder, template):
+    from tokenizers import Tokenizer, models, pre_tokenizers, processors
+
+    special = ["<pad>", "</s>", "<unk>", "<s>"]
+    pieces = [*special, "▁", "▁(", *string.ascii_letters, *string.digits, *".,:?!()<>/_'-"]
+    pieces += [f"▁{word}" for word in [*WORDS, *COLOURS, *THINGS, *"ABCDEFGH"]]
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], unk_id=2))
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence([pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace()])
+    tokenizer.post_processor = processors.TemplateProcessing(single=template, special_tokens=[("</s>", 1), ("<s>", 3)])
+    tokenizer.add_special_tokens(special)
+    folder.mkdir(parents=True, exist_ok=True)
+    tokenizer.save(str(folder / "tokenizer.json"))
+    return len(pieces)
+
+
+def _save_network(network, folder, seed):
+    import torch
+
+    for name, weight in network.named_parameters():
+        noise = np.random.RandomState(zlib.crc32(f"{seed} {name}".encode())).standard_normal(weight.shape)
+        weight.data = torch.from_numpy(0.25 * noise + ("norm.weight" in name.lower())).float()
+    network.save_pretrained(folder)
+    return folder
+
+
+def t5(folder, seed=0, feed_forward="gated-gelu"):
+    from transformers import T5Config, T5ForConditionalGeneration
+
+    sizes = {"d_model": 16, "d_kv": 4, "d_ff": 24, "num_layers": 3, "num_decoder_layers": 1, "num_heads": 2}
+    words = _save_tokenizer(folder, "$A </s>")
+    config = T5Config(vocab_size=words, feed_forward_proj=feed_forward, decoder_start_token_id=0, **sizes)
+    return _save_network(T5ForConditionalGeneration(config), folder, seed)
+
+
+def bert(folder):
+    from transformers import BertConfig, BertModel
+
+    sizes = {"hidden_size": 16, "intermediate_size": 24, "num_hidden_layers": 2, "num_attention_heads": 2}
+    config = BertConfig(vocab_size=_save_tokenizer(folder, "<s> $A </s>"), max_position_embeddings=96, **sizes)
+    return _save_network(BertModel(config), folder, 0)
+
+
+def bart(folder):
+    from transformers import BartConfig, BartForConditionalGeneration
+
+    sizes = {
+        f"{side}_{name}": 2 for side in ("encoder", "decoder") for name in ("layers", "attention_heads", "ffn_dim")
+    }
+    ids = {"pad_token_id": 0, "eos_token_id": 1, "bos_token_id": 3, "decoder_start_token_id": 1}
+    config = BartConfig(vocab_size=_save_tokenizer(folder, "<s> $A </s>"), d_model=16, **ids, **sizes)
+    return _save_network(BartForConditionalGeneration(config), folder, 0)

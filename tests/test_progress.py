@@ -1,0 +1,14 @@
+import logging
+
+from whichone.progress import Progress
+
+
+def test_the_time_left_ignores_resumed_work_and_lines_are_rare(monkeypatch, caplog):
+    clock = [0.0]
+    monkeypatch.setattr("whichone.progress.time.monotonic", lambda: clock[0])
+    caplog.set_level(logging.INFO)
+    progress = Progress("Encoding", 2000, done=1000)
+    for _ in range(12):
+        clock[0] += 2
+        progress.advance()
+    assert caplog.messages == ["Encoding: 1,003/2,000, 33 min left", "Encoding: 1,011/2,000, 33 min left"]

@@ -1,0 +1,176 @@
+import json
+import logging
+import math
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tomllib
+from dataclasses import replace
+
+import pytest
+import tiny
+import torch
+from safetensors.torch import load_file
+
+import whichone
+from whichone import InputError, Passage, Question
+from whichone.training import run_folder
+
+
+def weights(folder, file="checkpoint.safetensors"):
+    return load_file(folder / file)
+
+
+def history(folder):
+    return [json.loads(line) for line in (folder / "metrics.jsonl").read_text().splitlines()]
+
+
+def test_the_folder_records_the_run(trained):
+    folder = trained("haf")
+    assert tomllib.loads((folder / "training.toml").read_text())["epochs"] == len(history(folder)) == 30
+    assert (folder / "learning-curve.png").read_bytes().startswith(b"\x89PNG")
+    card = (folder / "README.md").read_text()
+    assert "12 questions on 6 passages" in card
+    assert "Word vectors started from random numbers" in card
+
+
+@pytest.mark.parametrize("preset", ["haf", "dcmn-frozen"])
+@pytest.mark.parametrize("fatal_save", [1, 3, 6])
+def test_stopped_while_saving_it_resumes_to_the_same_weights(train_tiny, tmp_path, monkeypatch, preset, fatal_save):
+    settings = {"dropout": 0.3, "save_seconds": 0, "schedule": "linear", "warmup": 0.3}
+    train_tiny(preset, tmp_path / "whole", **settings)
+    saves, save_file = iter(range(1, 99)), run_folder.save_file
+
+    def dying(tensors, path, metadata):
+        save_file(tensors, path, metadata)
+        if next(saves) == fatal_save:
+            os.truncate(path, 100)
+            shutil.copy(path, path.with_name(".whichone-left.tmp"))  # A real kill cleans nothing up.
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(run_folder, "save_file", dying)
+    with pytest.raises(KeyboardInterrupt):
+        train_tiny(preset, tmp_path / "broken", **settings)
+    train_tiny(preset, tmp_path / "broken", resume=True, **settings)
+    for file in ("checkpoint.safetensors", "model.safetensors"):
+        torch.testing.assert_close(
+            weights(tmp_path / "broken", file), weights(tmp_path / "whole", file), atol=0, rtol=0
+        )
+    assert not list((tmp_path / "broken").glob("*.tmp"))
+
+
+def test_a_finished_run_can_be_given_more_epochs_without_repeating_its_settings(train_tiny, tmp_path):
+    train_tiny("haf", tmp_path / "three", epochs=3)
+    train_tiny("haf", tmp_path / "two")
+    whichone.train("haf", tiny.bank(), tiny.bank(), output=tmp_path / "two", resume=True, epochs=3, device="cpu")
+    torch.testing.assert_close(weights(tmp_path / "two"), weights(tmp_path / "three"), atol=0, rtol=0)
+
+
+def test_accumulation_changes_nothing(train_tiny, tmp_path):
+    train_tiny("haf", tmp_path / "one", batch_size=6)
+    train_tiny("haf", tmp_path / "two", batch_size=6, accumulation=2)
+    torch.testing.assert_close(weights(tmp_path / "one"), weights(tmp_path / "two"), atol=1e-4, rtol=1e-3)
+
+
+@pytest.mark.parametrize("preset", ["haf", "dcmn-frozen"])
+def test_two_processes_train_as_one_does(train_tiny, tmp_path, preset):
+    # Passages of unequal weight, and a last batch too small to share.
+    bank = [replace(passage, questions=passage.questions[: 1 + n % 2]) for n, passage in enumerate(tiny.bank())]
+    whichone.write(bank, tmp_path / "bank.jsonl")
+    train_tiny(preset, tmp_path / "one", train=bank, dev=bank)
+    launch = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes", "2"]
+    launch += ["--main_process_ip", "127.0.0.1", "--main_process_port", str(free_port()), "-m", "whichone"]
+    train = ["train", "one/training.toml", "--train", "bank.jsonl", "--dev", "bank.jsonl", "-o", "two"]
+    done = subprocess.run(
+        [*launch, *train, "--device", "cpu", "--precision", "fp32"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        timeout=280,
+    )
+    assert done.returncode == 0, done.stderr
+    assert "on 2 processes" in done.stderr
+    assert done.stdout.count("The model is in") == 1
+    torch.testing.assert_close(weights(tmp_path / "one"), weights(tmp_path / "two"), atol=1e-3, rtol=1e-3)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def test_mixed_precision_learns(train_tiny, tmp_path):
+    train_tiny("haf", tmp_path, precision="bf16", epochs=8)
+    assert history(tmp_path)[-1]["dev_loss"] < 0.8 * history(tmp_path)[0]["dev_loss"]
+
+
+def test_it_keeps_the_best_on_dev_and_stops_early(train_tiny, tmp_path):
+    wrong = [
+        replace(p, questions=[replace(q, key="B" if q.key == "A" else "A") for q in p.questions]) for p in tiny.bank()
+    ]
+    reader = train_tiny("haf", tmp_path, dev=wrong, epochs=40, checks_per_epoch=1, patience=5)
+    checks = history(tmp_path)
+    assert len(checks) < 40
+    assert (
+        whichone.evaluate(reader, wrong).accuracy
+        == checks[-6]["dev_accuracy"]
+        == max(c["dev_accuracy"] for c in checks)
+    )
+    assert checks[-6]["dev_loss"] < checks[-1]["dev_loss"]
+
+
+def test_it_never_overwrites(train_tiny, trained, tmp_path):
+    run = shutil.copytree(trained("haf"), tmp_path / "run")
+    before = {file: file.read_bytes() for file in run.iterdir()}
+    for changes, message in [
+        ({}, "already holds a run"),
+        ({"resume": True, "seed": 1}, "has seed = 0, not 1"),
+        ({"resume": True, "train": tiny.bank()[1:]}, "other questions"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            train_tiny("haf", run, **changes)
+    with pytest.raises(InputError, match="is haf, not stanford-ar"):
+        train_tiny("stanford-ar", run, resume=True)
+    with run_folder.RunFolder(run).held(), pytest.raises(InputError, match="another run is using it"):
+        train_tiny("haf", run, resume=True)
+    with pytest.raises(InputError, match="holds no training run"):
+        train_tiny("haf", tmp_path, resume=True)
+    assert before == {file: file.read_bytes() for file in before}
+
+
+def test_a_loss_stuck_at_chance_stops_the_run(train_tiny, tmp_path):
+    hopeless = [Passage(str(n), [Question("Which?", ["same"] * 4, "ABCD"[n % 4])]) for n in range(16)]
+    with pytest.raises(InputError, match=f"stuck at {math.log(4):.3f} for 6 steps.*learning_rate"):
+        train_tiny("haf", tmp_path, train=hopeless, stuck_steps=6)
+
+
+def test_a_loss_gone_to_nan_stops_the_run(train_tiny, tmp_path):
+    with pytest.raises(InputError, match=r"NaN.*learning_rate"):
+        train_tiny("dcmn-frozen", tmp_path, learning_rate=1e30)
+    assert not (tmp_path / "config.json").exists()
+
+
+@pytest.mark.parametrize("preset", ["haf", "dcmn-frozen"])
+def test_init_goes_on_from_a_trained_model(trained, tmp_path, preset):
+    own = [Passage(text, [Question("What colour?", ["teal", "red"], "A")]) for text in ("A teal hat.", "A teal cup.")]
+    arguments = {"init": trained(preset), "precision": "fp32", "epochs": 1}
+    reader = whichone.train(preset, own, output=tmp_path / "more", learning_rate=1e-5, **arguments)
+    assert whichone.evaluate(reader, tiny.bank()).accuracy == 1
+    before, after = (weights(folder, "model.safetensors") for folder in (trained(preset), tmp_path / "more"))
+    assert any(not torch.equal(before[name], after[name]) for name in before)
+    with pytest.raises(InputError, match="model to go on from has"):
+        whichone.train(
+            preset, own, output=tmp_path / "wider", **arguments, **{"hidden" if preset == "haf" else "width": 99}
+        )
+
+
+def test_without_dev_whole_passages_are_set_aside_and_unkeyed_questions_counted(train_tiny, tmp_path, caplog):
+    caplog.set_level(logging.INFO)
+    flat = [Passage(passage.text, [question]) for passage in tiny.bank() for question in passage.questions]
+    train_tiny("haf", tmp_path, train=[*flat, Passage("", [Question("", ["a", "b"])])], dev=None)
+    assert "left out of the training set: 1" in caplog.text
+    assert "1 of the 6 passages are set aside" in caplog.text
+    assert "Trained on 10 questions" in (tmp_path / "README.md").read_text()

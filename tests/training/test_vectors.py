@@ -1,0 +1,72 @@
+import zipfile
+
+import pytest
+
+from whichone import InputError
+from whichone.layers.words import WordConfig
+from whichone.training.vectors import word_vectors
+
+WORDS = ["red", "Red", "Kite", ".", "zebra"]
+GLOVE = "red 1 2\n. . . 9 9\nRed 3 4\nkite 5 6\n. 7 8\nunused 0 0\n"
+EXPECTED = [[1, 2], [3, 4], [5, 6], [7, 8]]
+
+
+def load(vectors, size=2, **more):
+    return word_vectors(WordConfig(vectors=str(vectors), embedding_size=size, **more), WORDS)
+
+
+@pytest.fixture
+def archive(tmp_path):
+    with zipfile.ZipFile(tmp_path / "glove.6B.zip", "w", zipfile.ZIP_DEFLATED) as made:
+        made.writestr("mine.2d.txt", GLOVE)
+        made.writestr("glove.6B.50d.txt", "red" + " 0.5" * 50)
+    return tmp_path / "glove.6B.zip"
+
+
+@pytest.mark.parametrize("text", [GLOVE, "6 2\n" + GLOVE, "\ufeff" + GLOVE.replace("\n", " \r\n")])
+def test_a_text_file(tmp_path, text):
+    (tmp_path / "v.txt").write_bytes(text.encode())
+    vectors = load(tmp_path / "v.txt")
+    assert vectors.table[:4].tolist() == EXPECTED
+    assert vectors.found.tolist() == [True, True, True, True, False]
+
+
+def test_a_zip_s_member_is_chosen_by_size_or_by_name(archive):
+    assert load(archive).table[:4].tolist() == load(f"{archive}:mine.2d.txt").table[:4].tolist() == EXPECTED
+    with pytest.raises(InputError, match=r"It holds: mine\.2d\.txt"):
+        load(archive, size=3)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("red 1 2 3", "line 1: .*embedding_size=3"),
+        ("red 1 2\nkite 5", "line 2: .*damaged"),
+        ("red one two", "line 1: is not a word and its numbers"),
+        ("other 1 2", "none of the training set's words"),
+    ],
+)
+def test_a_bad_file_is_refused_and_never_falls_back(tmp_path, text, message):
+    (tmp_path / "v.txt").write_text(text)
+    with pytest.raises(InputError, match=message):
+        load(tmp_path / "v.txt", fallback_vectors="random")
+
+
+def test_named_vectors_come_from_stanford_s_repository(archive, monkeypatch):
+    hub = {("stanfordnlp/glove", "glove.6B.zip"): str(archive)}
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *where: hub[where])
+    vectors = load("glove.6B.50d", size=50)
+    assert (vectors.description, vectors.table[0].tolist()) == ("glove.6B.50d.txt", [0.5] * 50)
+
+
+def test_the_fallback_says_that_it_is_one(t5, monkeypatch, caplog):
+    def unreachable(*_):
+        raise ConnectionError("no network")
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", unreachable)
+    vectors = load("glove.840B.300d", size=8, fallback_vectors=f"encoder:{t5}")
+    assert "these are not the paper's vectors" in caplog.text
+    assert "as a fallback for glove.840B.300d" in vectors.description
+    assert vectors.table.square().mean().sqrt() == pytest.approx(0.4)
+    with pytest.raises(InputError, match="--set vectors=FILE"):
+        load("glove.840B.300d")
