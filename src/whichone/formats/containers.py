@@ -28,6 +28,7 @@ _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], object]] = {
     b"BZh9": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
+OLE = b"\xd0\xcf\x11\xe0"  # How xls, doc and every password-locked Office file begin.
 _DOCUMENT_MARKS = ("[Content_Types].xml", "mimetype", "imsmanifest.xml")  # Such a zip is one document.
 
 
@@ -109,6 +110,15 @@ def open_zip(name: str, data: bytes) -> zipfile.ZipFile:
 def zip_member(name: str, archive: zipfile.ZipFile, member: str) -> bytes:
     with opening(f"{name}, {member}", "part of a zip file"):
         return archive.read(member)
+
+
+def zip_names(source: Source) -> list[str]:
+    """The names in a document that is a zip inside; none if it is not."""
+    return open_zip(source.name, source.data).namelist() if source.data.startswith(b"PK\3\4") else []
+
+
+def zip_file(source: Source, member: str) -> bytes:
+    return zip_member(source.name, open_zip(source.name, source.data), member)
 
 
 def _in_part(member: str, part: str) -> bool:

@@ -11,11 +11,12 @@ from itertools import islice
 from pathlib import Path
 
 from whichone.files import atomic
-from whichone.formats import limits
+from whichone.formats import header, limits, own_sheet
+from whichone.formats import rows as table_rows
 from whichone.formats.drafts import Findings
 from whichone.formats.names import role_of
 from whichone.formats.source import Source
-from whichone.schema import InputError
+from whichone.schema import InputError, Passage
 
 _SEPARATORS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
 _DECLARED = re.compile(r'"?sep=([^\r\n"])"?\n', re.I)
@@ -47,11 +48,11 @@ def separator_of(source: Source) -> str:
     if declared := _DECLARED.match(source.head):
         return declared[1]
 
-    def merit(separator: str) -> tuple[int, int, int]:
+    def merit(separator: str) -> tuple[int, ...]:
         rows = sample(source, separator)
         named = max((sum(len(cell) > 0 and role_of(cell) is not None for cell in row) for row in rows), default=0)
         widths = Counter(len(row) for row in rows if len(row) > 2).most_common(1) or [(0, 0)]
-        return named if named >= 3 else 0, widths[0][1], widths[0][0]
+        return named if named >= 3 else 0, widths[0][1], widths[0][0], named
 
     return max(_SEPARATORS, key=merit)
 
@@ -96,6 +97,26 @@ def rows(source: Source, found: Findings) -> Iterator[tuple[str, list[str]]]:
     skip = 1 if _DECLARED.match(source.head) else 0
     for number, row in enumerate(islice(cells, skip, None), 1):
         yield found.at(f"row {number}"), [unguard(cell) for cell in row]
+
+
+def has_header(source: Source) -> bool:
+    return header.find(sample(source, separator_of(source)), source.settings.columns) is not None
+
+
+def is_headerless_table(source: Source) -> bool:
+    return header.guess(sample(source, separator_of(source))) is not None
+
+
+def read(source: Source, found: Findings) -> None:
+    table_rows.read(rows(source, found), source.settings, found)
+
+
+def write_csv(bank: Sequence[Passage], path: Path) -> None:
+    write_rows(own_sheet.rows(bank), path)
+
+
+def write_tsv(bank: Sequence[Passage], path: Path) -> None:
+    write_rows(own_sheet.rows(bank), path, "\t")
 
 
 def write_rows(rows: Iterable[Sequence[str | float]], path: Path, separator: str = ",") -> None:

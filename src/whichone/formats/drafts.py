@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from whichone.formats import prose
 from whichone.formats.summary import Notice, Summary, counted, excerpt
 from whichone.schema import LETTERS
 
@@ -59,6 +60,7 @@ class Group:
     level: str | None = None
     extra: dict[str, Any] = field(default_factory=dict)
     kept_if_empty: bool = False
+    ended_by: Notice | None = None  # Why these questions do not have the passage before them.
     drafts: list[Draft] = field(default_factory=list)
 
 
@@ -72,6 +74,7 @@ class Findings:
         self.key_style: str | None = None  # Set where the format itself fixes how keys are written.
         self.likely_key_style: str | None = None  # What the field names suggest. It only ever breaks a tie.
         self.skipped_numbers: set[str] = set()
+        self.awaiting_keys: list[Draft] = []  # The questions since the last list of keys.
 
     def at(self, where: str) -> str:
         return f"{self.name}, {where}"
@@ -83,7 +86,7 @@ class Findings:
     def resume(self, text: str, place: str, id: str | None = None, level: str | None = None) -> None:
         """Stay with the current passage if this is the same one, else begin it."""
         last = self.groups[-1] if self.groups else None
-        if not last or last.text != text or (id or last.id) != last.id or (level or last.level) != last.level:
+        if not last or last.text != text or (id or last.id) != last.id or (not text and level != last.level):
             self.start(Group(text, place, id, level))
 
     def add(self, draft: Draft) -> None:
@@ -95,6 +98,29 @@ class Findings:
         if not self.groups:
             self.start(Group("", draft.source))
         self.groups[-1].drafts.append(draft)
+        self.awaiting_keys.append(draft)
+
+    def add_typed(self, draft: Draft) -> None:
+        """Add a question that a person laid out, so that its number and letters are no part of its text."""
+        self.add(draft.tidy())
+        if "" in draft.options and len(draft.options) <= len(LETTERS):
+            self.warn(draft.source, f"option {LETTERS[draft.options.index('')]} is empty")
+
+    def end_passage(self) -> bool:
+        """Let no more questions fall to a passage that has had its own. Says whether there was one."""
+        ended = bool(self.groups and self.groups[-1].text and self.groups[-1].drafts)
+        if ended:
+            self.start(Group("", self.name))
+        return ended
+
+    def heading(self, text: str, place: str) -> None:
+        """A heading between questions ends the passage's reach, unless it speaks of the passage."""
+        self.leave_out(place)
+        if not prose.stays_with_passage(text) and self.end_passage():
+            self.groups[-1].ended_by = Notice(place, f"the questions under the heading {excerpt(text)} have no passage")
+
+    def leave_out(self, place: str) -> None:
+        self.note("headings and instructions left out", place.removeprefix(f"{self.name}, "))
 
     def drafts(self) -> Iterator[Draft]:
         return (draft for group in self.groups for draft in group.drafts)

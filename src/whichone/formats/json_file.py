@@ -10,7 +10,9 @@ from typing import Any
 
 from whichone.formats import limits
 from whichone.formats.drafts import Findings
+from whichone.formats.json_question import is_scalar, text_of
 from whichone.formats.json_shapes import Number, Walker
+from whichone.formats.names import find_roles
 from whichone.formats.source import Source
 from whichone.schema import InputError
 
@@ -100,3 +102,21 @@ def read(source: Source, found: Findings) -> None:
     lines = _is_lines(source)
     walker = Walker(found, source.settings, "JSON Lines" if lines else "JSON")
     walker.read_all(_lines(source, found) if lines else documents(source, found))
+
+
+def _key_lines(value: Any) -> Iterator[str]:
+    if isinstance(value, list):
+        yield from (line for item in value for line in _key_lines(item))
+    elif not isinstance(value, dict):
+        yield text_of(value)
+    elif (roles := find_roles(list(value)))["key"] and is_scalar(key := list(value.values())[roles["key"][0]]):
+        names = [list(value.values())[place] for place in roles["number"] + roles["id"] + roles["question"]]
+        yield " ".join([*(f"{name}." for name in names[:1] if str(name).lstrip("Qq").isdigit()), text_of(key)])
+    else:
+        for name, item in value.items():
+            yield from [f"{name}. {text_of(item)}"] if is_scalar(item) else _key_lines(item)
+
+
+def key_lines(source: Source) -> list[str]:
+    """Keys kept as `["B", "A"]`, `{"1": "B"}` or `[{"number": 1, "answer": "B"}]`, as the lines of a list."""
+    return list(_key_lines([value for value, _ in documents(source, Findings(source.name))]))

@@ -12,12 +12,12 @@ from whichone.formats.drafts import Draft, Findings
 from whichone.formats.summary import counted, some
 from whichone.schema import InputError
 
-_NUMBER = r"(?<![\w.])(?:Q(?:uestion)?\.?\s*|No\.\s*)?([0-9]{1,4})"
+_NUMBER = r"(?:Q(?:uestion)?\.?\s*|No\.\s*)?([0-9]{1,4})"
 _RANGE = re.compile(_NUMBER + r"\s*(?:[-–—~]+|to)\s*([0-9]{1,4})[\s.:)]*((?:[A-H][\s,;]*+)++)(?![a-z])", re.I)
 _SEVERAL = r"[A-H](?:\s*(?:[,/&+]|and|or)\s*[A-H](?![\w']))+|(?-i:[A-H]{2,4})"
 _PAIR = re.compile(
     _NUMBER
-    + rf"[\s.:)\]、,;=>|–—-]*+(?:(?:correct )?(?:answer|ans|key|答案)[\s.:]*)?[(\[]?({_SEVERAL}|[A-Z])(?![\w'’])[)\]]?",
+    + rf"[\s.:)\]、,;=>|–—-]*+(?:(?:correct )?(?:answer|ans|key|答案)[\s.:]*)?[(\[]?({_SEVERAL}|[A-Z])(?![^\W\d]|['’])[)\]]?",
     re.I,
 )
 _WORDED = re.compile(_NUMBER + r"(?:\s*[:)、,;=|–—-]|\.(?![0-9])|\s)\s*(\S.*)", re.I)

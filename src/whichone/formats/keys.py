@@ -86,6 +86,8 @@ def _settle(found: Findings, drafts: list[Draft]) -> str:
         clash = next(
             (d for d, pair in zip(drafts, pairs, strict=True) if None not in pair and len(set(pair)) > 1), None
         )
+        if {best, rival} == {"0-based", "1-based"}:  # These never agree, even where one of them explains nothing.
+            clash = clash or next((d for d, pair in zip(drafts, pairs, strict=True) if pair[1] is not None), None)
         only_best = sum(ours is not None and theirs is None for ours, theirs in pairs)
         only_rival = sum(ours is None and theirs is not None for ours, theirs in pairs)
         leads = only_best > 0 and only_best >= _CLEAR_LEAD * only_rival
@@ -134,6 +136,14 @@ def _question(found: Findings, draft: Draft, style: str) -> Question:
     )
 
 
+def _point_out_keys(found: Findings) -> None:
+    """In a file without keys, name a further field that holds nothing but letters."""
+    drafts = list(found.drafts())
+    for name in drafts[0].extra if drafts else ():
+        if all(_by_letter(draft, str(draft.extra.get(name))) is not None for draft in drafts):
+            found.warn(found.name, f'if {excerpt(name)} holds the keys, say so with --columns "key={name}"')
+
+
 def finish(found: Findings, style: str | None) -> list[Passage]:
     """Turn a file's drafts into passages, with every key a letter or reported."""
     for draft in found.drafts():
@@ -146,11 +156,15 @@ def finish(found: Findings, style: str | None) -> list[Passage]:
         found.note("keys", _STYLES["letter" if lettered else style][1])
     if any(draft.marked for draft in found.drafts()):
         found.note("keys", "marks on the options")
-    passages = []
+    elif not written:
+        _point_out_keys(found)
+    passages, claimed = [], {group.text for group in found.groups if group.drafts}
     for group in found.groups:
+        if group.drafts and group.ended_by:
+            found.summary.warnings.append(group.ended_by)
         if group.drafts or group.kept_if_empty:
             questions = [_question(found, draft, style) for draft in group.drafts]
             passages.append(Passage(group.text, questions, id=group.id, level=group.level, extra=group.extra))
-        elif group.text.strip():
+        elif group.text.strip() and not (group.id and group.text in claimed):
             found.skip(group.place, f"no question belongs to the text {excerpt(group.text)}")
     return passages

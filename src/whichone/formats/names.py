@@ -21,7 +21,7 @@ _NAMES = {
     "question": """question questiontext questionstem stem itemstem questionbody questioncontent questionstatement
         questiontitle prompt questionprompt query qtext ques quest qn sent2 questions itemtext problem frage pregunta
         pergunta domanda vraag enonce enunciado soru soal вопрос 题干 题目 问题 問題""",
-    "options": """options choices answeroptions answerchoices alternatives possibleanswers optionlist choicelist
+    "options": """options choices answeroptions answerchoices alternatives possibleanswers optionlist choicelist targetscores
         answerlist endings candidates opts responses variants choice option optionen antworten opciones reponses 选项""",
     "wrong": """incorrectanswers wronganswers distractors incorrectoptions wrongoptions wrongchoices incorrect wrong
         wronganswer incorrectanswer distractor""",
@@ -30,7 +30,7 @@ _NAMES = {
         correctidx correctanswernum correctanswerno correctanswernumber correctoptionno correctoptionnumber answerno
         answernumber correctanswerid correctoptionid correctchoiceid correctid answerid correct correctanswers
         correctoptions correctresponse correctans correctopt correctkey keyanswer rightanswer rightoption rightchoice
-        right answer ans solution goldlabel gold label cop target answertext correctanswertext trueanswer answercorrect
+        right answer ans solution goldlabel gold label cop target answertext correctanswertext trueanswer answercorrect iscorrect
         losung richtigeantwort richtig antwort bonnereponse reponsecorrecte reponse respuestacorrecta respuesta
         correcta clave respostacorreta resposta gabarito rispostacorretta risposta antwoord jawaban ответ 正确答案 答案""",
     "passage_id": """passageid passageno passagenumber passageref articleid storyid contextid textid textno readingid
@@ -40,7 +40,7 @@ _NAMES = {
     "level": "level",
     "type": "questiontype itemtype type qtype rowtype kind",
     "section": "section part",
-    "vague": "text content body statement sentence item q",  # The question, or the passage if the question is elsewhere.
+    "vague": "text content body statement sentence item q input",  # The question, or the passage if the question is elsewhere.
     "remark": """explanation explanations feedback rationale reason reasoning hint hints comment comments note notes
         remark remarks instruction instructions directions evidence analysis justification answerexplanation
         generalfeedback correctfeedback incorrectfeedback image imageurl imagelink url link audio source 解析""",

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
 
-from whichone.formats import containers, key_lists, table
+from whichone.formats import containers, key_lists, qti, table
 from whichone.formats.drafts import Findings
 from whichone.formats.keys import KEY_STYLES, finish
 from whichone.formats.names import parse_columns
@@ -120,7 +120,7 @@ def _read_file(source: Source, key_file: Source | None, summary: Summary) -> lis
     found = Findings(source.name)
     if format.title:
         found.note("format", format.title)
-    if format.is_text:
+    if format.is_text and not source.data.startswith(b"PK\3\4"):
         found.note("encoding", source.encoding)
     format.read(source, found)
     if format.name == "mctest" and key_file is None:
@@ -136,7 +136,7 @@ def _read_file(source: Source, key_file: Source | None, summary: Summary) -> lis
         found.key_style = None
     bank = finish(found, source.settings.key_style)
     if not bank:
-        raise _no_questions(found.summary, getattr(format, "expected", ""))
+        raise _no_questions(found.summary, format.expected)
     summary.absorb(found.summary)
     return bank
 
@@ -148,8 +148,20 @@ def _key_files(names: list[str]) -> dict[str, str]:
     return {name: listed[stems[name]] for name in names if stems[name] in listed}
 
 
+def _read_package(files: containers.Files, settings: Settings, summary: Summary) -> list[Passage]:
+    """A QTI package that has been unzipped."""
+    found = Findings(summary.name)
+    found.note("format", "QTI")
+    qti.read_package(files.names(), lambda name: files.open(name, settings) if name in files.loaders else None, found)
+    bank = finish(found, None)
+    summary.absorb(found.summary)
+    return bank
+
+
 def _read_files(files: containers.Files, settings: Settings, summary: Summary) -> list[Passage]:
     names = [name for name in files.names() if not re.search(r"(^|/)(\.[^./]|~\$|__MACOSX/)", name)]
+    if any(PurePosixPath(name).name == "imsmanifest.xml" and name.count("/") < 2 for name in names):
+        return _read_package(files, settings, summary)
     key_files = _key_files(names)
     used_as_keys = set(key_files.values())
     bank: list[Passage] = []

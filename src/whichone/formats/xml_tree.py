@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import html
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 from defusedxml import DefusedXmlException
@@ -13,6 +16,7 @@ from whichone.formats import limits
 from whichone.formats.source import Source
 from whichone.schema import InputError
 
+COMMENT = "!--"  # The tag of an element that stands for one of our own comments.
 _ROOT = re.compile(
     r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*+(?:\[.*?\])?\s*>)*+<(?:[\w.-]+:)?([\w.-]+)", re.S | re.I
 )
@@ -54,6 +58,12 @@ def parse(source: Source) -> Tree:
             self.depth -= 1
             return super().end(tag.rpartition("}")[2])
 
+        def comment(self, text: str | None, /) -> Any:
+            if self.depth and text and text.startswith(" whichone "):
+                self.start(COMMENT, {})
+                self.data(text)
+                self.end(COMMENT)
+
     parser = DefusedXMLParser(target=Builder())
     try:
         parser.feed(text.lstrip())
@@ -65,3 +75,17 @@ def parse(source: Source) -> Tree:
     except DefusedXmlException as error:
         remedy = "Write their text in place, and remove the <!ENTITY> lines."
         raise InputError("the XML declares entities, which are not read", remedy, source.name) from error
+
+
+def inner_markup(parent: Element, instead: Callable[[Element], str | None] = lambda element: None) -> str:
+    """An element's content as HTML. `instead` may give other HTML for an element within."""
+    parts = [html.escape(parent.text or "")]
+    for child in parent:
+        replacement = "" if child.tag == COMMENT else instead(child)
+        if replacement is None:
+            attributes = "".join(
+                f' {name}="{html.escape(child.attrib[name])}"' for name in ("alt", "type") if child.get(name)
+            )
+            replacement = f"<{child.tag}{attributes}>{inner_markup(child, instead)}</{child.tag}>"
+        parts += [replacement, html.escape(child.tail or "")]
+    return "".join(parts)

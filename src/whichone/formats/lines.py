@@ -1,0 +1,126 @@
+"""The lines of an exam paper, and putting wrapped ones back together."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+_SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]*$")
+_LEFT_NUMBER = re.compile(r"\s*(?:[Ll]ine\s*)?[(\[]?([0-9]{1,3})[)\]]?(\s+|$)")
+_RIGHT_NUMBER = re.compile(r"(?<!\s)(\s+)[(\[]?([0-9]{1,3})[)\]]?$")
+_WIDEST_WRAP = 135
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """`whole` says that the line is a paragraph, as in Word, and so does not run on into the next."""
+
+    text: str
+    place: str
+    whole: bool = False
+    heading: bool = False
+    stressed: bool = False  # Bold, underlined, highlighted or coloured, at least after any label.
+
+    @property
+    def bare(self) -> str:
+        return self.text.strip()
+
+    @property
+    def indent(self) -> int:
+        return len(self.text.expandtabs(4)) - len(self.text.expandtabs(4).lstrip())
+
+    def saying(self, text: str) -> Line:
+        return replace(self, text=text)
+
+
+def of_text(text: str, name: str) -> list[Line]:
+    return [Line(line.rstrip(), f"{name}, line {number}") for number, line in enumerate(text.split("\n"), 1)]
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-10:]))
+
+
+class Wrapping:
+    """How a paper's lines were wrapped, if they were."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        broken = [
+            len(line.text)
+            for line, below in zip(lines, lines[1:], strict=False)
+            if not line.whole and 25 < len(line.text) < _WIDEST_WRAP and not ends_sentence(line.bare)
+            if below.bare[:1].islower() and below.bare[1:2] not in ".)"
+        ]
+        self.width = sorted(broken)[len(broken) // 2] if broken else None
+        self.words = {word for line in lines for word in re.findall(r"\w+", line.text.lower())}
+
+    def runs_on(self, line: Line, below: Line) -> bool:
+        """Whether `below` goes on where `line` stopped for lack of room."""
+        if line.whole or line.heading or below.heading or not line.bare or not below.bare:
+            return False
+        if below.text.startswith("\u3000"):
+            return False
+        if below.bare[0].islower() and not ends_sentence(line.bare):
+            return True
+        full = self.width and 0.92 * self.width < len(line.text) + len(below.bare.split()[0]) + 1
+        fresh = ends_sentence(line.bare) and (below.indent > line.indent + 1 or re.match(r"\w+:\s", below.bare))
+        return bool(full and len(line.text) < _WIDEST_WRAP and not fresh)
+
+    def join(self, lines: Sequence[Line], *, one_paragraph: bool = False) -> str:
+        """The text, with a line feed only where the writer meant one."""
+        parts: list[str] = []
+        for above, line in zip([None, *lines], lines, strict=False):
+            if not line.bare:
+                continue
+            if above and not above.bare and parts:
+                parts.append("\n" if one_paragraph else "\n\n")
+            elif above and parts and not (self.runs_on(above, line) or (one_paragraph and line.bare[0].islower())):
+                parts.append("\n")
+            elif parts and (stem := re.search(r"([^\W\d]+)[-\xad]$", parts[-1][-40:])):
+                # Only the paper's own spelling elsewhere can tell "fisher-man" from "well-known".
+                rest = re.match(r"\w*", line.bare)
+                if parts[-1].endswith("\xad") or (rest and (stem[1] + rest[0]).lower() in self.words):
+                    parts[-1] = parts[-1][:-1]
+            elif parts:
+                parts.append(" ")
+            parts.append(line.bare)
+        return "".join(parts)
+
+
+def _without_numbers(lines: list[Line], at_left: bool) -> list[Line] | None:
+    numbered: list[tuple[int, int, int, bool]] = []  # Index, number, count of lines so far, set well apart.
+    count = 0
+    for index, line in enumerate(lines):
+        count += bool(line.bare) and not line.bare.isdigit()
+        if match := _LEFT_NUMBER.match(line.text) if at_left else _RIGHT_NUMBER.search(line.text[-200:]):
+            number, gap = match.groups() if at_left else match.groups()[::-1]
+            numbered.append((index, int(number), count, gap != " " or "ine" in match[0]))
+    by_fives = [entry for entry in numbered if entry[1] % 5 == 0 or entry[1] == 1]
+    for candidates, step in ((numbered, 1), (by_fives, 5)):
+        chain: list[tuple[int, int, int, bool]] = []
+        for entry in candidates:
+            _, number, count, apart = entry
+            if chain:
+                rise = number - chain[-1][1]
+                if 0 < rise <= step and (abs(rise - (count - chain[-1][2])) <= step // 2 or (apart and step == 5)):
+                    chain.append(entry)
+            elif apart or (number <= 5 and 0 <= count - number <= 3):
+                chain.append(entry)
+        # A lone "5 boys came" on the fifth line is text; a lone 5 set apart from the line is not.
+        if len(chain) >= (3 if step == 1 else 2) or (step == 5 and chain and chain[0][3] and chain[0][1] > 1):
+            pattern, marked = _LEFT_NUMBER if at_left else _RIGHT_NUMBER, {entry[0] for entry in chain}
+            stripped = [
+                line.saying(pattern.sub(lambda match: " " * len(match[0]) * at_left, line.text, count=1))
+                if index in marked
+                else line
+                for index, line in enumerate(lines)
+            ]
+            return [line for index, line in enumerate(stripped) if line.bare or index not in marked]
+    return None
+
+
+def without_margin_numbers(lines: list[Line]) -> list[Line] | None:
+    """A passage's lines without the line numbers in either margin; None if it has none."""
+    stripped = _without_numbers(lines, at_left=True) or _without_numbers(lines, at_left=False)
+    return stripped and [line.saying(re.sub(r"^\s*Line\s{2,}", "", line.text)) for line in stripped]

@@ -1,0 +1,95 @@
+"""Telling a passage from the headings and instructions around it."""
+
+from __future__ import annotations
+
+import re
+
+PASSAGE_WORDS = 25  # With nothing else to go by, a text of this length is a passage.
+
+_TAG = r"(?:[0-9]{1,3}|(?-i:[IVX]{1,4})|[A-H]|one|two|three|four|five|six|seven|eight|nine|ten)\b"
+_PASSAGE_HEADING = re.compile(
+    r"[\[(]?(?:reading\s+)?(?:passage|text|story|article|extract|reading|dialogue|conversation|poem)"
+    rf"(?:\s*(?:no\.?|#)?\s*{_TAG})?[\])]?(?:\s*\([^()]*\))?(?:\.?|\s*[:：–—]\s*(.*)|\s+-\s+(.*)|(?<=[0-9\]])\.?\s+(?-i:([A-Z].*)))",
+    re.I | re.S,
+)
+_SECTION = re.compile(
+    rf"(?:section|part|exercise|task|unit|activity|test|set|paper)\s+{_TAG}(?:\s*[:：.)(–—-].*|\s+(?-i:[A-Z])[^.]*)?"
+    r"|(?-i:[IVX]{1,4})\.\s+[^.?]*|第.{1,3}[部节篇].*|[一二三四五六]、.*"
+    r"|(?:general\s+)?(?:grammar|vocabulary|general knowledge|use of english|spelling)(?:\s+(?:questions|section))?:?",
+    re.I,
+)
+_COMMAND = re.compile(
+    r"(?:now,?\s+|please\s+|then\s+|carefully\s+|for\s+(?:each\s+)?(?:of\s+the\s+)?(?:questions?|items?)\b[^,.]*,\s*"
+    r"|(?:after|based\s+on)\s[^,.]*,\s*)?"
+    r"(?:read|answer|choose|select|circle|tick|mark|pick|use|study|underline|complete|look\s+at|refer\s+to)\b",
+    re.I,
+)
+_TASK = re.compile(
+    r"\b(?:questions?|answers?|passages?|options?|alternatives?|(?:the|this|following)\s+(?:text|story|article|extract)"
+    r"|(?:correct|best|right)\s+(?:letter|choice|word|one|response)|A,\s*B,?\s*(?:or\s+)?C)\b",
+    re.I,
+)
+_INSTRUCTION = re.compile(
+    r"(?:directions?|instructions?)\s*(?:[:：.–—-]|$)"
+    r"|(?:questions?|items?)\s+[0-9]+\s*(?:(?:[-–—]|to|through|and)\s*[0-9]+|refers|is\s+based)"
+    r"|the\s+(?:following|next)\s+(?:\w+\s+)?questions\b|you\s+(?:are\s+going\s+to\s+read|should\s+spend)\b|阅读下[列面]"
+    r"|(?:(?:reading|comprehension|multiple[- ]choice)\s+)*(?:questions|multiple[- ]choice)\s*(?:[:：.]|\(.*\))?$",
+    re.I,
+)
+_SAME = re.compile(
+    r"[(\[]?(?:same(?:\s+(?:passage|text))?(?:\s+as\s+(?:above|before|previous))?|(?:as|see)\s+above|ditto|idem|同上"
+    r"|[\"〃”^↑]|'')\.?[)\]]?",
+    re.I,
+)
+
+
+def word_count(text: str) -> int:
+    """Words, or their like in a script that has no spaces."""
+    return len(text.split()) + (0 if text.isascii() else len(re.findall("[\u3040-\u9fff]", text)) // 2)
+
+
+def is_long(text: str) -> bool:
+    return word_count(text[:2000]) >= PASSAGE_WORDS
+
+
+def after_passage_heading(text: str) -> str | None:
+    """What follows "Passage 2" or "Text B:" at the start of a text; None if it does not start so."""
+    match = _PASSAGE_HEADING.fullmatch(text)
+    return (match[1] or match[2] or match[3] or "") if match else None
+
+
+def is_section(text: str) -> bool:
+    """Whether this is a heading such as "Part B: Grammar"."""
+    return len(text) < 100 and bool(_SECTION.fullmatch(text))
+
+
+def is_instruction(text: str) -> bool:
+    """Whether this speaks to the candidate, as "Choose the best answer" does."""
+    if len(text) > 600:
+        return False
+    return bool(_INSTRUCTION.match(text) or (_COMMAND.match(text) and _TASK.search(text) and word_count(text) <= 45))
+
+
+def stays_with_passage(heading: str) -> bool:
+    """Whether a heading between questions says that more questions on the same passage follow."""
+    about_passage = r"\b(?:passage|text|story|article|above|context|inference|continued)\b|questions?\s+[0-9]"
+    return bool(re.search(about_passage, heading, re.I)) and after_passage_heading(heading) is None
+
+
+def asks(text: str) -> bool:
+    """Whether this ends or reads as a question's stem does."""
+    return text.rstrip(" \"'”’)").endswith(("?", "？", ":", "：", "...", "…")) or "__" in text or " _ " in text
+
+
+def means_same(cell: str) -> bool:
+    """Whether a passage cell only points to the one above."""
+    return len(cell) < 40 and bool(_SAME.fullmatch(cell))
+
+
+def split_off_passage(text: str) -> tuple[str, str]:
+    """Part a text into the passage that its first paragraphs are, if they are one, and the question."""
+    passage, _, question = text.rpartition("\n")
+    if word_count(passage) < 40 or not asks(question):
+        return "", text
+    first, _, rest = passage.partition("\n")
+    return (rest if rest.strip() and is_instruction(first) else passage).strip(), question

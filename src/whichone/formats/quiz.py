@@ -1,0 +1,123 @@
+"""What GIFT, Moodle XML and QTI share: a flat list of items, in which a description is the passage."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from whichone.formats import bank, markup, prose
+from whichone.formats.drafts import Draft, Findings, Group
+from whichone.formats.summary import counted, excerpt, log
+from whichone.schema import LETTERS, Passage, Question
+
+_COMMENT = re.compile(r"\s*whichone (passage|empty passage|question) (\{.*\})\s*")
+
+
+def passage_comment(passage: Passage) -> str:
+    """A comment that keeps what these formats have no place for. Moodle ignores it."""
+    return _comment("passage" if passage.text else "empty passage", bank.passage_details(passage))
+
+
+def question_comment(question: Question) -> str | None:
+    details = bank.question_details(question)
+    return _comment("question", details) if details else None
+
+
+def _comment(kind: str, details: dict[str, Any]) -> str:
+    return f"whichone {kind} {json.dumps(details, default=str)}".replace("--", r"-\u002d")
+
+
+def warn_of_missing_keys(passages: Sequence[Passage], path: Path) -> None:
+    if count := sum(question.key is None for passage in passages for question in passage.questions):
+        log.warning("%s: %s without a key will be refused by Moodle", path, counted(count, "question"))
+
+
+def best(credits: Sequence[float]) -> list[int]:
+    """The options that earn the most, if any earns something."""
+    most = max(credits, default=0)
+    return [index for index, credit in enumerate(credits[: len(LETTERS)]) if credit == most > 0]
+
+
+class Quiz:
+    """Takes a quiz's items in order."""
+
+    def __init__(self, found: Findings) -> None:
+        self.found = found
+        self.details: dict[str, dict[str, Any]] = {}  # From our own comments, for the next item.
+        self.exact = False  # Whether whichone wrote the current passage.
+        self.awaited = False  # Whether the current passage has had no item since.
+        self.borrowed = False  # Whether it came out of a question's own text.
+
+    def comment(self, text: str, place: str) -> None:
+        if not (match := _COMMENT.fullmatch(text)):
+            return
+        try:
+            self.details[match[1]] = json.loads(match[2])
+        except (ValueError, RecursionError):
+            self.found.warn(
+                place, "whichone's own comment is damaged, so the ids and further fields in it are left out"
+            )
+        if "empty passage" in self.details:
+            self.details["passage"] = self.details.pop("empty passage")
+            self.description("", "", place)
+
+    def text(self, html: str, place: str) -> str:
+        if markup.has_media(html):
+            self.found.warn(place, "a picture or recording is not read")
+        return markup.to_text(html)
+
+    def category(self, name: str, place: str) -> None:
+        self.found.heading(name.rpartition("/")[2], place)
+
+    def description(self, text: str, title: str, place: str) -> None:
+        named = prose.after_passage_heading(title.strip()) is not None
+        current = self.found.groups[-1] if self.found.groups else None
+        if (details := self.details.pop("passage", None)) is not None:
+            self.found.start(bank.restore_passage(Group(text, place), details))
+        elif prose.is_section(text):
+            self.found.heading(text, place)
+            return
+        elif not text or ("\n" not in text and prose.is_instruction(text)):
+            self.found.leave_out(place)
+            return
+        elif (
+            current
+            and current.text
+            and not named
+            and prose.word_count(text) < (prose.PASSAGE_WORDS if self.awaited else 12)
+        ):
+            if prose.word_count(current.text) > prose.word_count(text):
+                self.found.warn(place, f"{excerpt(text)} is read as an instruction, and does not replace the passage")
+                return
+            self.found.start(Group(text, place))
+        elif current and current.text and self.awaited and not named:
+            current.text += f"\n\n{text}"
+        else:
+            self.found.start(Group(text, place))
+        self.exact, self.awaited, self.borrowed = details is not None, True, False
+
+    def has_passage(self) -> bool:
+        """Whether a description's passage reaches this far."""
+        return bool(self.found.groups and self.found.groups[-1].text) and not self.borrowed
+
+    def question(self, draft: Draft, passage: str = "") -> None:
+        """Add a question. A `passage` that it brings with it is its alone."""
+        if (details := self.details.pop("question", None)) is not None:
+            bank.restore_question(draft, details)
+            draft.unusable_key = None if draft.marked else draft.unusable_key
+        if not (passage or self.exact or self.has_passage()):
+            passage, draft.text = prose.split_off_passage(draft.text)
+            if passage:
+                self.found.note("passages from", "the start of the question's text")
+        if passage or self.borrowed:
+            self.found.resume(passage, draft.source)
+        self.found.add(draft)
+        self.awaited, self.borrowed = False, bool(passage)
+
+    def other(self, kind: str, text: str, place: str) -> None:
+        self.details.pop("question", None)
+        self.found.skip(place, f"{excerpt(text)} is of the type {kind}, not single-answer multiple choice")
+        self.awaited = False

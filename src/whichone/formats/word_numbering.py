@@ -1,0 +1,80 @@
+"""Word's automatic list numbers, which are not in a paragraph's text and must be counted again."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_ROMAN = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+
+
+def value(element: Any, path: str) -> str | None:
+    """The `val` of the element at a path such as "pPr/pStyle"."""
+    found = element.find("/".join(W + step for step in path.split("/")))
+    return None if found is None else found.get(f"{W}val")  # type: ignore[no-any-return]
+
+
+def _written(number: int, style: str) -> str:
+    if style.endswith("Letter") and 0 < number <= 26:
+        text = chr(96 + number)
+    elif style.endswith("Roman") and 0 < number < 40:
+        text = "x" * (number // 10) + _ROMAN[number % 10]
+    else:
+        return chr(ord("①") + number - 1) if "Circle" in style and 0 < number <= 20 else str(number)
+    return text.upper() if style.startswith("upper") else text
+
+
+class Numbering:
+    """Gives each paragraph's label, when asked for them in the document's order."""
+
+    def __init__(self, definitions: Any, styles: Mapping[str | None, Any]) -> None:
+        children = [] if definitions is None else list(definitions)
+        self.lists = {child.get(f"{W}numId"): child for child in children if child.tag == f"{W}num"}
+        self.kinds = {child.get(f"{W}abstractNumId"): child for child in children if child.tag == f"{W}abstractNum"}
+        self.styles = styles
+        self.counts: dict[str | None, dict[int, int]] = defaultdict(dict)  # Lists of one kind count on together.
+        self.restarted: set[tuple[str | None, int]] = set()
+
+    def _setting(self, paragraph: Any, name: str) -> str | None:
+        """A paragraph's own list setting, else its style's."""
+        element, parent = paragraph, value(paragraph, "pPr/pStyle")
+        for _ in range(20):
+            if (setting := value(element, f"pPr/numPr/{name}")) is not None or parent not in self.styles:
+                return setting
+            element = self.styles[parent]
+            parent = value(element, "basedOn")
+        return None
+
+    def _level(self, list_id: str | None, depth: int) -> Any:
+        own = self.lists[list_id]
+        kind = self.kinds.get(value(own, "abstractNumId"))
+        if kind is not None and (link := value(kind, "numStyleLink")):
+            kind = next((other for other in self.kinds.values() if value(other, "styleLink") == link), None)
+        levels = [*own.iter(f"{W}lvl"), *(() if kind is None else kind.iter(f"{W}lvl"))]
+        return next((level for level in levels if level.get(f"{W}ilvl") == str(depth)), None)
+
+    def label(self, paragraph: Any) -> str:
+        list_id, depth = self._setting(paragraph, "numId"), int(self._setting(paragraph, "ilvl") or 0)
+        if list_id not in self.lists or (level := self._level(list_id, depth)) is None:
+            return ""
+        counts = self.counts[value(self.lists[list_id], "abstractNumId")]
+        counts[depth] = counts[depth] + 1 if depth in counts else int(value(level, "start") or 1)
+        for override in self.lists[list_id].iter(f"{W}lvlOverride"):
+            start = value(override, "startOverride")
+            if start and override.get(f"{W}ilvl") == str(depth) and (list_id, depth) not in self.restarted:
+                self.restarted.add((list_id, depth))
+                counts[depth] = int(start)
+        for deeper in [other for other in counts if other > depth]:
+            del counts[deeper]
+        if value(level, "numFmt") in ("bullet", "none"):
+            return "•" if value(level, "numFmt") == "bullet" else ""
+
+        def number(match: re.Match[str]) -> str:
+            shown = self._level(list_id, int(match[1]) - 1)
+            return _written(counts.get(int(match[1]) - 1, 1), "" if shown is None else value(shown, "numFmt") or "")
+
+        label = re.sub(r"%([1-9])", number, value(level, "lvlText") or "")
+        return f"{label}." if label.isalnum() else label

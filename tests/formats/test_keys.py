@@ -1,0 +1,110 @@
+import pytest
+
+from whichone.schema import InputError
+
+PAPER = "".join(f"{number}. Which?\nA. w\nB. x\nC. y\nD. z\n" for number in (4, 5, 6))
+
+
+def sheet(keys, options="w,x,y,z"):
+    return "question,a,b,c,d,key\n" + "".join(f'Which?,{options},"{key}"\n' for key in keys)
+
+
+@pytest.mark.parametrize(
+    ("keys", "letters"),
+    [
+        ("0123", "ABCD"),
+        ("1234", "ABCD"),
+        ("02", "AC"),
+        ("42", "DB"),
+        ("xz", "BD"),
+        ("bD", "BD"),
+        ("444410", "DDDDA-"),
+        (["A", "", "-"], "A--"),
+    ],
+)
+def test_the_style_is_settled_once_a_file(keys, letters, load):
+    assert load("bank.csv", sheet(keys)).keys == letters
+
+
+@pytest.mark.parametrize(
+    ("keys", "options"),
+    [("123", "w,x,y,z"), ("04", "w,x,y,z"), ("0014", "w,x,y,z"), ("24", "2,4,6,8"), ("a", "the,a,an,some")],
+)
+def test_keys_that_could_be_read_two_ways_stop_the_file(keys, options, load):
+    with pytest.raises(InputError, match="--key-style"):
+        load("bank.csv", sheet(keys, options))
+
+
+@pytest.mark.parametrize(("style", "letters"), [("text", "AB"), ("1-based", "BD"), ("0-based", "C-")])
+def test_the_flag_settles_them(style, letters, load):
+    assert load("bank.csv", sheet("24", "2,4,6,8"), key_style=style).keys == letters
+
+
+@pytest.mark.parametrize("key", ["E", "A, C", "AC", "2", "B. z", "none of them"])
+def test_an_unusable_key_is_kept_and_reported(key, load):
+    result = load("bank.csv", sheet(["A", "B", key]))
+    assert (result.keys, result.questions[2].key_as_written) == ("AB-", key)
+    assert "bank.csv, row 4: the key" in result.notices
+
+
+def test_a_text_key_that_fits_two_options_is_unusable(load):
+    assert load("bank.csv", sheet(["yes", "no"], "yes,no,no,maybe")).keys == "A-"
+
+
+@pytest.mark.parametrize(
+    "listed",
+    [
+        "4. B\n5. A\n6. D",
+        "6) d\n4) b\n5) a",
+        "Answer key\nQ4: B  Q5: A  Q6: D",
+        "4-6 BAD",
+        "4–6: B, A, D",
+        "B\nA\nD",
+        "BAD",
+        "question,answer\n4,B\n5,A\n6,D",
+        "| 4 | 5 | 6 |\n|---|---|---|\n| B | A | D |",
+        "4. B (see line 3)\n5. A - she says so\n6. D. z",
+        "Question 4: B\nIt says so in line 2.\nQuestion 5: A\nQuestion 6: D",
+        "4. x\n5. w\n6. z",
+        "1. B\n2. A\n3. D",
+        "4．B　5．A　6．D",
+        "4.B5.A6.D",
+        '{"4": "B", "5": "A", "6": "D"}',
+        '["B", "A", "D"]',
+        '[{"number": 5, "answer": "A"}, {"number": 4, "answer": "B"}, {"number": 6, "answer": "D"}]',
+    ],
+)
+def test_a_file_of_keys(listed, load, tmp_path):
+    (tmp_path / "keys").write_text(listed, encoding="utf-8")
+    assert load("paper.txt", PAPER, keys=tmp_path / "keys").keys == "BAD"
+
+
+@pytest.mark.parametrize(
+    ("listed", "cause"), [("B\nA", "2 keys cannot be matched to the 3"), ("To follow.", "no keys")]
+)
+def test_keys_that_do_not_line_up_are_refused(listed, cause, load, tmp_path):
+    (tmp_path / "keys.txt").write_text(listed)
+    with pytest.raises(InputError, match=cause):
+        load("paper.txt", PAPER, keys=tmp_path / "keys.txt")
+
+
+def test_gaps_and_spares_in_a_list_are_reported(load):
+    result = load("paper.txt", f"{PAPER}Answers\n4. B\n6. D\n9. A")
+    assert result.keys == "B-D"
+    assert "no key is listed for question 5" in result.notices
+    assert "not found: 9" in result.notices
+
+
+def test_a_range_with_a_letter_missing_is_not_guessed(load):
+    assert load("paper.txt", f"{PAPER}Answers\n4-6 BA").keys == "---"
+
+
+def test_a_list_that_contradicts_the_question_makes_the_key_unusable(load):
+    result = load("paper.txt", f"{PAPER}Answer: C\n\nKey\n4. B 5. A 6. D")
+    assert (result.keys, result.questions[2].key_as_written) == ("BA-", "C / D")
+
+
+def test_a_column_that_may_hold_the_keys_is_pointed_out(load):
+    result = load("bank.csv", "question,a,b,mine\nWhich?,x,y,B")
+    assert result.keys == "-"
+    assert '--columns "key=mine"' in result.notices

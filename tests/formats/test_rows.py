@@ -1,0 +1,212 @@
+import pytest
+
+from whichone.schema import InputError
+
+Q1 = "Why did she take the ferry?,It was cheap.,The boat was full.,She liked stars."
+Q2 = "She stayed on deck because _____.,it was loud,she felt sick,it was locked"
+Q3 = "What did they buy?,Hives,Jars,Seeds"
+BODY = f"<FERRY>,{Q1},B\n<FERRY>,{Q2},A\n<BEES>,{Q3},C\n"
+
+
+def in_one_cell(question, pattern):
+    text, *options = question.split(",")
+    return f'{text},"{pattern.format(*options)}"'
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Reading Passage,Question Stem,Choice A,Choice B,Choice C,Answer Key",
+        "story_text,prompt,ans1,ans2,ans3,right_answer",
+        "ARTICLE,QUESTION,(A),(B),(C),Correct answer (A-C)",
+        "Text,Question - max 120 characters,Answer 1 - max 75,Answer 2 - max 75,Answer 3 (optional),Correct answer(s)",
+        "context,question,opa,opb,opc,cop",
+        "Text,Frage,Antwort A,Antwort B,Antwort C,Lösung",
+        "Texte,Question,Réponse 1,Réponse 2,Réponse 3,Bonne réponse",
+        "文章,题干,选项A,选项B,选项C,答案",
+        "What they read,What we ask,Option 1,Option 2,Option 3,Correct",
+        "Passage,Question,Option,Option,Option,Answer",
+        "Passage,Question,Options,,,Answer",
+        "Passage,Question,Options,,,Answer\n,,A,B,C,",
+        "Passage,Question,First option,Second option,Third option,Solution",
+        "Passage,Q,A,B,C,Ans",
+        "Passage,Question,A,B,C,Which one is right",
+        "Teksti,Kysymys,Eka,Toka,Kolmas,Oikea",
+        "Year 7 reading\nSet by the English department,,\n\nPassage,Question,A,B,C,Key",
+        "sep=,\nPassage,Question,A,B,C,Key",
+        "",
+    ],
+)
+def test_headers(header, load, three):
+    assert load("bank.csv", f"{header}\n{BODY}").rows == three
+
+
+LAYOUTS = {
+    "ditto marks": f"Passage,Question,A,B,C,Key\n<FERRY>,{Q1},B\n(same as above),{Q2},A\n<BEES>,{Q3},C",
+    "numbered rows": f"No.,Passage,Question #,Question,A,B,C,Key\n1,<FERRY>,1,{Q1},B\n2,,2,{Q2},A\n3,<BEES>,1,{Q3},C",
+    "passage rows": f"Question,A,B,C,Key\n<FERRY>\n{Q1},B\n{Q2},A\n\nPassage 2\n<BEES>\n{Q3},C",
+    "passage column alone": f"Passage,Question,A,B,C,Key\n<FERRY>\n,{Q1},B\n,{Q2},A\n<BEES>,,,,,\n,{Q3},C",
+    "passage above each header": f"Quiz\n<FERRY>\nQuestion,A,B,C,Key\n{Q1},B\n{Q2},A\n<BEES>\nQuestion,A,B,C,Key\n{Q3},C",
+    "type column": f"Type,Text,A,B,C,Key\npassage,<FERRY>\nmcq,{Q1},B\nmcq,{Q2},A\npassage,<BEES>\nmcq,{Q3},C",
+    "ids": f"passage_id,passage,question,a,b,c,key\n1,<FERRY>,{Q1},B\n2,<BEES>\n1,,{Q2},A\n2,,{Q3},C",
+    "passages first": f"passage_id,passage,question,a,b,c,key\n1,<FERRY>\n2,<BEES>\n1,,{Q1},B\n1,,{Q2},A\n2,,{Q3},C",
+    "label column": f"Passage,Text,Question,A,B,C,Key\n1,<FERRY>,{Q1},B\n1,,{Q2},A\n2,<BEES>,{Q3},C",
+    "title column": f"Story,Passage text,Question,A,B,C,Key\nFerry,<FERRY>,{Q1},B\nFerry,,{Q2},A\nBees,<BEES>,{Q3},C",
+    "titled passage": f"Passage,Text,Question,A,B,C,Key\nThe ferry,<FERRY>,{Q1},B\nThe ferry,,{Q2},A\nBees,<BEES>,{Q3},C",
+    "passage last": f"Key,Question,A,B,C,Passage\nB,{Q1},<FERRY>\nA,{Q2},<FERRY>\nC,{Q3},<BEES>",
+    "long explanation": f"Question,A,B,C,Key,Explanation,Passage\n{Q1},B,<BEES>,<FERRY>\n{Q2},A,,\n{Q3},C,,<BEES>",
+    "column names as keys": f"Passage,Question,option_1,option_2,option_3,answer\n<FERRY>,{Q1},option_2\n,{Q2},Option 1\n<BEES>,{Q3},option_3",
+    "letters with text": f"Passage,Question,A,B,C,Key\n<FERRY>,{Q1},B. The boat was full.\n,{Q2},(a)\n<BEES>,{Q3},Option C",
+    "counted from 0": f"context,question,answer0,answer1,answer2,label\n<FERRY>,{Q1},1\n,{Q2},0\n<BEES>,{Q3},2.0",
+    "stars": f"Passage,Question,A,B,C\n<FERRY>,{Q1}\n,{Q2}\n<BEES>,{Q3}".replace(",The", ",*The")
+    .replace("loud", "loud*")
+    .replace("Seeds", "Seeds (correct)"),
+    "spaces after commas": f"Passage,Question,A,B,C,Key\n{BODY}".replace(",", ", "),
+    "bars": f"Passage,Question,A,B,C,Key\n{BODY}".replace(",", " | "),
+    "no header, numbered": f"1,<FERRY>,{Q1},B\n2,,{Q2},A\n3,<BEES>,{Q3},C",
+    "no header, text keys": f"<FERRY>,{Q1},The boat was full.\n<FERRY>,{Q2},it was loud\n<BEES>,{Q3},Seeds",
+    "no header, title": f"Reading quiz\n\n{BODY}".replace(",", ";"),
+    "an option a row": "Passage,Question,Option,Is correct\n<FERRY>,Why did she take the ferry?,It was cheap.,FALSE\n"
+    ",,The boat was full.,TRUE\n,,She liked stars.,FALSE\n,She stayed on deck because _____.,it was loud,TRUE\n"
+    ",,she felt sick,\n,,it was locked,\n<BEES>,What did they buy?,Hives,no\n<BEES>,What did they buy?,Jars,no\n"
+    "<BEES>,What did they buy?,Seeds,yes",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_layouts(layout, load, three):
+    result = load("bank.csv", LAYOUTS[layout])
+    assert result.rows == three
+    assert not result.notices
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "{}|{}|{}",
+        "{}; {}; {}",
+        "{}\n{}\n{}",
+        "A. {} B. {} C. {}",
+        "(a) {}\n(b) {}\n(c) {}",
+        "['{}', '{}', '{}']",
+        "['{}' '{}'\n '{}']",
+        '[""{}"",""{}"",""{}""]',
+    ],
+)
+def test_options_in_one_cell(pattern, load, three):
+    first, second, third = (in_one_cell(question, pattern) for question in (Q1, Q2, Q3))
+    assert (
+        load("bank.csv", f"article,question,options,answer\n<FERRY>,{first},B\n,{second},A\n<BEES>,{third},C").rows
+        == three
+    )
+
+
+@pytest.mark.parametrize(
+    "header", ["Correct answer,Distractor 1,Distractor 2", "Answer,Wrong 1,Wrong 2", "Right answer,Option 2,Option 3"]
+)
+def test_the_right_answer_in_its_own_column(header, load):
+    assert load("bank.csv", f"Question,{header}\nWhat?,Seeds,Jars,Hives").rows == [
+        ("", "What?", "Seeds|Jars|Hives", "A")
+    ]
+
+
+def test_cells_stay_as_typed(load):
+    result = load("bank.csv", 'question,a,b,c,d,e,f,key\nWhich?,None,NA,007,1,=1+1,,d\n"Say ""hi""?",1.50,null,,,,,a')
+    assert result.rows == [("", "Which?", "None|NA|007|1|=1+1", "D"), ("", 'Say "hi"?', "1.50|null", "A")]
+
+
+def test_an_empty_option_keeps_the_later_letters(load):
+    result = load("bank.csv", "question,a,b,c,key\nWhich?,x,,z,C")
+    assert result.rows == [("", "Which?", "x||z", "C")]
+    assert "row 2: option B is empty" in result.notices
+
+
+@pytest.mark.parametrize(
+    "heading", [",Section B: Grammar", "Part 2", ",[HEADER] Pick the word that fits.", ",VOCABULARY"]
+)
+def test_a_heading_ends_the_passage(heading, load):
+    result = load("bank.csv", f"Passage,Question,A,B,C,Key\n<FERRY>,{Q1},B\n{heading}\n,{Q3},C")
+    assert result.passages == ["<FERRY>", ""]
+    assert "row 3: the questions under the heading" in result.notices
+
+
+@pytest.mark.parametrize("row", [",Describe the ferry.", ",Who was on deck?,,,,Mina", ",Choose the best answer."])
+def test_other_rows_do_not_end_the_passage(row, load):
+    result = load("bank.csv", f"Passage,Question,A,B,C,Key\n<FERRY>,{Q1},B\n{row}\n,{Q2},A")
+    assert result.passages == ["<FERRY>", "<FERRY>"]
+    assert ("row 3" in result.notices) == ("Choose" not in row)
+
+
+def test_a_blank_among_repeated_passages_is_no_passage(load):
+    result = load("bank.csv", f"Passage,Question,A,B,C,Key\n<FERRY>,{Q1},B\n<FERRY>,{Q2},A\n,{Q3},C")
+    assert result.passages == ["<FERRY>", "<FERRY>", ""]
+    assert "row 4: the passage cell is blank" in result.notices
+
+
+def test_an_unquoted_separator_loses_only_its_row(load):
+    result = load("bank.csv", f"Passage,Question,A,B,C,Key\n<FERRY>,{Q1},B\n,So, why?,x,y,z,A\n,{Q2},A")
+    assert (result.passages, result.keys) == (["<FERRY>", "<FERRY>"], "BA")
+    assert "row 3: the row has 7 cells" in result.notices
+
+
+def test_a_short_row_does_not_make_its_key_an_option(load):
+    result = load("bank.csv", "Question,A,B,C,D,Key\nWhich?,w,x,y,z,A\nAnd?,w,x,y,B")
+    assert result.rows[1] == ("", "And?", "w|x|y", "B")
+    assert "row 3" in result.notices
+
+
+def test_quotes_typed_by_hand_stay(load):
+    result = load("bank.tsv", 'Question\tA\tB\tKey\n"Loud" means what?\t"noisy" here\tquiet\tA')
+    assert result.rows == [("", '"Loud" means what?', '"noisy" here|quiet', "A")]
+
+
+def test_an_unclosed_quote_is_refused(load):
+    with pytest.raises(InputError, match="line 2: a cell's quotes are not balanced"):
+        load("bank.csv", f'Question,A,B,C,Key\n"{Q1},B\n{Q2},A\n{Q3},C')
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        "passage=t,question=u,options=v+w+x,key=y",
+        "passage=1,question=2,options=3-5,key=6",
+        "passage=A,question=B,options=C,D,E,key=F",
+        {"passage": "t", "question": 2, "options": ["v", "w", "x"], "key": "y"},
+    ],
+)
+def test_columns_override_the_guess(columns, load, three):
+    assert load("bank.csv", f"t,u,v,w,x,y\n{BODY}", columns=columns).rows == three
+
+
+def test_columns_can_change_one_role(load):
+    text = "Question,A,B,Key,Revised\nWhich?,x,y,A,B"
+    assert (load("bank.csv", text).keys, load("bank.csv", text, columns="key=Revised").keys) == ("A", "B")
+    with pytest.raises(InputError, match="no column 'Final'"):
+        load("bank.csv", text, columns="key=Final")
+
+
+def test_further_columns_are_kept(load):
+    question = load("bank.csv", "ID,Topic,Question,A,B,Key\nq7,boats,Which?,x,y,A").questions[0]
+    assert (question.id, question.extra, question.source) == ("q7", {"Topic": "boats"}, "bank.csv, row 2")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [
+        ("cp1252", "café – naïve"),
+        ("utf-16", "café"),
+        ("utf-16-le", "café"),
+        ("utf-32", "café"),
+        ("gb18030", "这是一个关于夜间渡轮的故事"),
+        ("cp1251", "Почему она поехала на пароме"),
+    ],
+)
+def test_encodings(encoding, word, load):
+    assert load("bank.csv", f"question,a,b\r\nIs it {word}?,yes,no\r\n".encode(encoding)).rows[0][1] == f"Is it {word}?"
+
+
+def test_a_named_encoding_is_used_or_refused(load):
+    data = "question,a,b\nŁódź?,yes,no".encode("cp1250")
+    assert load("bank.csv", data, encoding="cp1250").rows[0][1] == "Łódź?"
+    with pytest.raises(InputError, match="line 2"):
+        load("bank.csv", data, encoding="utf-8")

@@ -1,0 +1,126 @@
+import io
+
+import docx
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+
+W = nsdecls("w")
+
+
+@pytest.fixture
+def items(three, expand):
+    """Each question, with its passage if that is a new one."""
+    return [
+        (expand(passage) if number != 2 else "", number, text, options.split("|"), key)
+        for number, (passage, text, options, key) in enumerate(three, 1)
+    ]
+
+
+def saved(document):
+    packed = io.BytesIO()
+    document.save(packed)
+    return packed.getvalue()
+
+
+def add_table(document, rows):
+    table = document.add_table(len(rows), len(rows[0]))
+    for cells, texts in zip(table.rows, rows, strict=True):
+        for cell, text in zip(cells.cells, texts, strict=True):
+            cell.text = text
+    return table
+
+
+def add_list(document, list_id, kind, levels="", restart=False):
+    numbering = document.part.numbering_part.element
+    if levels:
+        numbering.insert(0, parse_xml(f'<w:abstractNum {W} w:abstractNumId="{kind}">{levels}</w:abstractNum>'))
+    override = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="1"/></w:lvlOverride>' * restart
+    numbering.append(parse_xml(f'<w:num {W} w:numId="{list_id}"><w:abstractNumId w:val="{kind}"/>{override}</w:num>'))
+
+
+def test_lists_from_styles_and_restarted_lists(items, load, three):
+    document = docx.Document()
+    add_list(
+        document,
+        70,
+        70,
+        '<w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="lowerLetter"/><w:lvlText w:val="(%1)"/></w:lvl>',
+    )
+    for passage, number, text, options, _ in items:
+        document.add_paragraph(passage)
+        document.add_paragraph(text, style="List Number")
+        add_list(document, 70 + number, 70, restart=True)
+        for option in options:
+            properties = document.add_paragraph(option)._p.get_or_add_pPr()
+            properties.append(parse_xml(f'<w:numPr {W}><w:numId w:val="{70 + number}"/></w:numPr>'))
+    document.add_heading("Answers")
+    add_table(document, [["Question", "1", "2", "3"], ["Answer", "B", "A", "C"]])
+    result = load("paper.docx", saved(document))
+    assert (result.rows, result.notices) == (three, "")
+
+
+@pytest.mark.parametrize("stress", ["bold", "underline"])
+def test_the_one_stressed_option_is_the_key(stress, items, load, three):
+    document = docx.Document()
+    for passage, number, text, options, key in items:
+        document.add_paragraph(passage)
+        document.add_paragraph().add_run(f"{number}. {text}").bold = True
+        for letter, option in zip("ABC", options, strict=True):
+            setattr(document.add_paragraph(f"{letter}. ").add_run(option), stress, letter == key)
+    result = load("paper.docx", saved(document))
+    assert result.rows == three
+    assert "bold" in str(result.summary)
+
+
+def test_tables_that_only_lay_things_out(items, load, three):
+    document = docx.Document()
+    for passage, number, text, (a, b, c), key in items:
+        if passage:
+            add_table(document, [[passage]])
+        if number == 1:
+            add_table(document, [["1.", text], ["A", a], ["B", b], ["C", c], ["", f"Answer: {key}"]])
+        elif number == 2:
+            document.add_paragraph(f"2. {text}")
+            add_table(document, [[f"A. {a}", f"C. {c}"], [f"B. {b}", ""]])
+            document.add_paragraph(f"Answer: {key}")
+        else:
+            document.add_paragraph(f"3. {text}\nA. {a}\tB. {b}\tC. {c}\nAnswer: {key}")
+    result = load("paper.docx", saved(document))
+    assert (result.rows, result.notices) == (three, "")
+
+
+def test_tables_of_questions_under_their_passages(items, load, three):
+    document = docx.Document()
+    for group in (items[:2], items[2:]):
+        document.add_paragraph(group[0][0])
+        add_table(
+            document,
+            [["No.", "Question", "A", "B", "C"], *([str(n), text, *options] for _, n, text, options, _ in group)],
+        )
+    document.add_paragraph("Key: 1. B 2. A 3. C")
+    result = load("paper.docx", saved(document))
+    assert result.rows == three
+    assert result.questions[2].source == "paper.docx, table 2, row 2"
+
+
+def test_text_boxes_tracked_changes_blanks_and_powers(load, expand):
+    document = docx.Document()
+    box = expand("<w:txbxContent><w:p><w:r><w:t><FERRY></w:t></w:r></w:p></w:txbxContent>")
+    document.add_paragraph()._p.append(parse_xml(f"<w:r {W}><w:pict>{box}</w:pict></w:r>"))
+    stem = document.add_paragraph("1. She ")
+    stem._p.append(parse_xml(f"<w:del {W}><w:r><w:delText>lost</w:delText></w:r></w:del>"))
+    stem._p.append(parse_xml(f"<w:ins {W}><w:r><w:t>saw</w:t></w:r></w:ins>"))
+    stem.add_run(" ")
+    stem.add_run("     ").underline = True
+    stem.add_run(" stars.")
+    document.add_paragraph("A. 10").add_run("2").font.superscript = True
+    document.add_paragraph("B. 102")
+    assert load("paper.docx", saved(document)).rows == [("<FERRY>", "She saw _____ stars.", "10²|102", None)]
+
+
+def test_keys_from_a_word_file(load, tmp_path):
+    document = docx.Document()
+    add_table(document, [["1", "B"], ["2", "A"]])
+    document.save(tmp_path / "keys.docx")
+    assert load("paper.txt", "1. One?\nA. x\nB. y\n2. Two?\nA. x\nB. y", keys=tmp_path / "keys.docx").keys == "BA"
