@@ -187,11 +187,33 @@ def test_half_a_character_is_replaced_and_reported(load):
 @pytest.mark.parametrize(
     "question",
     [
-        f"<question><text>{ASK}</text><option>Hives</option><option>Jars</option><option correct='true'>Seeds</option></question>",
+        (
+            f"<question><text>{ASK}</text><option>Hives</option><option>Jars</option>"
+            f"<option correct='true'>Seeds</option></question>"
+        ),
         f"<item><question>{ASK}</question><a>Hives</a><b>Jars</b><c>Seeds</c><answer>C</answer></item>",
-        f"<question text='{ASK}' answer='c'><choices><choice id='a'>Hives</choice><choice id='b'>Jars</choice><choice id='c'>Seeds</choice></choices></question>",
+        (
+            f"<question text='{ASK}' answer='c'><choices><choice id='a'>Hives</choice>"
+            f"<choice id='b'>Jars</choice><choice id='c'>Seeds</choice></choices></question>"
+        ),
     ],
 )
 def test_home_made_xml(question, load):
     result = load("q.xml", f"<quiz><set><passage><BEES></passage>{question}{question}</set></quiz>")
     assert result.rows == [("<BEES>", ASK, "Hives|Jars|Seeds", "C")] * 2
+
+
+@pytest.mark.parametrize(
+    "frame", ["```json\n[{}]\n```", "// Term 2\n[{},\n]", "const questions = [\n{}\n];", "// Term 2\n{}\n\n"]
+)
+def test_json_as_it_is_pasted(frame, load):
+    assert load("quiz.txt", frame.format(json.dumps(Q | {"question": "a // b, ]?"}))).rows[0][1] == "a // b, ]?"
+
+
+def test_an_empty_question_among_others_is_reported(load):
+    records = [Q | {"passage": "Text.", "question": text} for text in ("", ASK)]
+    assert load("q.json", json.dumps(records)).notices == "q.json, item 1: the question's text is empty"
+
+
+def test_a_field_with_one_of_our_names_is_kept(load):
+    assert load("q.json", json.dumps(Q | {"source": "a book"})).questions[0].extra == {"original_source": "a book"}

@@ -38,7 +38,10 @@ def paper(pattern=PLAIN, frame="<FERRY>\n\n{}\n{}\n<BEES>\n\n{}", numbers=(1, 2,
         "{n}. {stem} A. {0} B. {1} C. {2} Answer: {key}\n",
         "{n}) {stem} (a) {0} (b) {1} (c) {2}\nAns. {key}\n",
         "{n}. {stem}\nA. {0}     C. {2}\nB. {1}\nAnswer: {key}\n",
-        "{n}. {stem} (2 marks)\nOptions:\na. {0}\nb. {1}\nc. {2}\nAnswer: {key}. The text says so.\nExplanation: See the\nsecond line.\n",
+        (
+            "{n}. {stem} (2 marks)\nOptions:\na. {0}\nb. {1}\nc. {2}\nAnswer: {key}. The text says so.\n"
+            "Explanation: See the\nsecond line.\n"
+        ),
         "{stem}\nA. {0}\nB. {1}\nC. {2}\nAnswer: {key}\n",
         "Question: {stem}\nA. {0}\nB. {1}\nC. {2}\nAnswer: {key}\n",
         "{n}. {stem}\n- {0}\n- {1}\n- {2}\nAnswer: {text}\n",
@@ -66,12 +69,24 @@ def test_question_layouts(pattern, spacing, load, three):
     [
         "Year 7 English Test\nName: ______  Date: ______\n\n<FERRY>\n{}{}<BEES>\n{}\nEnd of test",
         "Hillside School\nYou have 40 minutes. Do not use a dictionary.\n\nText 1\n<FERRY>\n{}{}Text 2\n<BEES>\n{}",
-        "Read the passage and answer questions 1-2.\n<FERRY>\nQuestions\n{}{}Question 3 refers to the following text.\n<BEES>\n{}",
+        (
+            "Read the passage and answer questions 1-2.\n<FERRY>\nQuestions\n"
+            "{}{}Question 3 refers to the following text.\n<BEES>\n{}"
+        ),
         "A\n<FERRY>\n{}{}B\n<BEES>\n{}",
         "Passage: <FERRY>\n\n{}\n{}\nPassage: <BEES>\n\n{}",
-        "SECTION A: READING\nDirections: Each passage has questions.\n\nPASSAGE I\n<FERRY>\nChoose the best answer.\n{}\nPage 1 of 2\n{}\n=====\nPASSAGE II\n<BEES>\n{}",
-        "# Unit 4\n\n## The night ferry\n\n> <FERRY>\n\n### Questions\n\n{}\n### More questions\n{}\n## Bees\n\n<BEES>\n\n{}",
-        "Passage 1: The night ferry\n\n<FERRY>\n\n{}\nUse the passage above to answer the next question.\n{}\nPassage 2 - Bees\n<BEES>\n{}",
+        (
+            "SECTION A: READING\nDirections: Each passage has questions.\n\nPASSAGE I\n<FERRY>\n"
+            "Choose the best answer.\n{}\nPage 1 of 2\n{}\n=====\nPASSAGE II\n<BEES>\n{}"
+        ),
+        (
+            "# Unit 4\n\n## The night ferry\n\n> <FERRY>\n\n### Questions\n\n{}\n### More questions\n{}\n"
+            "## Bees\n\n<BEES>\n\n{}"
+        ),
+        (
+            "Passage 1: The night ferry\n\n<FERRY>\n\n{}\nUse the passage above to answer the next "
+            "question.\n{}\nPassage 2 - Bees\n<BEES>\n{}"
+        ),
     ],
 )
 def test_headings_and_instructions_are_no_part_of_a_passage(frame, load, three):
@@ -91,7 +106,10 @@ def test_headings_and_instructions_are_no_part_of_a_passage(frame, load, three):
         ("<FERRY>\n{}{}<BEES>\n{}\nAnswers\nPassage 1\n1. B\n2. A\nPassage 2\n1. C", (1, 2, 1)),
         ("<FERRY>\n{}{}Answers\n1. B\n2. A\n\n<BEES>\n{}Answers\n1. C", (1, 2, 1)),
         (
-            "<FERRY>\n{}{}<BEES>\n{}\nAnswers and explanations\n1. B. The boat was full.\nSee line 1.\n2. (A) It was loud.\n3. C: seeds.",
+            (
+                "<FERRY>\n{}{}<BEES>\n{}\nAnswers and explanations\n1. B. The boat was full.\nSee line 1.\n"
+                "2. (A) It was loud.\n3. C: seeds."
+            ),
             (1, 2, 3),
         ),
         (
@@ -139,7 +157,10 @@ def test_hard_wraps(width, pattern, load, three, expand):
 
 
 def test_a_wrapped_last_option(load):
-    text = "1. Why did the old fisherman stay on the deck\nall night?\nA. He was ill.\nB. He wanted to see the lights of the harbour at\nWest Point before dawn.\n2. Who?\nA. x\nB. y"
+    text = (
+        "1. Why did the old fisherman stay on the deck\nall night?\nA. He was ill.\n"
+        "B. He wanted to see the lights of the harbour at\nWest Point before dawn.\n2. Who?\nA. x\nB. y"
+    )
     assert load("paper.txt", text).rows[0][1:3] == (
         "Why did the old fisherman stay on the deck all night?",
         "He was ill.|He wanted to see the lights of the harbour at West Point before dawn.",
@@ -156,7 +177,10 @@ def test_margin_numbers(numbered, step, load, expand):
 
 
 def test_a_number_that_begins_a_line_stays(load):
-    passage = "The ferry left the port\nat dusk and sailed on\nthrough the long night\nwith no more than\n5 people and a dog on\nboard until the year\n1984. Then it sank."
+    passage = (
+        "The ferry left the port\nat dusk and sailed on\nthrough the long night\nwith no more than\n"
+        "5 people and a dog on\nboard until the year\n1984. Then it sank."
+    )
     assert load("paper.txt", f"{passage}\n\n{questions()[0]}").passages == [" ".join(passage.split())]
 
 
@@ -247,3 +271,45 @@ def test_html(load, three):
         "<html><title>T</title><p><FERRY></p>{}{}<p><BEES></p>{}",
     )
     assert load("paper.html", page).rows == three
+
+
+def test_options_on_one_wrapped_line(load):
+    text = (
+        "1. Why?\nA. The pupils wanted to sell all the honey that was left   B. The\n"
+        "bees were tired   C. The roof was high   D. The parents had read about\nBritish bees\n2. Who?\n"
+        "A. x\nB. y"
+    )
+    options = (
+        "The pupils wanted to sell all the honey that was left|The bees were tired|The roof was high|The "
+        "parents had read about British bees"
+    )
+    assert load("paper.txt", text).rows[0][2] == options
+
+
+def test_a_blank_wrapped_onto_its_own_line_stays(load):
+    assert load("paper.txt", "1. She stayed because\n_____.\nA. x\nB. y").rows[0][1] == "She stayed because _____."
+
+
+def test_a_passage_is_not_mistaken_for_answers_or_a_table(load):
+    passage = "Some pupils ask why, and\nthe answer is simple, (5, 2, 10)\n<BEES> It all began in the\n1990s."
+    result = load("paper.txt", f"<FERRY>\n\n{questions()[0]}\n{passage}\n\n{questions()[1]}")
+    assert (result.passages[1], result.notices) == (" ".join(passage.split()), "")
+
+
+def test_notes_and_covers_are_no_part_of_the_next_passage(load, three):
+    cover = "Write in black ink and keep your eyes on your own paper. " * 3
+    frame = (
+        f"{cover}\n\nPassage 1\n<FERRY>\n{{}}\nThe passage says so in its very first sentence.\n{{}}\n"
+        f"Some pupils find this one hard.\n\nPassage 2\n<BEES>\n{{}}"
+    )
+    result = load("paper.txt", paper(frame=frame))
+    assert result.rows == three
+    assert len(result.summary.skipped) == 3
+
+
+def test_a_passage_inside_each_question(load):
+    result = load(
+        "paper.txt",
+        "".join(f"Question {n}\n{text}\nWhy?\nA. x\nB. y\n" for n, text in enumerate(["<FERRY>", "<BEES>", ""], 1)),
+    )
+    assert [row[:2] for row in result.rows] == [("<FERRY>", "Why?"), ("<BEES>", "Why?"), ("", "Why?")]

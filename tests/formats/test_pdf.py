@@ -16,7 +16,8 @@ def pdf(*pages):
     for page in pages:
         stream = "\n".join(f"BT /F 10 Tf {x} {y} Td ({text}) Tj ET" for x, y, text in page)
         objects.append(
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F 3 0 R>>>>/Contents {len(objects) + 2} 0 R>>"
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F 3 0 R>>>>/Contents "
+            f"{len(objects) + 2} 0 R>>"
         )
         objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
     body, offsets = "%PDF-1.4\n", ""
@@ -24,7 +25,10 @@ def pdf(*pages):
         offsets += f"{len(body):010} 00000 n \n"
         body += f"{number} 0 obj\n{content}\nendobj\n"
     size = len(objects) + 1
-    return f"{body}xref\n0 {size}\n0000000000 65535 f \n{offsets}trailer\n<</Size {size}/Root 1 0 R>>\nstartxref\n{len(body)}\n%%EOF".encode()
+    return (
+        f"{body}xref\n0 {size}\n0000000000 65535 f \n{offsets}trailer\n<</Size {size}/Root 1 0 R>>\n"
+        f"startxref\n{len(body)}\n%%EOF"
+    ).encode()
 
 
 def column(lines, x=70, y=700):

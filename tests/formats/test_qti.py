@@ -34,7 +34,8 @@ def canvas(kind, text, options=(), key=0):
     return f"""<item ident="i"><itemmetadata><qtimetadata><qtimetadatafield><fieldlabel>question_type</fieldlabel>
     <fieldentry>{kind}_question</fieldentry></qtimetadatafield></qtimetadata></itemmetadata>
     <presentation>{material(text)}{response if options else ""}</presentation><resprocessing>
-    <respcondition continue="Yes"><conditionvar><varequal respident="r">0</varequal></conditionvar><displayfeedback/></respcondition>
+    <respcondition continue="Yes"><conditionvar><varequal respident="r">0</varequal></conditionvar>
+    <displayfeedback/></respcondition>
     <respcondition><conditionvar><varequal respident="r">{key}</varequal></conditionvar>
     <setvar action="Set" varname="SCORE">100</setvar></respcondition></resprocessing>
     <itemfeedback>{material("Well done")}</itemfeedback></item>"""
@@ -42,7 +43,10 @@ def canvas(kind, text, options=(), key=0):
 
 def blackboard(text, options, key):
     def block(text):
-        return f'<material><mat_extension><mat_formattedtext type="HTML">{text}</mat_formattedtext></mat_extension></material>'
+        return (
+            f'<material><mat_extension><mat_formattedtext type="HTML">{text}</mat_formattedtext>'
+            f"</mat_extension></material>"
+        )
 
     labels = "".join(
         f'<flow_label><response_label ident="id{n}"><flow_mat>{block(o)}</flow_mat></response_label></flow_label>'
@@ -72,7 +76,8 @@ def item2(text, options, key, around=""):
     prompt = f"<prompt>{text}</prompt>" if text else ""
     return f"""<assessmentItem xmlns="urn:example:qti" identifier="i"><responseDeclaration identifier="R">
     <correctResponse><value>c{key}</value></correctResponse></responseDeclaration><itemBody>{around}
-    <choiceInteraction responseIdentifier="R" maxChoices="1">{prompt}{choices}</choiceInteraction></itemBody></assessmentItem>"""
+    <choiceInteraction responseIdentifier="R" maxChoices="1">{prompt}{choices}</choiceInteraction>
+    </itemBody></assessmentItem>"""
 
 
 def test_canvas(items, package, load, three, tmp_path):
@@ -101,14 +106,18 @@ def test_blackboard(items, package, load, three):
         "res00002.dat": assessment(first),
         "res00001.dat": assessment(f"<rubric>{material('<BEES>')}</rubric>{last}"),
     }
-    manifest = '<manifest xmlns:bb="urn:example:bb"><resource bb:file="res00002.dat"/><resource bb:file="res00001.dat"/></manifest>'
+    manifest = (
+        '<manifest xmlns:bb="urn:example:bb"><resource bb:file="res00002.dat"/>'
+        '<resource bb:file="res00001.dat"/></manifest>'
+    )
     assert load("pool.zip", package(files | {"imsmanifest.xml": manifest})).rows == three
 
 
 def test_a_version_2_test_gives_the_order_and_the_passages(items, package, load, three):
     test = """<assessmentTest><testPart><assessmentSection><rubricBlock view="candidate"><p><FERRY></p></rubricBlock>
     <assessmentItemRef href="items/z.xml"/><assessmentItemRef href="items/y.xml"/></assessmentSection>
-    <assessmentSection><assessmentItemRef href="items/x.xml"/><assessmentItemRef href="gone.xml"/></assessmentSection></testPart></assessmentTest>"""
+    <assessmentSection><assessmentItemRef href="items/x.xml"/><assessmentItemRef href="gone.xml"/>
+    </assessmentSection></testPart></assessmentTest>"""
     files = {"items/z.xml": item2(*items[0]), "items/y.xml": item2("", *items[1][1:], f"<p>{items[1][0]}</p>")}
     files |= {
         "items/x.xml": item2(*items[2], '<object data="../bees.html" type="text/html"/>'),
@@ -125,8 +134,10 @@ def test_a_single_item_with_its_passage(items, load, three):
 
 
 def test_version_3(load):
-    item = """<qti-assessment-item><qti-response-declaration identifier="R"><qti-correct-response><qti-value>b</qti-value>
+    item = """<qti-assessment-item><qti-response-declaration identifier="R"><qti-correct-response>
+    <qti-value>b</qti-value>
     </qti-correct-response></qti-response-declaration><qti-item-body><qti-choice-interaction response-identifier="R">
     <qti-prompt>Which?</qti-prompt><qti-simple-choice identifier="a">x</qti-simple-choice>
-    <qti-simple-choice identifier="b">y</qti-simple-choice></qti-choice-interaction></qti-item-body></qti-assessment-item>"""
+    <qti-simple-choice identifier="b">y</qti-simple-choice></qti-choice-interaction></qti-item-body>
+    </qti-assessment-item>"""
     assert load("item.xml", item).rows == [("", "Which?", "x|y", "B")]

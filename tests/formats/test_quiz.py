@@ -70,7 +70,10 @@ def test_a_passage_repeated_in_each_question(load):
 
 def moodle(text, answers=(("0", "x"), ("100", "y")), single="true"):
     options = "".join(f'<answer fraction="{credit}"><text>{option}</text></answer>' for credit, option in answers)
-    return f'<question type="multichoice"><questiontext format="html"><text>{text}</text></questiontext><single>{single}</single>{options}</question>\n'
+    return (
+        f'<question type="multichoice"><questiontext format="html"><text>{text}</text></questiontext>'
+        f"<single>{single}</single>{options}</question>\n"
+    )
 
 
 def test_moodle_xml(load):

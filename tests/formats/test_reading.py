@@ -125,7 +125,8 @@ def test_the_limit_on_nesting(opening, closing, depth, load):
 
 def test_mctest(tmp_path):
     (tmp_path / "mc.tsv").write_text(
-        "mc.0\tAuthor: 1\tMina rows.\\newlineShe is quick.\tone: Who rows?\tMina\tb\tc\td\tmultiple: Why?\ta\tb\tc\td\r\n"
+        "mc.0\tAuthor: 1\tMina rows.\\newlineShe is quick.\tone: Who rows?\tMina\tb\tc\td\tmultiple: "
+        "Why?\ta\tb\tc\td\r\n"
     )
     (tmp_path / "mc.ans").write_text("A\tD\r\n")
     (passage,) = read(tmp_path)
@@ -134,7 +135,10 @@ def test_mctest(tmp_path):
 
 
 def test_story_cloze(load):
-    header = "InputStoryid,InputSentence1,InputSentence2,InputSentence3,InputSentence4,RandomFifthSentenceQuiz1,RandomFifthSentenceQuiz2,AnswerRightEnding"
+    header = (
+        "InputStoryid,InputSentence1,InputSentence2,InputSentence3,InputSentence4,"
+        "RandomFifthSentenceQuiz1,RandomFifthSentenceQuiz2,AnswerRightEnding"
+    )
     assert load("s.csv", f"{header}\nx,One.,Two.,Three.,Four.,Good.,Bad.,1").rows == [
         ("One. Two. Three. Four.", "", "Good.|Bad.", "A")
     ]
@@ -142,7 +146,10 @@ def test_story_cloze(load):
 
 def test_mcscript(load):
     question = '<question text="Who?"><answer correct="False" text="x"/><answer correct="True" text="y"/></question>'
-    text = f'<!DOCTYPE data SYSTEM "MCScript.dtd"><data><instance><text>T.</text><questions>{question}</questions></instance></data>'
+    text = (
+        f'<!DOCTYPE data SYSTEM "MCScript.dtd"><data><instance><text>T.</text>'
+        f"<questions>{question}</questions></instance></data>"
+    )
     assert load("m.xml", text).rows == [("T.", "Who?", "x|y", "B")]
 
 

@@ -46,17 +46,24 @@ LAYOUTS = {
     "numbered rows": f"No.,Passage,Question #,Question,A,B,C,Key\n1,<FERRY>,1,{Q1},B\n2,,2,{Q2},A\n3,<BEES>,1,{Q3},C",
     "passage rows": f"Question,A,B,C,Key\n<FERRY>\n{Q1},B\n{Q2},A\n\nPassage 2\n<BEES>\n{Q3},C",
     "passage column alone": f"Passage,Question,A,B,C,Key\n<FERRY>\n,{Q1},B\n,{Q2},A\n<BEES>,,,,,\n,{Q3},C",
-    "passage above each header": f"Quiz\n<FERRY>\nQuestion,A,B,C,Key\n{Q1},B\n{Q2},A\n<BEES>\nQuestion,A,B,C,Key\n{Q3},C",
+    "repeated header": f"Quiz\n<FERRY>\nQuestion,A,B,C,Key\n{Q1},B\n{Q2},A\n<BEES>\nQuestion,A,B,C,Key\n{Q3},C",
     "type column": f"Type,Text,A,B,C,Key\npassage,<FERRY>\nmcq,{Q1},B\nmcq,{Q2},A\npassage,<BEES>\nmcq,{Q3},C",
     "ids": f"passage_id,passage,question,a,b,c,key\n1,<FERRY>,{Q1},B\n2,<BEES>\n1,,{Q2},A\n2,,{Q3},C",
     "passages first": f"passage_id,passage,question,a,b,c,key\n1,<FERRY>\n2,<BEES>\n1,,{Q1},B\n1,,{Q2},A\n2,,{Q3},C",
     "label column": f"Passage,Text,Question,A,B,C,Key\n1,<FERRY>,{Q1},B\n1,,{Q2},A\n2,<BEES>,{Q3},C",
     "title column": f"Story,Passage text,Question,A,B,C,Key\nFerry,<FERRY>,{Q1},B\nFerry,,{Q2},A\nBees,<BEES>,{Q3},C",
-    "titled passage": f"Passage,Text,Question,A,B,C,Key\nThe ferry,<FERRY>,{Q1},B\nThe ferry,,{Q2},A\nBees,<BEES>,{Q3},C",
+    "titled passage": (
+        f"Passage,Text,Question,A,B,C,Key\nThe ferry,<FERRY>,{Q1},B\nThe ferry,,{Q2},A\nBees,<BEES>,{Q3},C"
+    ),
     "passage last": f"Key,Question,A,B,C,Passage\nB,{Q1},<FERRY>\nA,{Q2},<FERRY>\nC,{Q3},<BEES>",
     "long explanation": f"Question,A,B,C,Key,Explanation,Passage\n{Q1},B,<BEES>,<FERRY>\n{Q2},A,,\n{Q3},C,,<BEES>",
-    "column names as keys": f"Passage,Question,option_1,option_2,option_3,answer\n<FERRY>,{Q1},option_2\n,{Q2},Option 1\n<BEES>,{Q3},option_3",
-    "letters with text": f"Passage,Question,A,B,C,Key\n<FERRY>,{Q1},B. The boat was full.\n,{Q2},(a)\n<BEES>,{Q3},Option C",
+    "column names as keys": (
+        f"Passage,Question,option_1,option_2,option_3,answer\n<FERRY>,{Q1},option_2\n,{Q2},Option 1\n"
+        f"<BEES>,{Q3},option_3"
+    ),
+    "letters with text": (
+        f"Passage,Question,A,B,C,Key\n<FERRY>,{Q1},B. The boat was full.\n,{Q2},(a)\n<BEES>,{Q3},Option C"
+    ),
     "counted from 0": f"context,question,answer0,answer1,answer2,label\n<FERRY>,{Q1},1\n,{Q2},0\n<BEES>,{Q3},2.0",
     "stars": f"Passage,Question,A,B,C\n<FERRY>,{Q1}\n,{Q2}\n<BEES>,{Q3}".replace(",The", ",*The")
     .replace("loud", "loud*")
@@ -210,3 +217,27 @@ def test_a_named_encoding_is_used_or_refused(load):
     assert load("bank.csv", data, encoding="cp1250").rows[0][1] == "Łódź?"
     with pytest.raises(InputError, match="line 2"):
         load("bank.csv", data, encoding="utf-8")
+
+
+def test_utf8_with_a_stray_byte_is_not_garbled(load):
+    with pytest.raises(InputError, match="is UTF-8 text, but a byte on line 3"):
+        load("bank.csv", "question,a,b\nRenée’s café?,x,y\n".encode() + b"Who\x92s there?,x,y")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Question,Answer 1,Correct,Answer 2,Correct,Answer 3,Correct\nWhich?,x,0,y,0,z,1",
+        "Question,A,B,C,A correct,B correct,C correct\nWhich?,x,y,z,,,yes",
+        "Question,F,G,H,Key\nWhich?,x,y,z,H",
+        "Question,C,A,B,Key\nWhich?,z,x,y,C",
+        "Question,A (en),A (fr),B (en),B (fr),C (en),C (fr),Key\nWhich?,x,u,y,v,z,w,C",
+    ],
+)
+def test_option_columns_are_matched_to_their_keys(table, load):
+    assert load("bank.csv", table).rows == [("", "Which?", "x|y|z", "C")]
+
+
+def test_twelve_options(load):
+    letters = ",".join("ABCDEFGHIJKL")
+    assert load("bank.csv", f"Question,{letters},Key\nWhich?,{letters},L").keys == "L"

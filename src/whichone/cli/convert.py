@@ -17,8 +17,9 @@ from whichone.schema import InputError
 
 
 def _is_input(target: str, source: str, keys: Path | None) -> bool:
-    inputs = [split_part(path)[0] for path in (source, keys) if path not in (None, "-") and path is not None]
-    return Path(target).is_file() and any(Path(target).samefile(path) for path in inputs)
+    written = Path(target)
+    inputs = [split_part(path)[0] for path in (source, keys) if path is not None and path != "-"]
+    return written.is_file() and any(written.samefile(p) or p.resolve() in written.resolve().parents for p in inputs)
 
 
 def convert(
@@ -48,6 +49,8 @@ def convert(
         return
     # Only our own format holds nothing that a bank leaves out.
     if _is_input(target, source, keys) and (summary.skipped or summary.facts.get("format") != ["whichone bank"]):
-        raise InputError("is the input, and writing over it would lose what was not read", "Give another name.", target)
+        raise InputError(
+            "is part of the input, and writing over it would lose what was not read", "Give another name.", target
+        )
     write(bank, target)
     logging.getLogger("whichone.formats").info("Wrote %s", target)

@@ -13,8 +13,8 @@ from whichone.formats.names import role_of
 from whichone.schema import InputError, Passage, Question
 
 VERSION = 1
-_PASSAGE_FIELDS = ("format_version", "id", "level", "passage", "questions")
-_QUESTION_FIELDS = ("id", "question", "options", "key", "key_as_written", "source")
+PASSAGE_FIELDS = ("format_version", "id", "level", "passage", "questions")
+QUESTION_FIELDS = ("id", "question", "options", "key", "key_as_written", "source")
 
 
 def json_line(record: Mapping[str, Any]) -> str:
@@ -33,12 +33,12 @@ def _further(fields: Mapping[str, Any], ours: tuple[str, ...]) -> dict[str, Any]
 
 def passage_details(passage: Passage) -> dict[str, Any]:
     """What a passage has besides its text and questions."""
-    return _given(id=passage.id, level=passage.level) | _further(passage.extra, _PASSAGE_FIELDS)
+    return _given(id=passage.id, level=passage.level) | _further(passage.extra, PASSAGE_FIELDS)
 
 
 def question_details(question: Question) -> dict[str, Any]:
     """What a question has besides its text, options, key and source."""
-    return _given(id=question.id, key_as_written=question.key_as_written) | _further(question.extra, _QUESTION_FIELDS)
+    return _given(id=question.id, key_as_written=question.key_as_written) | _further(question.extra, QUESTION_FIELDS)
 
 
 def _name(value: Any) -> str | None:
@@ -47,14 +47,14 @@ def _name(value: Any) -> str | None:
 
 def restore_passage(group: Group, details: Mapping[str, Any]) -> Group:
     group.id, group.level = _name(details.get("id")), _name(details.get("level"))
-    group.extra = _further(details, _PASSAGE_FIELDS)
+    group.extra = _further(details, PASSAGE_FIELDS)
     group.kept_if_empty = True
     return group
 
 
 def restore_question(draft: Draft, details: Mapping[str, Any]) -> Draft:
     draft.id, draft.unusable_key = _name(details.get("id")), _name(details.get("key_as_written"))
-    draft.extra = _further(details, _QUESTION_FIELDS)
+    draft.extra = _further(details, QUESTION_FIELDS)
     return draft
 
 

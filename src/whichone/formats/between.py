@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from whichone.formats import key_lists, prose
 from whichone.formats.drafts import Findings, Group
@@ -27,9 +27,41 @@ _EXAM_TITLE = re.compile(
     r"|(?:term|year|grade|unit|class|form|level|week|lesson)\s+[0-9]+)\b|阅读理解",
     re.I,
 )
+_STRAY_ANSWER = re.compile(r"(?:ANSWER|Answer|Ans|Correct [Aa]nswer)\s*[:：]")
+_READ_ON = re.compile(r"\bread the following\b|\bread the \w+ below\b", re.I)
+_EXPLAINS = re.compile(
+    r"(?:according to )?the (?:passage|text|correct answer)\b|(?:see|in) (?:paragraph|line) \d|option [A-H]\b|根据|【",
+    re.I,
+)
+_ANNOUNCES = re.compile(r"\b(?:read|following|below)\b", re.I)
 _TASK = re.compile(
     r"(?:wh\w+|how|explain|describe|write|give|name|list|discuss|summari[sz]e|find|true or false)\b", re.I
 )
+
+
+def _kind(text: str, styled_as_heading: bool) -> str:
+    """What a paragraph is, if it stands at a passage's start or end."""
+    title = prose.after_passage_heading(text)
+    if prose.is_instruction(text):
+        return "instruction"
+    if re.fullmatch(r"\(?[A-H]\)?", text):
+        return "passage heading"
+    if title is not None and prose.word_count(title) <= 10 and not ends_sentence(title):
+        return "passage heading"
+    if prose.is_section(text):
+        return "section"
+    if _FORM_FIELD.match(text) and not prose.is_long(text):
+        return "form"
+    if styled_as_heading:
+        return "heading"
+    return "title" if prose.word_count(text) <= 12 and not ends_sentence(text) else "text"
+
+
+def _title(heading: str, kind: str) -> str:
+    """The passage's own title, in the heading right above it."""
+    if kind == "heading":
+        return "" if _EXAM_TITLE.search(heading) else heading
+    return prose.after_passage_heading(heading) or ""
 
 
 class Between:
@@ -38,6 +70,7 @@ class Between:
     def __init__(self, found: Findings, wrapping: Wrapping) -> None:
         self.found = found
         self.wrapping = wrapping
+        self.headed = False  # Whether the last passage had a heading, so that the next should have one too.
 
     def read(self, lines: Sequence[Line], before: int | None, after: int | None, *, last: bool) -> None:
         """`before` and `after` are the numbers of the questions on either side, where they have them."""
@@ -58,7 +91,8 @@ class Between:
         waiting = self.found.awaiting_keys
         for start, line in enumerate(lines if waiting else []):
             heading = KEY_HEADING.fullmatch(line.bare) if len(line.bare) < 500 else None
-            if not heading and not key_lists.entries_in(line.text):
+            numbers = {entry.number for entry in key_lists.entries_in(line.text)}
+            if not heading and len(numbers) < 2 and not numbers & {draft.number for draft in waiting if numbers}:
                 continue
             listed = [heading[1] or "" if heading else line.text]
             end = start + 1
@@ -96,10 +130,9 @@ class Between:
             end += 1
         return end
 
-    def _broken_questions(self, lines: list[Line], before: int | None, after: int | None) -> list[tuple[int, int]]:
-        """The spans of questions that have no options to choose from. Numbered paragraphs are not among them."""
+    def _open_questions(self, lines: list[Line], before: int | None, after: int | None) -> Iterator[tuple[int, int]]:
+        """The spans of numbered questions without options. A passage's numbered paragraphs are not among them."""
         numbers = [(index, numbered) for index, line in enumerate(lines) if (numbered := number_of(line))]
-        spans = {}
         for position, (index, numbered) in enumerate(numbers):
             end = self._block_end(lines, index)
             text = " ".join([numbered.rest, *(line.bare for line in lines[index + 1 : end])]).strip()
@@ -109,28 +142,31 @@ class Between:
             between = before is not None and after is not None and before < numbered.number < after
             in_sequence = (goes_on and (asks or between or not prose.is_long(text))) or (leads_up and asks)
             if numbered.form == "worded" or (numbered.form != "bare" and in_sequence) or (between and asks):
-                spans[index] = end
-        start = 0
-        for index, line in enumerate(lines):
-            label = label_of(line)
-            if not line.bare or line.whole and not label and not ANSWER.match(line.text):
+                yield index, end
+
+    def _stray_parts(self, lines: list[Line]) -> Iterator[tuple[int, int]]:
+        """The spans around an answer that has no options, or a first option that has no second."""
+        labels = [label_of(line) for line in lines]
+        last_b = max((index for index, label in enumerate(labels) if label and label.sign == "B"), default=-1)
+        start = end = 0
+        for index, (line, label) in enumerate(zip(lines, labels, strict=True)):
+            answer = _STRAY_ANSWER.match(line.bare)
+            if not line.bare or (line.whole and not label and not answer):
                 start = index + (not line.bare)
-            lone_option = label and label.sign == "A" and label.form == "closed" and len(label.rest.split()) < 12
-            lone_option = lone_option and not any(
-                (other := label_of(below)) and other.sign == "B" for below in lines[index + 1 : index + 200]
-            )
-            if (ANSWER.match(line.text) or lone_option) and not any(
-                first <= index < end for first, end in spans.items()
-            ):
-                first = start if index - start < 4 and not prose.is_long(lines[start].text) else index
-                if first not in spans:
-                    spans[first] = self._block_end(lines, index)
-        ordered, reached = [], 0
-        for first, end in sorted(spans.items()):
-            if first >= reached:
-                ordered.append((first, end))
-                reached = end
-        return ordered
+            lone = label and label[:2] == ("A", "closed") and len(label.rest.split()) < 12 and index > last_b
+            if index >= end and (answer or (lone and line.bare[1] != ":")):
+                has_stem = index - start < 4 and not prose.is_long(" ".join(line.text for line in lines[start:index]))
+                end = self._block_end(lines, index)
+                yield start if has_stem else index, end
+
+    def _broken_questions(self, lines: list[Line], before: int | None, after: int | None) -> list[tuple[int, int]]:
+        spans: list[tuple[int, int]] = []
+        for first, end in sorted([*self._open_questions(lines, before, after), *self._stray_parts(lines)]):
+            if spans and first < spans[-1][1]:
+                spans[-1] = spans[-1][0], max(end, spans[-1][1])
+            else:
+                spans.append((first, end))
+        return spans
 
     def _paragraphs(self, lines: Sequence[Line]) -> list[list[Line]]:
         """Lines grouped with those that they run on into, and with the blank ones after them."""
@@ -150,79 +186,59 @@ class Between:
                 paragraphs.append([line])
         return paragraphs
 
-    def _kind(self, paragraph: list[Line]) -> str:
-        text = self.wrapping.join(paragraph)
-        title = prose.after_passage_heading(text)
-        if prose.is_instruction(text):
-            return "instruction"
-        if (title is not None and prose.word_count(title) <= 10 and not ends_sentence(title)) or re.fullmatch(
-            r"\(?[A-H]\)?", text
-        ):
-            return "passage heading"
-        if prose.is_section(text):
-            return "section"
-        if _FORM_FIELD.match(text) and not prose.is_long(text):
-            return "form"
-        if paragraph[0].heading:
-            return "heading"
-        return "title" if prose.word_count(text) <= 12 and not ends_sentence(text) else "text"
+    def _stray_text_end(self, kinds: list[str], texts: list[str]) -> int:
+        """How many paragraphs are notes on the question above, or the cover, and not the next passage's start."""
+        opens = [
+            (kind == "passage heading" and text != "A") or (kind == "instruction" and bool(_READ_ON.search(text)))
+            for kind, text in zip(kinds, texts, strict=True)
+        ]
+        opening = opens.index(True) if True in opens else 0
+        before = [text for kind, text in zip(kinds[:opening], texts, strict=False) if kind in ("text", "title")]
+        is_stray = any(map(prose.is_long, before)) or (before and self.found.groups)
+        if is_stray and "passage heading" not in kinds[:opening] and any(map(prose.is_long, texts[opening:])):
+            return opening
+        return int(bool(self.found.groups and texts and _EXPLAINS.match(texts[0]) and kinds[0] == "text"))
+
+    def _passage_start(self, kinds: list[str], texts: list[str]) -> int:
+        """How many paragraphs come before the passage: those up to the last heading or instruction above it."""
+        at_top = not self.found.groups
+        first_text = kinds.index("text") if "text" in kinds else len(kinds)
+        markers = [index for index in range(first_text) if kinds[index] != "title"]
+        if at_top:  # Sentences on the cover go too, if the passage below them has its own heading or instruction.
+            first_long = next((i for i, text in enumerate(texts) if kinds[i] == "text" and prose.is_long(text)), 0)
+            markers += [i for i in range(first_text, first_long) if kinds[i] in ("passage heading", "instruction")]
+        start = max(markers, default=-1) + 1
+        if at_top and "passage heading" not in kinds[:start]:
+            while start < len(kinds) and kinds[start] == "title" and _EXAM_TITLE.search(texts[start]):
+                start += 1
+        return start
 
     def _prose(self, lines: Sequence[Line]) -> None:
         """A passage, if there is one here, without the headings and instructions at either end."""
         paragraphs = self._paragraphs(lines)
-        kinds = [self._kind(paragraph) for paragraph in paragraphs]
         texts = [self.wrapping.join(paragraph) for paragraph in paragraphs]
-        at_top = not self.found.groups
-        front = next(
-            (
-                index
-                for index, text in enumerate(texts)
-                if kinds[index] == "text" and (prose.is_long(text) or not at_top)
-            ),
-            len(texts),
-        )
-        markers = [index for index in range(front) if kinds[index] not in ("text", "title")]
-        if at_top:  # Sentences on the cover are left out only if a passage's own heading follows them.
-            first_text = kinds.index("text") if "text" in kinds else len(kinds)
-            markers = [
-                index
-                for index in markers
-                if index < first_text
-                or (front < len(texts) and kinds[index] in ("passage heading", "instruction", "section"))
-            ]
-        start = markers[-1] + 1 if markers else 0
-        named = "passage heading" in kinds[:start]
-        while (
-            at_top and not named and start < len(kinds) and kinds[start] == "title" and _EXAM_TITLE.search(texts[start])
-        ):
-            start += 1
-        end = len(kinds)
+        kinds = [_kind(text, paragraph[0].heading) for text, paragraph in zip(texts, paragraphs, strict=True)]
+        if cut := self._stray_text_end(kinds, texts):
+            self.found.skip(paragraphs[0][0].place, f"{excerpt(texts[0])} is neither a passage nor a question")
+            paragraphs, texts, kinds = paragraphs[cut:], texts[cut:], kinds[cut:]
+        start, end = self._passage_start(kinds, texts), len(kinds)
         while end > start and kinds[end - 1] not in ("text", "title"):
             end -= 1
-        announced = named or any(re.search(r"\b(?:read|following|below)\b", text, re.I) for text in texts[:start])
         body = [line for paragraph in paragraphs[start:end] for line in paragraph]
         words = sum(map(prose.word_count, texts[start:end]))
-        is_passage = body and (
-            named or words >= 15 or ("text" in kinds[start:end] and (words >= 8 or announced or at_top))
-        )
+        named = "passage heading" in kinds[:start]
+        expected = named or not self.found.groups or any(map(_ANNOUNCES.search, texts[:start]))
+        is_passage = body and (named or words >= 15 or ("text" in kinds[start:end] and (words >= 8 or expected)))
         for index in (*range(start), *range(end, len(kinds))):
-            ends_reach = kinds[index] in ("section", "passage heading") or (
-                kinds[index] == "heading" and "question" not in texts[index].lower()
-            )
-            if ends_reach and not is_passage:
+            is_topic = kinds[index] == "heading" and "question" not in texts[index].lower()
+            if not is_passage and (is_topic or kinds[index] in ("section", "passage heading")):
                 self.found.heading(texts[index], paragraphs[index][0].place)
             else:
                 self.found.leave_out(paragraphs[index][0].place)
         if is_passage:
-            title = (
-                ""
-                if not start
-                else texts[start - 1]
-                if kinds[start - 1] == "heading" and not _EXAM_TITLE.search(texts[start - 1])
-                else prose.after_passage_heading(texts[start - 1])
-            )
-            self._passage(body, title or "")
-            if words < prose.PASSAGE_WORDS and not (announced or at_top):
+            self._passage(body, _title(texts[start - 1], kinds[start - 1]) if start else "")
+            doubtful, self.headed = not expected and (words < prose.PASSAGE_WORDS or self.headed), named
+            if doubtful:
                 self.found.warn(body[0].place, f"{excerpt(texts[start])} is read as a new passage")
         elif body:
             self.found.skip(body[0].place, f"{excerpt(self.wrapping.join(body))} is neither a passage nor a question")

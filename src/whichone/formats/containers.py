@@ -45,7 +45,9 @@ class Files:
 
     def open(self, name: str, settings: Settings) -> Source:
         def beside(other: str) -> Source | None:
-            if self.folder and (self.folder / other).is_file():
+            if PurePosixPath(other).is_absolute() or ".." in PurePosixPath(other).parts:
+                return None  # A name that a file gave must not lead out of that file's folder.
+            if self.folder and os.path.isfile(self.folder / other):  # noqa: PTH113 - Path raises for a long name.
                 return Source(other, load(self.folder / other))
             sibling = str(PurePosixPath(name).parent / other)
             return self.open(sibling, Settings()) if sibling in self.loaders else None

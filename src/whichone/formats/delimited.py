@@ -32,10 +32,9 @@ def unguard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _NEEDS_GUARD.match(cell[1:]) else cell
 
 
-def _reader(lines: Iterable[str], separator: str, quoted: bool = True, strict: bool = False) -> Iterator[list[str]]:
+def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    return csv.reader(lines, delimiter=separator, quoting=quoting, strict=strict, skipinitialspace=True)
+    return csv.reader(lines, delimiter=separator, strict=strict, skipinitialspace=True)
 
 
 def sample(source: Source, separator: str) -> list[list[str]]:

@@ -60,6 +60,7 @@ class Group:
     level: str | None = None
     extra: dict[str, Any] = field(default_factory=dict)
     kept_if_empty: bool = False
+    lent: bool = False  # Whether the text came from one question, and so does not reach the next.
     ended_by: Notice | None = None  # Why these questions do not have the passage before them.
     drafts: list[Draft] = field(default_factory=list)
 
@@ -74,6 +75,7 @@ class Findings:
         self.key_style: str | None = None  # Set where the format itself fixes how keys are written.
         self.likely_key_style: str | None = None  # What the field names suggest. It only ever breaks a tie.
         self.skipped_numbers: set[str] = set()
+        self.without_text: list[Draft] = []
         self.awaiting_keys: list[Draft] = []  # The questions since the last list of keys.
 
     def at(self, where: str) -> str:
@@ -95,6 +97,8 @@ class Findings:
             reason = f"has {counted(len(draft.options), 'option')}, and a question needs 2 to {len(LETTERS)}"
             self.skip(draft.source, f"{excerpt(draft.text)} {reason}", draft.number)
             return
+        if any(index >= len(draft.options) for index in draft.marked):
+            draft.unusable_key, draft.marked = ", ".join(f"option {index + 1}" for index in draft.marked), ()
         if not self.groups:
             self.start(Group("", draft.source))
         self.groups[-1].drafts.append(draft)
@@ -103,8 +107,24 @@ class Findings:
     def add_typed(self, draft: Draft) -> None:
         """Add a question that a person laid out, so that its number and letters are no part of its text."""
         self.add(draft.tidy())
+        if not draft.text:
+            self.without_text.append(draft)
         if "" in draft.options and len(draft.options) <= len(LETTERS):
             self.warn(draft.source, f"option {LETTERS[draft.options.index('')]} is empty")
+
+    def has_passage(self) -> bool:
+        """Whether a passage reaches the next question."""
+        return bool(self.groups and self.groups[-1].text and not self.groups[-1].lent)
+
+    def lend_passage(self, draft: Draft, passage: str = "") -> None:
+        """Make ready for a question that may bring its own passage: given here, or as its first paragraphs."""
+        if not passage and not self.has_passage():
+            passage, draft.text = prose.split_off_passage(draft.text)
+            if passage:
+                self.note("passages from", "the start of the question's text")
+        if passage or (self.groups and self.groups[-1].lent):
+            self.resume(passage, draft.source)
+            self.groups[-1].lent = bool(passage)
 
     def end_passage(self) -> bool:
         """Let no more questions fall to a passage that has had its own. Says whether there was one."""

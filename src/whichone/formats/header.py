@@ -43,8 +43,13 @@ def roles_in(names: Sequence[str]) -> Roles | None:
         roles.assign("option" if len(answers) > 1 else "options", answers)
     if roles["option"] and roles["key"] and re.search(r"(?<![0-9])2$", squash(names[roles["option"][0]])):
         roles.assign("wrong", roles["option"])  # "Correct answer", "Option 2", "Option 3".
-    worded = any(len(names[place].strip()) > 3 for place in roles["option"])
-    named = roles["question"] or roles["vague"] or roles["passage"] or roles["key"]
+    tags = [squash(names[place]) for place in roles["option"]]
+    if tags and all(map(str.isdigit, tags)) and not (roles["key"] and tags[:2] in (["0", "1"], ["1", "2"])):
+        return None
+    if any(prose.word_count(name) > 5 and name.rstrip().endswith("?") for name in names if role_of(name) is None):
+        return None  # A question whose options happen to be letters.
+    worded = any(re.match("[^0-9]{2}", tag) for tag in tags)
+    named = roles["question"] or roles["vague"] or roles["passage"] or roles["key"] or roles["flag"]
     return roles if _has_options(roles) and (named or (worded and not any(map(prose.asks, names)))) else None
 
 
@@ -171,6 +176,7 @@ def choose(roles: Roles, chosen: Chosen, place: str) -> None:
     """Put the user's choices over what was found."""
     for role, names in chosen.items():
         places = [column for name in names for column in _places(name, roles.names, place)]
+        roles.chosen.add(role)
         if role == "options":
             roles.places |= {"option": [], "options": [], "wrong": []}
             role = "option" if len(places) > 1 else role

@@ -18,12 +18,22 @@ from whichone.schema import InputError
 
 _START = re.compile(r'\s*(?:\{\s*["}\']|\{\s*\w+\s*:|\[\s*[\[{\]]|\[\s*"[^"\n]*"\s*[,\]])')
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+_STRING_OR_LITTER = re.compile(
+    r'("(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)|^```\w*|,(?=\s*+[\]}])|^(?:const|let|var) \w+ *=|(?<=[\]}]);',
+    re.S | re.M,
+)
+_MAY_BE_LITTERED = re.compile(r"//|```|,\s*+[\]}]")
 _BETWEEN = re.compile(r"[\s,]*")
 _DECODER = json.JSONDecoder(parse_float=Number, parse_constant=lambda name: None, strict=False)
 
 
+def _relaxed(text: str) -> str:
+    """Blank out what JSON copied from a script or a chat brings along: comments, code fences and last commas."""
+    return _STRING_OR_LITTER.sub(lambda match: match[1] or re.sub(".", " ", match[0]), text)
+
+
 def matches(source: Source) -> bool:
-    return bool(_START.match(source.head))
+    return bool(_START.match(_relaxed(source.head[:2000])))
 
 
 def _check_depth(value: Any, place: str) -> None:
@@ -56,13 +66,14 @@ def _decode(text: str, start: int, place: str, found: Findings) -> tuple[Any, in
 
 def _is_lines(source: Source) -> bool:
     """Whether a record ends on its first line. One broken line at the top must not hide that."""
-    lines = list(islice(filter(str.strip, source.stream()), 4))
+    lines = list(islice(filter(str.strip, map(_relaxed, source.stream())), 4))
     whole = [line[0] in "{[" and line.rstrip().endswith(("}", "]")) for line in lines]
     return len(lines) > 1 and lines[0].strip() != "[" and (whole[0] or (all(whole[1:]) and lines[0][0] == lines[1][0]))
 
 
 def _lines(source: Source, found: Findings) -> Iterator[tuple[Any, str]]:
     for number, line in enumerate(source.stream(), 1):
+        line = _relaxed(line) if _MAY_BE_LITTERED.search(line) else line
         place, position = found.at(f"line {number}"), len(line) - len(line.lstrip("\ufeff \t\n"))
         try:
             while position < len(line):
@@ -80,7 +91,7 @@ def _after(text: str, position: int) -> int:
 
 def documents(source: Source, found: Findings) -> Iterator[tuple[Any, str]]:
     """The file's values with their places: usually one, but pretty-printed records may follow one another."""
-    text = source.text
+    text = _relaxed(source.text)
     position, line, counted_to = _after(text, 0), 1, 0
     while position < len(text):
         line, counted_to = line + text.count("\n", counted_to, position), position

@@ -139,6 +139,11 @@ def draft_of(record: Mapping[str, Any], roles: Roles, place: str) -> Draft:
     given = [at for at in roles["options"] if values[at] is not None]
     if roles["option"]:
         options = Options([text_of(values[at]) for at in roles["option"]])
+        flags = [option_text.flag(text_of(values[at])) for at in roles["flag"]]
+        options.marked = [
+            index for index, flag in enumerate(flags) if flag and options.texts[index : index + 1] != [""]
+        ]
+        options.labels = roles.letters()
         if key and len(key) > 3 and role_of(key) == "option":
             options.labels = [names[at] for at in roles["option"]]
     elif given:
@@ -153,7 +158,7 @@ def draft_of(record: Mapping[str, Any], roles: Roles, place: str) -> Draft:
         key = None
     text = text_of(values[roles["question"][0]]) if roles["question"] else ""
     draft = Draft(text if given or roles["option"] else html.unescape(text), options.texts, place, key)
-    draft.marked = [index for index in options.marked or marked if index < min(len(options.texts), len(LETTERS))]
+    draft.marked = options.marked or marked
     if not (roles["key"] and squash(names[roles["key"][0]]).endswith(("index", "idx"))):
         draft.labels = options.labels
     draft.id = text_of(values[roles["id"][0]]) or None if roles["id"] else None

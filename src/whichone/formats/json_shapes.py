@@ -53,7 +53,7 @@ def _transposed(record: dict[str, Any]) -> list[dict[str, Any]] | None:
 
 
 class Walker:
-    """Walks JSON values. A question's passage is its own, else the one it names, else the nearest around or before it."""
+    """A question's passage is its own, else the one that it names, else the nearest around or before it."""
 
     def __init__(self, found: Findings, settings: Settings, format_name: str) -> None:
         self.found = found
@@ -122,6 +122,7 @@ class Walker:
             wanted = [squash(name) for name in names]
             present = list(map(squash, record))
             if places := [present.index(name) for name in wanted if name in present]:
+                roles.chosen.add(role)
                 if role == "options":
                     roles.places |= {"option": [], "options": []}
                 roles.assign("option" if role == "options" and len(wanted) > 1 else role, places)
@@ -217,8 +218,7 @@ class Walker:
         group.id, group.level = (text_of(values[at[0]]) or None if at else None for at in (ids, levels))
         used = {places[0], *ids[:1], *levels[:1]}
         group.extra = {name: values[at] for at, name in enumerate(names) if at not in used and is_scalar(values[at])}
-        if not named:
-            self.found.note("fields", f"passage={names[places[0]]}")
+        self.found.note("passages from", f"the field {excerpt(names[places[0]], 30)}")
         return group, places[0]
 
     def _container(self, record: dict[str, Any], roles: Roles, place: str, around: Group | None) -> Group | None:

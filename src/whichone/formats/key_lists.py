@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 import unicodedata
 from collections import defaultdict
@@ -16,8 +17,8 @@ _NUMBER = r"(?:Q(?:uestion)?\.?\s*|No\.\s*)?([0-9]{1,4})"
 _RANGE = re.compile(_NUMBER + r"\s*(?:[-–—~]+|to)\s*([0-9]{1,4})[\s.:)]*((?:[A-H][\s,;]*+)++)(?![a-z])", re.I)
 _SEVERAL = r"[A-H](?:\s*(?:[,/&+]|and|or)\s*[A-H](?![\w']))+|(?-i:[A-H]{2,4})"
 _PAIR = re.compile(
-    _NUMBER
-    + rf"[\s.:)\]、,;=>|–—-]*+(?:(?:correct )?(?:answer|ans|key|答案)[\s.:]*)?[(\[]?({_SEVERAL}|[A-Z])(?![^\W\d]|['’])[)\]]?",
+    _NUMBER + r"[\s.:)\]、,;=>|–—-]*+(?:(?:correct )?(?:answer|ans|key|答案)[\s.:]*)?"
+    rf"[(\[]?({_SEVERAL}|[A-Z])(?![^\W\d]|['’])[)\]]?",
     re.I,
 )
 _WORDED = re.compile(_NUMBER + r"(?:\s*[:)、,;=|–—-]|\.(?![0-9])|\s)\s*(\S.*)", re.I)
@@ -111,8 +112,8 @@ def _pair_up(entries: list[Entry], drafts: list[Draft], found: Findings, place: 
                 found.warn(place, f"there are keys for questions that were not found: {some(spare)}")
             return pairs
     in_order = not any(numbers) or all(
-        number == "1" or (number or "").isdecimal() and int(number or 0) == int(before or 0) + 1
-        for before, number in zip(numbers, numbers[1:], strict=False)
+        number == "1" or ((number or "").isdecimal() and int(number or 0) == int(before or 0) + 1)
+        for before, number in itertools.pairwise(numbers)
         if (before or "").isdecimal()
     )
     if len(entries) != len(drafts) or not in_order:

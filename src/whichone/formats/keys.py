@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from typing import Any
 
+from whichone.formats import bank
 from whichone.formats.drafts import Draft, Findings
 from whichone.formats.summary import excerpt
 from whichone.schema import LETTERS, InputError, Passage, Question
@@ -91,7 +93,9 @@ def _settle(found: Findings, drafts: list[Draft]) -> str:
         only_best = sum(ours is not None and theirs is None for ours, theirs in pairs)
         only_rival = sum(ours is None and theirs is not None for ours, theirs in pairs)
         leads = only_best > 0 and only_best >= _CLEAR_LEAD * only_rival
-        if clash and not leads and best != found.likely_key_style:
+        if clash and not leads and best == found.likely_key_style:
+            found.note("key style", "as the file's layout suggests (--key-style overrides it)")
+        elif clash and not leads:
             cause = (
                 f"the keys could be {_STYLES[best][1]} or {_STYLES[rival][1]}, "
                 f"and the key {excerpt(clash.key or '')} here names a different option each way"
@@ -107,6 +111,11 @@ def _index(draft: Draft, key: str, style: str) -> int | None:
         others = {_by_text(draft, key), _by_label(draft, key), _by_letter(draft, key)} - {None}
         return others.pop() if len(others) == 1 else None
     return index
+
+
+def _renamed(extra: dict[str, Any], ours: tuple[str, ...]) -> dict[str, Any]:
+    """Further fields under names that a bank does not use for its own."""
+    return {f"original_{name}" if name in ours else name: value for name, value in extra.items()}
 
 
 def _question(found: Findings, draft: Draft, style: str) -> Question:
@@ -132,7 +141,7 @@ def _question(found: Findings, draft: Draft, style: str) -> Question:
         source=draft.source,
         id=draft.id,
         key_as_written=unusable,
-        extra=draft.extra,
+        extra=_renamed(draft.extra, bank.QUESTION_FIELDS),
     )
 
 
@@ -158,13 +167,17 @@ def finish(found: Findings, style: str | None) -> list[Passage]:
         found.note("keys", "marks on the options")
     elif not written:
         _point_out_keys(found)
+    if any(draft.text for draft in found.drafts()) or not all(group.text for group in found.groups):
+        for draft in found.without_text:
+            found.warn(draft.source, "the question's text is empty")
     passages, claimed = [], {group.text for group in found.groups if group.drafts}
     for group in found.groups:
         if group.drafts and group.ended_by:
             found.summary.warnings.append(group.ended_by)
         if group.drafts or group.kept_if_empty:
             questions = [_question(found, draft, style) for draft in group.drafts]
-            passages.append(Passage(group.text, questions, id=group.id, level=group.level, extra=group.extra))
+            extra = _renamed(group.extra, bank.PASSAGE_FIELDS)
+            passages.append(Passage(group.text, questions, id=group.id, level=group.level, extra=extra))
         elif group.text.strip() and not (group.id and group.text in claimed):
             found.skip(group.place, f"no question belongs to the text {excerpt(group.text)}")
     return passages

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from dataclasses import dataclass, replace
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]*$")
 _LEFT_NUMBER = re.compile(r"\s*(?:[Ll]ine\s*)?[(\[]?([0-9]{1,3})[)\]]?(\s+|$)")
 _RIGHT_NUMBER = re.compile(r"(?<!\s)(\s+)[(\[]?([0-9]{1,3})[)\]]?$")
+_BROKEN_WORD = re.compile(r"([^\W\d]+)[-\xad]$")
 _WIDEST_WRAP = 135
 
 
@@ -48,7 +50,7 @@ class Wrapping:
     def __init__(self, lines: Sequence[Line]) -> None:
         broken = [
             len(line.text)
-            for line, below in zip(lines, lines[1:], strict=False)
+            for line, below in itertools.pairwise(lines)
             if not line.whole and 25 < len(line.text) < _WIDEST_WRAP and not ends_sentence(line.bare)
             if below.bare[:1].islower() and below.bare[1:2] not in ".)"
         ]
@@ -77,7 +79,7 @@ class Wrapping:
                 parts.append("\n" if one_paragraph else "\n\n")
             elif above and parts and not (self.runs_on(above, line) or (one_paragraph and line.bare[0].islower())):
                 parts.append("\n")
-            elif parts and (stem := re.search(r"([^\W\d]+)[-\xad]$", parts[-1][-40:])):
+            elif parts and (stem := _BROKEN_WORD.search(parts[-1][-40:])) and not re.match(r"(and|or)\b", line.bare):
                 # Only the paper's own spelling elsewhere can tell "fisher-man" from "well-known".
                 rest = re.match(r"\w*", line.bare)
                 if parts[-1].endswith("\xad") or (rest and (stem[1] + rest[0]).lower() in self.words):

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _TABLE_RULE = re.compile(r"^ *\|? *:?-+:? *(?:\| *:?-+:? *)+\|? *$", re.M)
 _HEADING = re.compile(r" {0,3}#{1,6}\s+")
 _LABEL = re.compile(r"\s*(?:[-*+]\s+)?(?:\(?\w[.)]\s*)?")
-_HIDDEN = re.compile(r"<!--.*?-->|\A---\n(?:\w+:.*?\n)+?---\n", re.S)
+_HIDDEN = re.compile(r"<!--(?:(?!<!--).)*?-->|\A---\n(?:\w+:.*?\n)+?---\n", re.S)
 _TAG = re.compile(r"</?(?:br|u|b|i|em|strong|span|mark|details|summary|p|div)\b", re.I)
 
 

@@ -95,6 +95,7 @@ def to_text(markup: str) -> str:
     parser = _Text()
     # The parser gives up at an ampersand that begins no reference, and at an unknown "<![" section.
     markup = re.sub(r"&(?!#[0-9]+;|#[xX][0-9a-fA-F]+;|[A-Za-z][A-Za-z0-9]*;)", "&amp;", markup)
+    markup = re.sub(r"<(?![^<>]*>|!--)", "&lt;", markup)
     parser.feed(re.sub(r"<!\[[^<>]*>", "", markup).replace("<![", "&lt;!["))
     parser.close()
     return "".join(parser.parts)

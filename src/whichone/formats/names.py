@@ -13,36 +13,40 @@ from whichone.schema import LETTERS, InputError
 
 # Within a role, the earlier name wins where a file has several.
 _NAMES = {
-    "passage": """passage passagetext readingpassage readingtext article articletext context contexttext story storytext
-        florespassage stimulus stimulustext paragraph paragraphs passagecontent passagebody comprehension
-        comprehensionpassage comprehensiontext reading readingmaterial sourcetext extract excerpt document dialogue
-        dialog transcript support sent1 ctx para premise texte texto lesetext lectura pasaje testo tekst 文章 原文 短文
-        阅读材料 材料""",
+    "passage": """passage passagetext readingpassage readingtext article articletext context contexttext story
+        storytext florespassage stimulus stimulustext paragraph paragraphs passagecontent passagebody
+        comprehension comprehensionpassage comprehensiontext reading readingmaterial sourcetext extract excerpt
+        document dialogue dialog transcript support sent1 ctx para premise texte texto lesetext lectura pasaje
+        testo tekst 文章 原文 短文 阅读材料 材料""",
     "question": """question questiontext questionstem stem itemstem questionbody questioncontent questionstatement
-        questiontitle prompt questionprompt query qtext ques quest qn sent2 questions itemtext problem frage pregunta
-        pergunta domanda vraag enonce enunciado soru soal вопрос 题干 题目 问题 問題""",
-    "options": """options choices answeroptions answerchoices alternatives possibleanswers optionlist choicelist targetscores
-        answerlist endings candidates opts responses variants choice option optionen antworten opciones reponses 选项""",
-    "wrong": """incorrectanswers wronganswers distractors incorrectoptions wrongoptions wrongchoices incorrect wrong
-        wronganswer incorrectanswer distractor""",
-    "key": """key answerkey correctanswer correctoption correctchoice correctletter answerletter correctanswerletter
-        correctoptionletter correctindex correctanswerindex correctoptionindex correctchoiceindex answerindex answeridx
-        correctidx correctanswernum correctanswerno correctanswernumber correctoptionno correctoptionnumber answerno
-        answernumber correctanswerid correctoptionid correctchoiceid correctid answerid correct correctanswers
-        correctoptions correctresponse correctans correctopt correctkey keyanswer rightanswer rightoption rightchoice
-        right answer ans solution goldlabel gold label cop target answertext correctanswertext trueanswer answercorrect iscorrect
-        losung richtigeantwort richtig antwort bonnereponse reponsecorrecte reponse respuestacorrecta respuesta
-        correcta clave respostacorreta resposta gabarito rispostacorretta risposta antwoord jawaban ответ 正确答案 答案""",
-    "passage_id": """passageid passageno passagenumber passageref articleid storyid contextid textid textno readingid
-        stimulusid exampleid pid""",
+        questiontitle prompt questionprompt query qtext ques quest qn sent2 questions itemtext problem frage
+        pregunta pergunta domanda vraag enonce enunciado soru soal вопрос 题干 题目 问题 問題""",
+    "options": """options choices answeroptions answerchoices alternatives possibleanswers optionlist choicelist
+        targetscores answerlist endings candidates opts responses variants choice option optionen antworten
+        opciones reponses 选项""",
+    "wrong": """incorrectanswers wronganswers distractors incorrectoptions wrongoptions wrongchoices incorrect
+        wrong wronganswer incorrectanswer distractor""",
+    "key": """key answerkey correctanswer correctoption correctchoice correctletter answerletter
+        correctanswerletter correctoptionletter correctindex correctanswerindex correctoptionindex
+        correctchoiceindex answerindex answeridx correctidx correctanswernum correctanswerno correctanswernumber
+        correctoptionno correctoptionnumber answerno answernumber correctanswerid correctoptionid correctchoiceid
+        correctid answerid correct correctanswers correctoptions correctresponse correctans correctopt correctkey
+        keyanswer rightanswer rightoption rightchoice right answer ans solution goldlabel gold label cop target
+        answertext correctanswertext trueanswer answercorrect iscorrect losung richtigeantwort richtig antwort
+        bonnereponse reponsecorrecte reponse respuestacorrecta respuesta correcta clave respostacorreta resposta
+        gabarito rispostacorretta risposta antwoord jawaban ответ 正确答案 答案""",
+    "passage_id": """passageid passageno passagenumber passageref articleid storyid contextid textid textno
+        readingid stimulusid exampleid pid""",
     "id": "questionid qid itemid id uid",
-    "number": "questionno questionnumber questionnum qno qnum itemno itemnumber number no nr num sno srno slno 题号 序号",
+    "number": """questionno questionnumber questionnum qno qnum itemno itemnumber number no nr num sno srno slno
+        题号 序号""",
     "level": "level",
     "type": "questiontype itemtype type qtype rowtype kind",
     "section": "section part",
-    "vague": "text content body statement sentence item q input",  # The question, or the passage if the question is elsewhere.
-    "remark": """explanation explanations feedback rationale reason reasoning hint hints comment comments note notes
-        remark remarks instruction instructions directions evidence analysis justification answerexplanation
+    # The question, or the passage if the question is elsewhere.
+    "vague": "text content body statement sentence item q input",
+    "remark": """explanation explanations feedback rationale reason reasoning hint hints comment comments note
+        notes remark remarks instruction instructions directions evidence analysis justification answerexplanation
         generalfeedback correctfeedback incorrectfeedback image imageurl imagelink url link audio source 解析""",
 }
 _ROLES = {name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())}
@@ -52,6 +56,7 @@ _OPTION_WORD = (
 )
 _OPTION = re.compile(rf"({_OPTION_WORD})?(?:no)?([a-z]|[0-9]{{1,2}})(?:text|option|choice)?|([aoc])([0-9])")
 _WRONG = re.compile(r"(?:distract[oe]r|wrong|incorrect|false|foil)(?:answer|option|choice)?(?:[a-z]|[0-9])")
+_FLAG = re.compile(rf"(?:is)?correct[a-h1-8]|(?:{_OPTION_WORD})?[a-h1-8](?:is)?correct")
 _ORDINALS = {
     word: str(index + 1)
     for words in ("one two three four five six", "first second third fourth fifth sixth")
@@ -67,15 +72,21 @@ def squash(name: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", name.replace("#", "no").casefold()) if c.isalnum())
 
 
+def _without_advice(name: str) -> str:
+    """A squashed name without the tail of "Answer 3 (optional)" or "Question - max 120 characters"."""
+    return squash(re.split(r"(?<=\S)\s*[(\[\n]|\s[-–]\s", name.strip()[:200])[0])
+
+
 @lru_cache(maxsize=4096)
 def _role(name: str) -> tuple[str, int] | None:
     """A name's role, with its rank there. An option's rank is its letter's place or its number."""
-    without_advice = re.split(r"(?<=\S)\s*[(\[\n]|\s[-–]\s", name.strip()[:200])[0]
-    for word in (squash(name[:200]), squash(without_advice)):
+    for word in (squash(name[:200]), _without_advice(name)):
         if word in _ROLES:
             return _ROLES[word]
         if (match := _ORDINAL.fullmatch(word)) and (match[1] or match[3]):
             return "option", int(_ORDINALS[match[2]])
+        if _FLAG.fullmatch(word):
+            return "flag", 0
         if _WRONG.fullmatch(word):
             return "wrong", 0
         if match := _OPTION.fullmatch(word):
@@ -99,6 +110,7 @@ class Roles:
 
     names: Sequence[str]
     places: dict[str, list[int]] = field(default_factory=dict)
+    chosen: set[str] = field(default_factory=set)  # The roles that the user named.
 
     def __getitem__(self, role: str) -> list[int]:
         return self.places.get(role, [])
@@ -115,6 +127,13 @@ class Roles:
             self.places[other] = [place for place in self.places[other] if place not in places]
         self.places[role] = places
 
+    def letters(self) -> list[str]:
+        """The options' own letters, where those are not A, B, C and so on, such as F, G, H, J."""
+        names = (_without_advice(self.names[place]) for place in self["option"] if place < len(self.names))
+        tags = [match[2].upper() for name in names if (match := _OPTION.fullmatch(name)) and match[2]]
+        lettered = len(set(tags)) == len(self["option"]) and all(map(str.isalpha, tags))
+        return tags if lettered and tuple(tags) != LETTERS[: len(tags)] and "options" not in self.chosen else []
+
     def likely_key_style(self, key_name: str) -> str | None:
         """How numeric keys count, where the names say: `ending0`, `correctIndex`, or a public set's own layout."""
         words = {squash(name) for name in self.names}
@@ -126,18 +145,34 @@ class Roles:
         return "1-based" if {"mcanswer1", "correctanswernum"} <= words else None  # Belebele.
 
 
+def _one_set(options: list[int], names: Sequence[str]) -> list[int]:
+    """Option names in order: past J if they go on, and only the first set where there is one for each language."""
+    firsts = {_role(names[place]): place for place in reversed(options)}
+    if len(firsts) * 2 <= len(options) and len(firsts) > 1:
+        return list(reversed(firsts.values()))
+    spelled = [name.strip().upper() for name in names]
+    while 10 <= len(options) < len(LETTERS) and LETTERS[len(options)] in spelled:
+        options = [*options, spelled.index(LETTERS[len(options)])]
+    return options
+
+
 def find_roles(names: Sequence[str]) -> Roles:
     roles = Roles(names)
     ranked = sorted((role[1], place, role[0]) for place, name in enumerate(names) if (role := _role(name)))
-    for _, place, role in ranked:
-        roles.places.setdefault(role, []).append(place)
+    for _, place, played in ranked:
+        roles.places.setdefault(played, []).append(place)
     roles["wrong"].sort()
     families: dict[str, list[int]] = {}  # "A" beside "option1", "option2" is no option.
     for place in roles.places.pop("option", []):
-        name = squash(re.split(r"(?<=\S)\s*[(\[\n]|\s[-–]\s", names[place].strip())[0])
+        name = _without_advice(names[place])
         families.setdefault("bare" if len(name) == 1 else "worded", []).append(place)
     if families and len(largest := max(families.values(), key=len)) >= 2:
-        roles.places["option"] = largest
+        roles.places["option"] = _one_set(largest, names)
+        flags = sorted(roles["flag"] or roles["key"])
+        if len(flags) == len(roles["option"]) and (roles["flag"] or flags[0] < max(roles["option"])):
+            roles.assign("flag", flags)  # Each option has a "Correct" of its own.
+        else:
+            roles.places.pop("flag", None)
     elif len(roles["options"]) >= 2 and len({squash(names[place]) for place in roles["options"]}) == 1:
         roles.assign("option", sorted(roles["options"]))
     return roles

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from whichone.formats import key_lists, prose
@@ -23,7 +24,8 @@ _DIGIT_LABEL = re.compile(rf"\s*{_MARK}(?P<closed>[1-8])[.)]\s+")
 _BULLET = re.compile(r"(\s*)(?:(?:[-*+]\s+)?(?:(\[[xX]\]|[☒☑])|\[ ?\]|[☐□○◯])|[-•●◦▪*+o](?=\s))\s*(?=\S)")
 _NUMBER = re.compile(
     r"\s*(?:[(（]\s*(?P<key>[A-H]?)\s*[)）]\s*|_{2,}\s*)?"
-    r"(?:Q(?:uestion|ues|n)?\.?\s*(?:No\.?\s*|#)?(?P<worded>\d{1,4})(?!\d|\s*(?:[-–—]|to|and|through)\s*\d|\s(?-i:refers|is based))\s*[.):：．–—-]?"
+    r"(?:Q(?:uestion|ues|n)?\.?\s*(?:No\.?\s*|#)?(?P<worded>\d{1,4})"
+    r"(?!\d|\s*(?:[-–—]|to|and|through)\s*\d|\s(?-i:refers|is based))\s*[.):：．–—-]?"
     r"|[(（\[](?P<enclosed>\d{1,3})[)）\]]|(?P<closed>\d{1,4})\s?(?:\.?[)）]|[．、]|[.:](?!\d)|[-–](?=\s))"
     r"|(?P<bare>\d{1,3})(?=\s+(?-i:[^\sa-z\d])|\s*$))\s*",
     re.I,
@@ -85,35 +87,38 @@ def _following(sign: str, first: str) -> str:
     return "J" if (first, sign) == ("F", "H") else chr(ord(sign) + 1)
 
 
-def _cuts(text: str, above: Label | None, below: Label | None) -> list[int]:
-    """Where options begin on a line that holds several, or that holds the question and its options."""
+def _chain(labels: list[tuple[int, Label]], steps: tuple[int, ...]) -> list[tuple[int, Label]]:
+    """The first label, and those after it that go on from it."""
+    chain = labels[:1]
+    for start, label in labels[1:]:
+        if label.form == chain[0][1].form and ord(label.sign) - ord(chain[-1][1].sign) in steps:
+            chain.append((start, label))
+    return chain
+
+
+def _is_next(label: Label | None, after: Label | None) -> bool:
+    return bool(label and after and ord(label.sign) == ord(after.sign) + 1)
+
+
+def _cuts(text: str, open_option: Label | None, below: Label | None) -> list[int]:
+    """Where options begin on a line that holds several, or that begins with a stem or the rest of an option."""
     found = [(match.start(), _label(match, "")) for match in _INLINE_LABEL.finditer(text)]
-    apart = [
-        entry for entry in found if not text[: entry[0]].strip() or text[: entry[0]].endswith(("  ", "\t", "\u3000"))
-    ]
-    for candidates in (apart, found):
-        for index, (start, first) in enumerate(candidates[:30]):
-            leads = not text[:start].strip(" \t\u3000-•")
-            if not leads and first.sign not in "Aa":
-                continue
-            chain = [(start, first)]
-            for entry in candidates[index + 1 :]:
-                step = ord(entry[1].sign) - ord(chain[-1][1].sign)
-                if entry[1].form == first.form and (step == 1 or (leads and candidates is apart and step in (2, 3))):
-                    chain.append(entry)
-            goes_on = below is not None and below.sign == chr(ord(chain[-1][1].sign) + 1)
-            if below and len(chain) > 1 and below.sign == chain[1][1].sign:
+    apart = [(start, label) for start, label in found if text[:start].endswith(("  ", "\t", "\u3000")) or not start]
+    for labels in (apart, found):
+        for index, (start, first) in enumerate(labels[:30]):
+            before = text[:start].strip(" \t\u3000-•")
+            chain = _chain(labels[index:], (1, 2, 3) if labels is apart and not before else (1,))
+            sure = len(chain) > 2 or (len(chain) > 1 and labels is apart) or _is_next(below, chain[-1][1])
+            if below and any(label.sign == below.sign for _, label in chain[bool(not before) :]):
                 continue  # "A. Vitamin B. ..." with the real B on the next line.
-            if leads and len(chain) > 1:
-                follows = above is not None and first.sign not in "Aa1"
-                if candidates is apart or len(chain) > 2 or goes_on or follows or len(text) < 60:
+            if not before:
+                if len(chain) > 1 and (sure or _is_next(first, open_option) or len(text) < 60):
                     return [position for position, _ in chain[1:]]
-            elif not leads and not (below and below.sign in "Aa"):
-                asked = prose.asks(text[:start]) or bool(_NUMBER.match(text))
-                if asked and (len(chain) > 2 or (len(chain) > 1 and candidates is apart) or goes_on):
+            elif first.sign in "Aa":
+                if (sure and (prose.asks(before) or _NUMBER.match(text))) or (len(chain) > 1 and before.endswith("?")):
                     return [position for position, _ in chain]
-                if len(chain) > 1 and text[:start].rstrip().endswith("?"):
-                    return [position for position, _ in chain]
+            elif _is_next(first, open_option) and (sure or labels is apart):
+                return [position for position, _ in chain]
     return []
 
 
@@ -140,24 +145,25 @@ def _lettered_bullets(lines: list[Line]) -> list[Line]:
 def one_option_a_line(lines: Sequence[Line]) -> list[Line]:
     """Break up lines that hold several options, or an option and the answer."""
     result: list[Line] = []
-    filled = [line for line in lines if line.bare]
-    neighbours = iter(zip([None, *filled], [*filled[1:], None], strict=False))
+    labels_below = iter([label_of(line) for line in lines if line.bare][1:])
+    open_option, has_letters = None, False
     for line in lines:
-        if not line.bare:
+        below = next(labels_below, None) if line.bare else None
+        if not line.bare or len(line.text) > 3000 or key_lists.entries_in(line.text) or ANSWER.match(line.text):
             result.append(line)
-            continue
-        above, below = next(neighbours)
-        if len(line.text) > 3000 or key_lists.entries_in(line.text) or ANSWER.match(line.text):
-            result.append(line)
+            open_option = None
             continue
         text, *answer = _ANSWER_AT_END.split(line.text, maxsplit=1)
-        cuts = _cuts(text, above and label_of(above), below and label_of(below))
-        pieces = [text[start:end].rstrip() for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
-        result += [Line(piece, line.place, line.whole) for piece in pieces] if cuts else [line.saying(text)]
+        cuts = _cuts(text, open_option, below if below and below.form != "bare" else None)
+        pieces = [text[start:end].rstrip() for start, end in pairwise([0, *cuts, len(text)])]
+        if cuts:
+            pieces[-1] = pieces[-1].rjust(len(text))  # Its length tells whether it was wrapped.
+        for piece in [Line(piece, line.place, line.whole) for piece in pieces] if cuts else [line.saying(text)]:
+            result.append(piece)
+            if (label := label_of(piece)) and label.form != "bare":
+                open_option, has_letters = label, has_letters or label.sign in "Bb"
         result += [Line(piece, line.place, line.whole) for piece in answer]
-    if not any((label := label_of(line)) and label.sign in "Bb" and label.form != "bare" for line in result):
-        return _lettered_bullets(result)
-    return result
+    return result if has_letters else _lettered_bullets(result)
 
 
 @dataclass
@@ -186,6 +192,8 @@ def _last_option_end(lines: Sequence[Line], start: int, wrapping: Wrapping) -> i
         below = lines[end + 1] if end + 1 < len(lines) else Line("", "")
         hangs = not line.whole and lines[start].indent < line.indent and len(above.text) > 40
         unfinished = wrapping.runs_on(above, line) and not ends_sentence(above.bare) and not number_of(line)
+        closes = (not below.bare or _is_break(below)) and len(line.bare) < len(above.text) > 55
+        unfinished = unfinished or (closes and not above.whole and not ends_sentence(above.bare))
         if not (hangs or unfinished or ANSWER.match(below.text)):
             break
         end += 1
@@ -228,7 +236,7 @@ def _run_from(lines: Sequence[Line], start: int, first: Label, wrapping: Wrappin
 def has_gap(run: Run) -> bool:
     """Whether a label is missing, as in A, B, D."""
     signs = [label.sign.upper() for label, _ in run.options]
-    return any(after != _following(before, signs[0]) for before, after in zip(signs, signs[1:], strict=False))
+    return any(after != _following(before, signs[0]) for before, after in pairwise(signs))
 
 
 def _is_part_of_text(lines: Sequence[Line], run: Run) -> bool:

@@ -14,14 +14,17 @@ from whichone.formats.option_runs import ANSWER, REMARK, Numbered, Run, number_o
 from whichone.formats.source import Source
 from whichone.formats.summary import excerpt
 
-_RULE = re.compile(r"[-=_*~─—.\s]{3,}")
+_RULE = re.compile(r"([-=*~─—])(?:\s*\1){2,}")
+_WRITING_SPACE = re.compile(r"[_.\s]{5,}")
 _PAGE = re.compile(
     r"page\s+\d+(?:\s*(?:of|/)\s*\d+)?|-\s*\d+\s*-|go on to the next page\W*|\[?(?:please )?turn over\W*", re.I
 )
 _OPTIONS_HEADING = re.compile(r"(?:options|choices|answers|select one|choose one)\s*[:：]?", re.I)
-_STEM_LABEL = re.compile(r"(?:question|q)\s*[:：.]\s*", re.I)
+_STEM_LABEL = re.compile(r"(?:question|q)\s*[:：.]\s*|\((?:i{1,3}|i?v|vi{1,3}|i?x|xi{1,3})\)\s+", re.I)
 _MARKS = re.compile(r"\s*[(\[]\s*\d+\s*(?:marks?|points?|pts?)\.?\s*[)\]]$", re.I)
-_PARAGRAPH_WORDS = 30  # Labelled lines this long, on average, are paragraphs unless they follow a question.
+_READ = re.compile(r"\bread\b", re.I)
+_SHORT_OPTION_WORDS = 10  # On average. Longer labelled lines are paragraphs, unless something asks for options.
+_LONG_OPTION_WORDS = 35
 
 
 @dataclass
@@ -36,11 +39,14 @@ class _Item:
 
 def _cleaned(lines: Sequence[Line]) -> list[Line]:
     """Without page numbers and rules, and with one option a line."""
-    kept = []
+    kept: list[Line] = []
     for line in lines:
-        line = line.saying(re.sub("[\u200b\ufeff\f]", "", line.text).replace("\xa0", " ").rstrip())
+        text = re.sub("[\u200b\ufeff\f]", "", line.text).replace("\xa0", " ").rstrip()
+        line = line.saying(re.sub(r"(\s{40})\s+", r"\1", text))
         if not _PAGE.fullmatch(line.bare):
-            kept.append(line.saying("") if _RULE.fullmatch(line.bare) else line)
+            mid_sentence = kept and kept[-1].bare and not ends_sentence(kept[-1].bare) and len(line.bare) < 20
+            is_rule = _RULE.fullmatch(line.bare) or (_WRITING_SPACE.fullmatch(line.bare) and not mid_sentence)
+            kept.append(line.saying("") if is_rule else line)
     return option_runs.one_option_a_line(kept)
 
 
@@ -122,6 +128,26 @@ def _trailer_end(lines: Sequence[Line], start: int, wrapping: Wrapping) -> int:
     return end
 
 
+def _are_options(lines: Sequence[Line], item: _Item, stem: str) -> bool:
+    """Whether labelled lines are a question's options, and not a passage's paragraphs or speakers."""
+    options = item.run.options
+    if any(label.marked for label, _ in options) or any(ANSWER.match(x.text) for x in lines[item.run.end : item.end]):
+        return True
+    words = sum(prose.word_count(line.text) for _, option in options for line in option) / len(options)
+    said = stem.partition(" ")[2] if item.numbered else stem
+    announces = prose.after_passage_heading(said) is not None or (prose.is_instruction(said) and _READ.search(said))
+    if announces and not said.endswith("?"):
+        return bool(item.numbered) and words <= _SHORT_OPTION_WORDS
+    if item.numbered:
+        return True
+    if lines[item.run.start].bare[1:2] == ":" and len(options) == 2:
+        return False
+    if prose.asks(stem):
+        return words <= _LONG_OPTION_WORDS
+    is_title = lines[item.start].heading or (item.start < 3 and not ends_sentence(stem))
+    return words <= _SHORT_OPTION_WORDS and options[0][0].form != "bare" and not is_title
+
+
 def _items(lines: Sequence[Line], wrapping: Wrapping, digits: bool) -> Iterator[_Item]:
     floor, previous = 0, None
     for run in option_runs.find(lines, wrapping, digits):
@@ -133,31 +159,10 @@ def _items(lines: Sequence[Line], wrapping: Wrapping, digits: bool) -> Iterator[
         numbered = None if start is None else number_of(lines[start])
         if start is None:
             start = _plain_start(lines, floor, last, wrapping)
-        end = _trailer_end(lines, run.end, wrapping)
-        stem = wrapping.join(lines[start : last + 1])
-        words = sum(prose.word_count(line.text) for _, option in run.options for line in option) / len(run.options)
-        answered = any(ANSWER.match(line.text) for line in lines[run.end : end]) or any(
-            label.marked for label, _ in run.options
-        )
-        bare = numbered.rest if numbered and start == last else stem
-        announces = (
-            prose.is_instruction(bare)
-            and re.search(r"\bread\b", bare, re.I)
-            or prose.after_passage_heading(bare) is not None
-        )
-        if not answered:
-            if announces and (not numbered or words > 12) and not bare.endswith("?"):
-                continue
-            if not numbered and (
-                words > _PARAGRAPH_WORDS * (2 if prose.asks(stem) else 0.3)
-                or run.options[0][0].form == "bare"
-                and not prose.asks(stem)
-            ):
-                continue
-            if not numbered and not prose.asks(stem) and (lines[last].heading or not floor and not ends_sentence(stem)):
-                continue
-        yield _Item(start, run, end, numbered)
-        floor, previous = end, numbered.number if numbered else previous
+        item = _Item(start, run, _trailer_end(lines, run.end, wrapping), numbered)
+        if _are_options(lines, item, wrapping.join(lines[start : last + 1])):
+            yield item
+            floor, previous = item.end, numbered.number if numbered else previous
 
 
 def _find(lines: Sequence[Line], wrapping: Wrapping) -> list[_Item]:
@@ -183,7 +188,7 @@ def _written_key(text: str, options: Sequence[str]) -> str | None:
         and text not in options
         and explained[2].rstrip(".)") not in (option.rstrip(".") for option in options)
     ):
-        return None if not text else text if re.match(r"[A-H]\b[\s.]*$", explained[2]) else explained[1]
+        return text if re.match(r"\(?[A-H]\b[\s.)]*$", explained[2]) else explained[1]
     return text or None
 
 
@@ -223,6 +228,14 @@ def _mark_stressed(items: list[_Item], drafts: list[Draft], found: Findings) -> 
             draft.marked = marks if len(marks) < len(draft.options) <= 26 else []
 
 
+def _report_gaps(item: _Item, draft: Draft, before: int | None, found: Findings) -> None:
+    if option_runs.has_gap(item.run):
+        found.warn(draft.source, f"the options are labelled {', '.join(draft.labels)}: one may be missing")
+    number = item.numbered.number if item.numbered else 0
+    if before is not None and number > before + 1 and str(before + 1) not in found.skipped_numbers:
+        found.warn(draft.source, f"no question {before + 1} was found between {before} and {number}")
+
+
 def has_questions(lines: Sequence[Line]) -> bool:
     cleaned = _cleaned(lines)
     return bool(_find(cleaned, Wrapping(cleaned)))
@@ -242,16 +255,9 @@ def read_lines(given: Sequence[Line], found: Findings, *, needs_answers: bool = 
         if needs_answers and draft.key is None:
             found.skip(draft.source, f"{excerpt(draft.text)} has no ANSWER line")
         else:
+            found.lend_passage(draft)
             found.add(draft)
-            if option_runs.has_gap(item.run):
-                found.warn(draft.source, f"the options are labelled {', '.join(draft.labels)}: one may be missing")
-            if before is not None and number is not None and number > before + 1:
-                if missing := [
-                    str(n) for n in range(before + 1, min(number, before + 4)) if str(n) not in found.skipped_numbers
-                ]:
-                    found.warn(
-                        draft.source, f"question {number} follows {before}, and no question {missing[0]} was found"
-                    )
+            _report_gaps(item, draft, before, found)
         position, before = item.end, number
     between.read(lines[position:], before, None, last=True)
     _mark_stressed(items, drafts, found)

@@ -7,7 +7,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -118,14 +118,14 @@ def _columns(page: list[_Piece]) -> list[list[_Piece]]:
 
 def _lines(pieces: list[_Piece], place: str) -> Iterator[Line]:
     rows = _rows(pieces)
-    steps = [below[0].top - above[0].top for above, below in zip(rows, rows[1:], strict=False)]
+    steps = [below[0].top - above[0].top for above, below in pairwise(rows)]
     leading = sorted(steps)[len(steps) // 4] if steps else 0
     left, letter = min(piece.left for piece in pieces), median(piece.size for piece in pieces) / 2
     for step, row in zip([0, *steps], rows, strict=True):
         if step > 1.3 * leading:
             yield Line("", place)
         text = " " * min(round((row[0].left - left) / letter), 12) + row[0].text
-        for before, piece in zip(row, row[1:], strict=False):
+        for before, piece in pairwise(row):
             text += ("   " if piece.left - before.right > 1.4 * letter else " ") + piece.text
         yield Line(text, place, stressed=row[-1].bold)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 
 PASSAGE_WORDS = 25  # With nothing else to go by, a text of this length is a passage.
 
@@ -54,7 +55,7 @@ def is_long(text: str) -> bool:
 
 def after_passage_heading(text: str) -> str | None:
     """What follows "Passage 2" or "Text B:" at the start of a text; None if it does not start so."""
-    match = _PASSAGE_HEADING.fullmatch(text)
+    match = None if text[:1].islower() and text.endswith(".") else _PASSAGE_HEADING.fullmatch(text)
     return (match[1] or match[2] or match[3] or "") if match else None
 
 
@@ -83,7 +84,7 @@ def asks(text: str) -> bool:
 
 def means_same(cell: str) -> bool:
     """Whether a passage cell only points to the one above."""
-    return len(cell) < 40 and bool(_SAME.fullmatch(cell))
+    return len(cell) < 40 and bool(_SAME.fullmatch(unicodedata.normalize("NFKC", cell)))
 
 
 def split_off_passage(text: str) -> tuple[str, str]:

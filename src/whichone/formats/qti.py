@@ -28,6 +28,10 @@ def matches(source: Source) -> bool:
     return _kind(source) in _ROOTS
 
 
+def _resolve(base: str, reference: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(base), unquote(reference)))
+
+
 class _Package:
     def __init__(self, found: Findings, open_file: Callable[[str], Source | None]) -> None:
         self.found = found
@@ -35,13 +39,9 @@ class _Package:
         self.items = quiz.Quiz(found)
         self.done: set[str] = set()
 
-    @staticmethod
-    def _resolve(base: str, reference: str) -> str:
-        return posixpath.normpath(posixpath.join(posixpath.dirname(base), unquote(reference)))
-
     def _html(self, base: str, reference: str) -> str | None:
         is_text = reference.lower().endswith((".html", ".htm", ".xhtml", ".xml", ".txt"))
-        if not is_text or not (source := self.open_file(self._resolve(base, reference))):
+        if not is_text or not (source := self.open_file(_resolve(base, reference))):
             return None
         if _kind(source) == "assessmentstimulus":
             return qti2.html_of(xml_tree.parse(source).root, lambda reference: None)
@@ -59,7 +59,7 @@ class _Package:
         if _kind(source) == "assessmenttest":
             self._test(name, tree, tree.root)
             return
-        if about := self.open_file(self._resolve(name, "assessment_meta.xml")):  # Canvas keeps the quiz's text here.
+        if about := self.open_file(_resolve(name, "assessment_meta.xml")):  # Canvas keeps the quiz's text here.
             text = self.items.text(xml_tree.parse(about).root.findtext("description", ""), about.name)
             if prose.is_long(text):
                 self.items.description(text, "", about.name)
@@ -72,7 +72,7 @@ class _Package:
                 html = qti2.html_of(child, partial(self._html, name))
                 self.items.description(self.items.text(html, place), "", place)
             elif kind == "assessmentitemref":
-                target = self._resolve(name, child.get("href", ""))
+                target = _resolve(name, child.get("href", ""))
                 if source := self.open_file(target):
                     self.read_or_skip(target, source)
                 else:
@@ -96,12 +96,12 @@ def read_package(names: list[str], open_file: Callable[[str], Source | None], fo
     if source := open_file(manifest):
         for element in xml_tree.parse(source).root.iter():
             references = (value for key, value in element.attrib.items() if key == "href" or key.endswith("}file"))
-            listed += (_Package._resolve(manifest, reference) for reference in references)
+            listed += (_resolve(manifest, reference) for reference in references)
     sources = {}
     for name in dict.fromkeys([*listed, *sorted(names, key=containers.natural_order)]):
-        if name.lower().endswith((".xml", ".dat", ".qti")) and (source := open_file(name)):
-            if source.data.lstrip(b"\xef\xbb\xbf\xff\xfe \r\n\t").startswith(b"<") and matches(source):
-                sources[name] = source
+        source = open_file(name) if name.lower().endswith((".xml", ".dat", ".qti")) else None
+        if source and source.data.lstrip(b"\xef\xbb\xbf\xff\xfe \r\n\t").startswith(b"<") and matches(source):
+            sources[name] = source
     # A Canvas course holds each quiz twice; the copy in its own dialect is the complete one.
     twice = {posixpath.basename(name).removesuffix(".xml.qti") for name in sources if name.endswith(".xml.qti")}
     package = _Package(found, open_file)

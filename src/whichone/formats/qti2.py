@@ -80,7 +80,7 @@ def read_item(item: Element, place: str, items: quiz.Quiz, fetch: Fetch) -> None
             passage = ""
         elif prompt and prose.is_instruction(prompt) and prose.asks(around) and not prose.is_long(around):
             passage, text = "", around
-        elif passage and not prose.is_long(passage) and (shared or items.has_passage()):
+        elif passage and not prose.is_long(passage) and (shared or items.found.has_passage()):
             passage, text = "", f"{passage}\n{text}"
         options = [items.text(html_of(choice, fetch), place) for choice in choices]
         draft = Draft(text, options, place, marked=marked, id=item.get("identifier"))

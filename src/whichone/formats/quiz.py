@@ -13,6 +13,7 @@ from whichone.formats.drafts import Draft, Findings, Group
 from whichone.formats.summary import counted, excerpt, log
 from whichone.schema import LETTERS, Passage, Question
 
+_ASIDE_WORDS = 15  # Between questions, a shorter description is no new passage.
 _COMMENT = re.compile(r"\s*whichone (passage|empty passage|question) (\{.*\})\s*")
 
 
@@ -49,7 +50,6 @@ class Quiz:
         self.details: dict[str, dict[str, Any]] = {}  # From our own comments, for the next item.
         self.exact = False  # Whether whichone wrote the current passage.
         self.awaited = False  # Whether the current passage has had no item since.
-        self.borrowed = False  # Whether it came out of a question's own text.
 
     def comment(self, text: str, place: str) -> None:
         if not (match := _COMMENT.fullmatch(text)):
@@ -73,49 +73,34 @@ class Quiz:
         self.found.heading(name.rpartition("/")[2], place)
 
     def description(self, text: str, title: str, place: str) -> None:
-        named = prose.after_passage_heading(title.strip()) is not None
-        current = self.found.groups[-1] if self.found.groups else None
-        if (details := self.details.pop("passage", None)) is not None:
+        details = self.details.pop("passage", None)
+        current = self.found.groups[-1].text if self.found.has_passage() else ""
+        may_be_aside = current and prose.after_passage_heading(title.strip()) is None
+        short = min(prose.PASSAGE_WORDS if self.awaited else _ASIDE_WORDS, prose.word_count(current))
+        if details is not None:
             self.found.start(bank.restore_passage(Group(text, place), details))
         elif prose.is_section(text):
-            self.found.heading(text, place)
-            return
+            return self.found.heading(text, place)
         elif not text or ("\n" not in text and prose.is_instruction(text)):
-            self.found.leave_out(place)
-            return
-        elif (
-            current
-            and current.text
-            and not named
-            and prose.word_count(text) < (prose.PASSAGE_WORDS if self.awaited else 12)
-        ):
-            if prose.word_count(current.text) > prose.word_count(text):
-                self.found.warn(place, f"{excerpt(text)} is read as an instruction, and does not replace the passage")
-                return
-            self.found.start(Group(text, place))
-        elif current and current.text and self.awaited and not named:
-            current.text += f"\n\n{text}"
+            return self.found.leave_out(place)
+        elif may_be_aside and prose.word_count(text) < short:
+            return self.found.warn(place, f"{excerpt(text)} is read as an instruction, and the passage above stays")
+        elif may_be_aside and self.awaited:
+            self.found.groups[-1].text += f"\n\n{text}"
         else:
             self.found.start(Group(text, place))
-        self.exact, self.awaited, self.borrowed = details is not None, True, False
-
-    def has_passage(self) -> bool:
-        """Whether a description's passage reaches this far."""
-        return bool(self.found.groups and self.found.groups[-1].text) and not self.borrowed
+        self.exact, self.awaited = details is not None, True
+        return None
 
     def question(self, draft: Draft, passage: str = "") -> None:
         """Add a question. A `passage` that it brings with it is its alone."""
         if (details := self.details.pop("question", None)) is not None:
             bank.restore_question(draft, details)
             draft.unusable_key = None if draft.marked else draft.unusable_key
-        if not (passage or self.exact or self.has_passage()):
-            passage, draft.text = prose.split_off_passage(draft.text)
-            if passage:
-                self.found.note("passages from", "the start of the question's text")
-        if passage or self.borrowed:
-            self.found.resume(passage, draft.source)
+        if not self.exact:
+            self.found.lend_passage(draft, passage)
         self.found.add(draft)
-        self.awaited, self.borrowed = False, bool(passage)
+        self.awaited = False
 
     def other(self, kind: str, text: str, place: str) -> None:
         self.details.pop("question", None)

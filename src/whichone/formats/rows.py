@@ -30,6 +30,8 @@ def read(rows: Iterable[Row], settings: Settings, found: Findings, passages: Map
         own_sheet.read(top[0][1], chain(top[1:], filled), found)
         return
     start, roles = header.layout([cells for _, cells in top], settings.columns, top[0][0])
+    if not any(roles.names) and not roles["key"] and not settings.columns:
+        found.warn(top[0][0], "with no header and no keys, every column after the question is read as an option")
     table = _Table(roles, found, dict(passages or {}), [cells for _, cells in top[start:]])
     for place, cells in top[:start]:
         table.above_header(place, cells)
@@ -58,7 +60,8 @@ class _Table:
             roles.assign("question", roles["vague"][:1])
         self.roles = roles
         self.at = {role: places[0] for role, places in roles.places.items() if places}
-        used = {*roles["option"], *roles["wrong"]}
+        self.letters = roles.letters()
+        used = {*roles["option"], *roles["wrong"], *roles["flag"]}
         used |= {
             self.at.get(role, -1) for role in ("passage", "question", "options", "key", "id", "passage_id", "level")
         }
@@ -94,7 +97,7 @@ class _Table:
         if len(cells) > width and "".join(cells[width:]).strip():
             reason = f"the row has {len(cells)} cells and the header has {width}: put quotes round a cell that holds"
             self.found.skip(place, f"{reason} the separator, or give the column a name")
-            if prose.is_long(self.cell(cells, "passage")) or self.cell(cells, "passage") and not self.repeated:
+            if prose.is_long(self.cell(cells, "passage")) or (self.cell(cells, "passage") and not self.repeated):
                 self.found.start(Group("", place))  # The rows below must not fall to the passage above.
             return
         options, marked = self.options(cells)
@@ -117,6 +120,7 @@ class _Table:
         draft.extra = {name: cells[p].strip() for p, name in self.further if p < len(cells) and cells[p].strip()}
         if (level := self.cell(cells, "level")) and self.found.groups and level != self.found.groups[-1].level:
             draft.extra["level"] = level
+        draft.labels = self.letters
         if draft.key and len(draft.key) > 3 and role_of(draft.key) == "option":  # The key is a column's name.
             draft.labels = ["".join(self.roles.names[p : p + 1]) for p in self.roles["option"]]
         if len(cells) <= self.at.get("key", -1) and len(options) > 2 and re.fullmatch("[A-Ha-h]", cells[-1].strip()):
@@ -130,7 +134,9 @@ class _Table:
     def options(self, cells: Sequence[str]) -> tuple[list[str], list[int]]:
         """A row's options, and the right one's place where that has a column to itself."""
         if self.roles["option"]:
-            return [cells[place].strip() if place < len(cells) else "" for place in self.roles["option"]], []
+            flags = [place < len(cells) and option_text.flag(cells[place]) for place in self.roles["flag"]]
+            texts = [cells[place].strip() if place < len(cells) else "" for place in self.roles["option"]]
+            return texts, [index for index, (flag, text) in enumerate(zip(flags, texts, strict=False)) if flag and text]
         if self.roles["wrong"]:
             places = sorted([*self.roles["key"][:1], *self.roles["wrong"]])
             given = {place: cells[place].strip() for place in places if place < len(cells) and cells[place].strip()}

@@ -56,6 +56,7 @@ class Source:
             return chosen
         if b"\0" not in self.data[:100] and not self._misfit("utf-8"):
             return "utf-8"
+        self._refuse_damaged_utf8()
         import chardet
 
         lines = self.data.splitlines() if b"\0" not in self.data[:100] and len(self.data) > _SAMPLE else [self.data]
@@ -65,6 +66,14 @@ class Source:
             raise InputError("is not text, nor a kind of file that whichone reads", remedy, self.name)
         name = codecs.lookup(guess["encoding"]).name
         return "cp1252" if name == "iso8859-1" and not self._misfit("cp1252") else name
+
+    def _refuse_damaged_utf8(self) -> None:
+        """Any other encoding would garble all the accents in a file that is UTF-8 but for a byte or two."""
+        text = self.data[: 10 * _SAMPLE].decode("utf-8", "replace")
+        faults = text.count("\ufffd")
+        if 0 < 2 * faults <= len(text) - len(text.encode("ascii", "ignore")) - faults:
+            remedy = "Retype the character there, or name the file's encoding with --encoding."
+            raise InputError(f"is UTF-8 text, but {self._misfit('utf-8')}", remedy, self.name)
 
     def _misfit(self, encoding: str) -> str | None:
         """Why the bytes are not in this encoding; None if they are."""

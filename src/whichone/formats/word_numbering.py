@@ -14,7 +14,7 @@ _ROMAN = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 def value(element: Any, path: str) -> str | None:
     """The `val` of the element at a path such as "pPr/pStyle"."""
     found = element.find("/".join(W + step for step in path.split("/")))
-    return None if found is None else found.get(f"{W}val")  # type: ignore[no-any-return]
+    return None if found is None else found.get(f"{W}val")
 
 
 def _written(number: int, style: str) -> str:

@@ -93,7 +93,7 @@ def sheets(source: Source, found: Findings) -> dict[str, list[rows.Row]]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     _check_extent(source)
-    tables = {}
+    tables: dict[str, list[rows.Row]] = {}
     with opening(source.name, "a spreadsheet"):
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
         for about in book.sheets_metadata:

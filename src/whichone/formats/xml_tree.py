@@ -46,7 +46,7 @@ def parse(source: Source) -> Tree:
     class Builder(TreeBuilder):
         depth = 0
 
-        def start(self, tag: str, attributes: dict[str, str], /) -> Element:  # type: ignore[override]
+        def start(self, tag: str, attributes: dict[str, str], /) -> Element:
             self.depth += 1
             if self.depth > limits.NESTING:
                 raise limits.too_deep(source.name)
