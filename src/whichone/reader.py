@@ -44,10 +44,10 @@ class Reader:
 
     def _answers(self, passages: Sequence[Passage]) -> Iterator[Answer]:
         progress = Progress(f"Answering with {self.name}", banks.count(passages))
-        for passage in passages:
-            for question, scores in zip(passage.questions, self._scorer.score(passage), strict=True):
-                progress.advance()
-                yield Answer(question, _softmax(scores.logits, self._temperature), scores.warnings)
+        questions = (question for passage in passages for question in passage.questions)
+        for question, scores in zip(questions, self._scorer.score_all(passages), strict=True):
+            progress.advance()
+            yield Answer(question, _softmax(scores.logits, self._temperature), scores.warnings)
 
     @property
     def _fingerprint(self) -> str:

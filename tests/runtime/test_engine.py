@@ -112,3 +112,12 @@ def test_other_architectures_run_in_pytorch_only(tmp_path):
     assert (encode(IDS[:20]).shape, encode.runtime) == ((20, 16), "torch")
     with pytest.raises(InputError, match="only T5"):
         engine(tmp_path, "onnx")
+
+
+@pytest.mark.parametrize("threads", [1, 2, 6])
+def test_prompts_run_side_by_side_come_back_in_order(t5, threads):
+    encode = Engine(locate(str(t5)), (), hardware.Plan(torch.device("cpu"), "onnx", "fp32", threads))
+    prompts = [IDS[: 300 // number] for number in range(1, 12)]
+    alone = [encode(ids) for ids in prompts]
+    encode.expect(len(prompts))
+    torch.testing.assert_close(list(encode.each(prompts)), alone)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
@@ -36,6 +36,11 @@ class Scorer(ABC):
     def score(self, passage: Passage) -> list[Scores]:
         """Score each of the passage's questions."""
 
+    def score_all(self, bank: Sequence[Passage]) -> Iterator[Scores]:
+        """Score every question, in order. A model may work ahead of what has been taken."""
+        for passage in bank:
+            yield from self.score(passage)
+
 
 class Encode(Protocol):
     """A frozen encoder, on whichever runtime."""
@@ -50,3 +55,6 @@ class Encode(Protocol):
 
     def __call__(self, ids: Sequence[int]) -> Tensor:
         """-> [tokens, layers * width]"""
+
+    def each(self, prompts: Iterable[Sequence[int]]) -> Iterator[Tensor]:
+        """The same for many prompts, in order, and faster."""

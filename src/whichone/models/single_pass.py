@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor
@@ -41,10 +42,13 @@ class SinglePassScorer(Scorer):
     def prepare(self, bank: Sequence[Passage]) -> None:
         self.encode.expect(sum(len(question.prompts) for passage in bank for question in self.layout(passage)))
 
-    @torch.inference_mode()
     def score(self, passage: Passage) -> list[Scores]:
-        scores = []
-        for question in self.layout(passage):
-            logits = torch.stack([self.logits(prompt, self.encode(prompt.ids)) for prompt in question.prompts])
-            scores.append(Scores(combine_windows(logits).tolist(), question.warnings))
-        return scores
+        return list(self.score_all([passage]))
+
+    @torch.inference_mode()
+    def score_all(self, bank: Sequence[Passage]) -> Iterator[Scores]:
+        questions, ahead = itertools.tee(question for passage in bank for question in self.layout(passage))
+        states = self.encode.each(prompt.ids for question in ahead for prompt in question.prompts)
+        for question in questions:
+            logits = torch.stack([self.logits(prompt, next(states)) for prompt in question.prompts])
+            yield Scores(combine_windows(logits).tolist(), question.warnings)

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import gc
 import logging
+import math
 import threading
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import torch
 from torch import Tensor, nn
@@ -19,6 +22,9 @@ from whichone.schema import InputError
 log = logging.getLogger(__name__)
 
 PASSES_WORTH_AN_EXPORT = 32
+MOST_LANES = 4  # Each prompt in flight takes up to 0.2 GB.
+
+Run = Callable[[Sequence[int]], Tensor]
 
 
 class Engine:
@@ -38,8 +44,9 @@ class Engine:
             raise InputError("only T5 encoders run in ONNX Runtime", "Use --runtime torch.", model.name)
         self.runtime: str | None = None
         self._graph = CachedGraph(model, self.layers) if plan.runtime != "torch" and exportable(model) else None
-        self._run: Callable[[Sequence[int]], Tensor] | None = None
-        self._passes = self._expected = 0
+        self._torch: Run | None = None
+        self._sessions: dict[int, Run] = {}  # By their number of threads.
+        self._passes = self._expected = self._job = 0
         self._lock = threading.Lock()
 
     @property
@@ -51,32 +58,63 @@ class Engine:
         return f"{self.model.fingerprint}-{'.'.join(map(str, self.layers))}-{self.plan.precision}"
 
     def expect(self, passes: int) -> None:
-        self._expected = self._passes + passes
+        self._job, self._expected = passes, self._passes + passes
 
     def __call__(self, ids: Sequence[int]) -> Tensor:
-        with self._lock:
-            self._passes += 1
-            run = self._runner()
-        return run(ids)
+        self._passes += 1
+        return self._runner()[0](ids)
 
-    def _runner(self) -> Callable[[Sequence[int]], Tensor]:
-        if self._graph is not None and self.runtime != "onnx":
+    def each(self, prompts: Iterable[Sequence[int]]) -> Iterator[Tensor]:
+        """Each prompt's states, in order.
+
+        In ONNX Runtime several prompts run side by side, each on its own share of the threads. Threads that share one
+        prompt wait for the slowest at every step, which costs a third of the speed when anything else wants a core.
+        """
+        run, lanes = self._runner()
+        if lanes == 1:
+            yield from map(self, prompts)
+            return
+        pool, running = ThreadPoolExecutor(lanes), deque[Future[Tensor]]()
+        try:
+            for ids in prompts:
+                self._passes += 1
+                running.append(pool.submit(run, ids))
+                if len(running) > 2 * lanes:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _runner(self) -> tuple[Run, int]:
+        """What to run the present job with, and how many prompts to run at once."""
+        with self._lock:
             large_job = max(self._passes, self._expected) >= PASSES_WORTH_AN_EXPORT
-            if self.plan.runtime == "onnx" or large_job or self._graph.exists():
-                self._run = None
-                gc.collect()  # Never hold the encoder twice.
+            if self._graph and (
+                self.runtime == "onnx" or self.plan.runtime == "onnx" or large_job or self._graph.exists()
+            ):
                 try:
-                    self._run, self.runtime = self._graph.open(self.plan.threads), "onnx"
+                    return self._onnx(self._graph)
                 except InputError as error:
                     if self.plan.runtime == "onnx":
                         raise
                     log.warning("%s: %s. Using PyTorch, which is slower.", error.place, error.cause)
                     self._graph = None
-        if self._run is None:
-            self._run, self.runtime = self._pytorch(), "torch"
-        return self._run
+            if self._torch is None:
+                self._torch, self.runtime = self._pytorch(), "torch"
+            return self._torch, 1
 
-    def _pytorch(self) -> Callable[[Sequence[int]], Tensor]:
+    def _onnx(self, graph: CachedGraph) -> tuple[Run, int]:
+        threads = math.ceil(self.plan.threads / MOST_LANES)
+        if self._job < self.plan.threads // threads:  # Too few prompts to fill the lanes.
+            threads = self.plan.threads
+        if threads not in self._sessions:
+            self._torch = None
+            gc.collect()
+            self._sessions[threads], self.runtime = graph.open(threads), "onnx"
+        return self._sessions[threads], self.plan.threads // threads
+
+    def _pytorch(self) -> Run:
         device, bf16 = self.plan.device, self.plan.precision == "bf16"
         encoder = Encoder(self.model, self.layers).to(device)
         if bf16:  # Only the matrix products: the residual stream and the norms keep their precision.

@@ -72,7 +72,7 @@ class CachedGraph:
         options.intra_op_num_threads = threads
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # It plans memory for each length, and no two prompts are equally long.
-        options.add_session_config_entry("session.force_spinning_stop", "1")  # Leave the cores to the head.
+        options.add_session_config_entry("session.force_spinning_stop", "1")  # Between runs, free the cores.
         try:
             session = onnxruntime.InferenceSession(self.path, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # ONNX Runtime's errors have no common class.

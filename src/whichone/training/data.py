@@ -7,10 +7,13 @@ import json
 import logging
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 
 from whichone import banks, formats
 from whichone.reader import check_limits
 from whichone.schema import InputError, Passage
+from whichone.training.config import LoopConfig
+from whichone.training.varied import varied
 
 log = logging.getLogger(__name__)
 
@@ -55,19 +58,25 @@ def _hold_out(bank: Sequence[Passage]) -> tuple[list[Passage], list[Passage]]:
     return [p for p in bank if name(p) not in held], [p for p in bank if name(p) in held]
 
 
-def split(train: Data, dev: Data | None, most_train: int, most_dev: int) -> tuple[list[Passage], list[Passage]]:
-    """The training and dev questions; a limit of 0 means all. Samples do not depend on the run's seed."""
+def split(train: Data, dev: Data | None, config: LoopConfig) -> tuple[list[Passage], list[Passage]]:
+    """The training and dev questions. Samples do not depend on the run's seed, so runs share cached states."""
     whole = _read(train, "training")
-    check_limits(whole)
-    parts = _hold_out(whole) if dev is None else (whole, _read(dev, "dev"))
-    check_limits(parts[1])
-    chosen = []
-    for bank, most, setting in zip(parts, (most_train, most_dev), ("train_questions", "dev_questions"), strict=True):
-        sampled = 0 < most < banks.count(bank)
-        if sampled:
-            log.info("Using %s of %s questions. --set %s=0 uses all.", f"{most:,}", f"{banks.count(bank):,}", setting)
-        chosen.append(banks.sample(bank, most) if sampled else bank)
-    return chosen[0], chosen[1]
+    whole, dev_bank = _hold_out(whole) if dev is None else (whole, _read(dev, "dev"))
+    check_limits([*whole, *dev_bank])
+    train_bank = _sample(whole, config.train_questions, "train_questions")
+    if train_bank is not whole and config.varied_questions:
+        further = banks.sample(whole, config.train_questions + config.varied_questions)[len(train_bank) - 1 :]
+        further[0] = replace(further[0], questions=further[0].questions[len(train_bank[-1].questions) :])
+        train_bank += varied(banks.keyed(further))
+        log.info("Adding %s more, dealt again with two to eight options.", f"{banks.count(further):,}")
+    return train_bank, _sample(dev_bank, config.dev_questions, "dev_questions")
+
+
+def _sample(bank: list[Passage], most: int, setting: str) -> list[Passage]:
+    if not 0 < most < banks.count(bank):
+        return bank
+    log.info("Using %s of %s questions. --set %s=0 uses all.", f"{most:,}", f"{banks.count(bank):,}", setting)
+    return banks.sample(bank, most)
 
 
 def fingerprint(*parts: Sequence[Passage]) -> str:

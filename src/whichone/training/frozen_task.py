@@ -52,7 +52,7 @@ def _laid_out(bank: Sequence[Passage], layout: SinglePass) -> list[tuple[Questio
 
 
 def _fit_statistics(head: FrozenHead, cache: StateCache, prompts: Sequence[Prompt]) -> None:
-    """T5's dimensions differ in scale a hundredfold, so each is standardised, by prompts from all over the bank."""
+    """T5's dimensions differ in scale almost tenfold, so each is standardised, by prompts from all over the bank."""
     count, sums = 0, torch.zeros(2, len(head.mean), dtype=torch.float64)
     for prompt in prompts[:: max(len(prompts) // PROMPTS_FOR_STATISTICS, 1)]:
         states = cache.load(prompt).double()

@@ -59,7 +59,7 @@ def run(
     start = None if init is None else checkpoint.read(model_folder(init))
     settings = _settings(preset, changes, start, folder if folder.check(resume) else None)
     loop = settings.loop
-    train_bank, dev_bank = data.split(train, dev, loop.train_questions, loop.dev_questions)
+    train_bank, dev_bank = data.split(train, dev, loop)
 
     accelerator = Accelerator(cpu=plan.device.type == "cpu")
     if accelerator.num_processes > 1:

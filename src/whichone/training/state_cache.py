@@ -61,8 +61,8 @@ class StateCache:
         )
         self.engine.expect(len(missing))
         progress = Progress("Encoding", len(distinct), done=len(distinct) - len(missing))
-        for prompt in missing:
-            self._store(prompt)
+        for prompt, states in zip(missing, self.engine.each(prompt.ids for prompt in missing), strict=True):
+            self._store(prompt, states)
             progress.advance()
 
     def load(self, prompt: Prompt) -> Tensor:
@@ -70,7 +70,7 @@ class StateCache:
         try:
             return torch.from_numpy(np.load(self.path(prompt)))
         except (OSError, ValueError, EOFError):
-            return self._store(prompt)
+            return self._store(prompt, self.engine(prompt.ids))
 
     def _bytes(self, prompt: Prompt) -> int:
         return HEADER_BYTES + 2 * len(prompt.ids) * self.engine.width
@@ -78,8 +78,8 @@ class StateCache:
     def _holds(self, prompt: Prompt) -> bool:
         return self.path(prompt).is_file() and self.path(prompt).stat().st_size == self._bytes(prompt)
 
-    def _store(self, prompt: Prompt) -> Tensor:
-        states = self.engine(prompt.ids).half().cpu()
+    def _store(self, prompt: Prompt, states: Tensor) -> Tensor:
+        states = states.half().cpu()
         with atomic(self.path(prompt)) as temporary, temporary.open("wb") as file:
             np.save(file, states.numpy())
         return states

@@ -1,0 +1,25 @@
+"""For accuracy benchmarks: let a reader share the encoder states that training caches on disk."""
+
+from whichone.layers.layout import Prompt
+from whichone.training.state_cache import StateCache
+
+
+class CachedEncoder:
+    """Stands in for a reader's encoder. States that are not cached yet are computed and kept."""
+
+    def __init__(self, engine):
+        self.cache = StateCache(engine)
+        self.name, self.fingerprint, self.expect = engine.name, f"{engine.fingerprint} cached", engine.expect
+
+    def __call__(self, ids):
+        return next(self.each([ids]))
+
+    def each(self, prompts):
+        prompts = [Prompt(tuple(ids), slice(0), slice(0), ()) for ids in prompts]
+        self.cache.fill(prompts)
+        return (self.cache.load(prompt).float() for prompt in prompts)
+
+
+def with_cached_states(reader):
+    reader._scorer.encode = CachedEncoder(reader._scorer.encode)
+    return reader

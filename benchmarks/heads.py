@@ -1,0 +1,35 @@
+"""Models that read the same frozen encoder, compared on the same states.
+
+    python benchmarks/heads.py RACE.tar.gz:dev dcmn-base runs/pooled prompted:google/flan-t5-base
+
+This is `whichone evaluate --sample N` with several models, except that each prompt is encoded once for all of them.
+"""
+
+import argparse
+import logging
+
+import rich
+from cached import with_cached_states
+
+import whichone
+from whichone.report import terminal
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data")
+    parser.add_argument("models", nargs="+")
+    parser.add_argument("--questions", type=int, default=1500)
+    arguments = parser.parse_args()
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("whichone").setLevel(logging.INFO)
+
+    bank, results = whichone.read(arguments.data), []
+    for model in arguments.models:
+        results.append(whichone.evaluate(with_cached_states(whichone.load(model)), bank, sample=arguments.questions))
+        rich.print(terminal.evaluation_table(results[-1]))
+    rich.print(terminal.comparison_table(results))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,27 @@
+"""What the timing benchmarks share."""
+
+import platform
+import re
+import sys
+import time
+from pathlib import Path
+
+
+def describe_machine():
+    import torch
+
+    info = Path("/proc/cpuinfo")
+    name = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
+    processor = name[1] if name else platform.processor()
+    return f"{processor}, {torch.backends.cpu.get_cpu_capability()}, {torch.get_num_threads()} threads"
+
+
+def gigabytes(usage):
+    """Peak memory, from a process's resource usage."""
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+
+
+def seconds(function, *arguments):
+    started = time.perf_counter()
+    function(*arguments)
+    return time.perf_counter() - started
