@@ -1,6 +1,6 @@
 """For accuracy benchmarks: let a reader share the encoder states that training caches on disk."""
 
-from whichone.layers.layout import Prompt
+from whichone.layers.encoder import Pass
 from whichone.training.state_cache import StateCache
 
 
@@ -12,12 +12,12 @@ class CachedEncoder:
         self.name, self.fingerprint, self.expect = engine.name, f"{engine.fingerprint} cached", engine.expect
 
     def __call__(self, ids):
-        return next(self.each([ids]))
+        return self.cache.engine(ids)
 
-    def each(self, prompts):
-        prompts = [Prompt(tuple(ids), slice(0), slice(0), ()) for ids in prompts]
+    def each(self, prompts, attention=False):
+        prompts = list(prompts)
         self.cache.fill(prompts)
-        return (self.cache.load(prompt).float() for prompt in prompts)
+        return (Pass(self.cache.load(prompt).float()) for prompt in prompts)
 
 
 def with_cached_states(reader):

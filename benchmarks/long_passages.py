@@ -60,8 +60,8 @@ def compare(name, bank, scorer, window):
 
     def logits(pairs):
         windows = [scorer.layout(whichone.Passage(passage, [question]))[0].prompts for passage, question in pairs]
-        states = scorer.encode.each(prompt.ids for prompts in windows for prompt in prompts)
-        return [torch.stack([scorer.logits(prompt, next(states)) for prompt in prompts]) for prompts in windows]
+        states = scorer.encode.each(prompt for prompts in windows for prompt in prompts)
+        return [torch.stack([scorer.logits(prompt, next(states).states) for prompt in prompts]) for prompts in windows]
 
     right, loss = Counter(), Counter()
     for (_, question), by_window, chosen in zip(asked, logits(asked), logits(shortened), strict=True):

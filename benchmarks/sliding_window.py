@@ -16,7 +16,7 @@ def main():
     bank = whichone.read(sys.argv[1])
     keys = np.array([question.key_index for passage in bank for question in passage.questions])
     for window in (5, 10, 15, 20, 30, 50):
-        logits = np.array([scores.logits for passage in bank for scores in SlidingWindow(window).score(passage)])
+        logits = np.array([scores.logits for scores in SlidingWindow(window).score(bank)])
         accuracy = np.mean(logits.argmax(1) == keys)
         print(f"window {window:2}: {accuracy:.1%}, temperature {fit_temperature(logits, keys):.2f}")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -11,7 +12,7 @@ from whichone import checkpoint
 from whichone.checkpoint import Saved
 from whichone.layers.encoder import Decoder
 from whichone.layers.layout import SinglePass
-from whichone.layers.pretrained import locate
+from whichone.layers.pretrained import Pretrained, locate
 from whichone.layers.words import Vocabulary
 from whichone.models.dcmn_frozen import FrozenConfig, FrozenHead, FrozenScorer
 from whichone.models.prompted import Prompted
@@ -22,46 +23,60 @@ from whichone.runtime.hardware import Plan
 from whichone.schema import InputError
 
 
-def prompted(name: str, plan: Plan) -> Scorer:
-    model = locate(name, "-m prompted:FOLDER")
-    if not model.config.get("is_encoder_decoder"):
-        remedy = "Choose an instruction-tuned one, such as google/flan-t5-base."
-        raise InputError("is not an encoder-decoder model", remedy, name)
-    return Prompted(Decoder(model).to(plan.device), SinglePass(model), Engine(model, (), plan), name)
+class Assembler:
+    """Makes the members of one reader. Those on the same encoder get the same engine.
+
+    `encoder` is a folder to use in place of the encoder that a trained model names.
+    """
+
+    def __init__(self, plan: Plan, encoder: str | None) -> None:
+        self.plan, self.encoder = plan, encoder
+        self.engines: dict[str, Engine] = {}
+
+    def _engine(self, model: Pretrained, layers: Sequence[int]) -> Engine:
+        engine = Engine(model, layers, self.plan)
+        return self.engines.setdefault(engine.fingerprint, engine)
+
+    def prompted(self, name: str) -> Scorer:
+        model = locate(name, "-m prompted:FOLDER")
+        if not model.config.get("is_encoder_decoder"):
+            remedy = "Choose an instruction-tuned one, such as google/flan-t5-base."
+            raise InputError("is not an encoder-decoder model", remedy, name)
+        return Prompted(Decoder(model).to(self.plan.device), SinglePass(model), self._engine(model, ()), name)
+
+    def trained(self, folder: Path) -> tuple[Scorer, float]:
+        """The model in a folder, and its temperature."""
+        saved = checkpoint.read(folder)
+        if saved.header.model not in ("dcmn-frozen", *WORD_MODELS):
+            raise InputError(
+                f"holds an unknown kind of model, {saved.header.model!r}", "Upgrade whichone.", str(folder)
+            )
+        try:
+            make = self._words if saved.header.model in WORD_MODELS else self._frozen
+            return make(saved, folder), saved.header.temperature
+        except ValidationError as error:
+            raise checkpoint.damaged(folder / checkpoint.CONFIG, error) from error
+
+    def _frozen(self, saved: Saved, folder: Path) -> Scorer:
+        config = FrozenConfig.model_validate(saved.header.settings)
+        model = locate(self.encoder or config.encoder)
+        engine = self._engine(model, config.layers)
+        head = FrozenHead(config, len(saved.weights.get("mean", ())) or engine.width)
+        _fill(head, saved, folder)
+        return FrozenScorer(head.to(self.plan.device), SinglePass(model, config.window), engine, saved.fingerprint)
+
+    def _words(self, saved: Saved, folder: Path) -> Scorer:
+        kind, make = WORD_MODELS[saved.header.model]
+        config = kind.model_validate(saved.header.settings)
+        if not isinstance(saved.vocabulary, list):
+            raise checkpoint.damaged(folder / checkpoint.VOCABULARY, ValueError("it should be a list of words"))
+        network = make(config, len(saved.vocabulary))
+        _fill(network, saved, folder)
+        vocabulary = Vocabulary(saved.vocabulary, config.lowercase)
+        return WordScorer(network.to(self.plan.device), vocabulary, saved.fingerprint)
 
 
-def trained(saved: Saved, folder: Path, plan: Plan, encoder: str | None = None) -> Scorer:
-    try:
-        if saved.header.model == "dcmn-frozen":
-            return _frozen(saved, folder, plan, encoder)
-        if saved.header.model in WORD_MODELS:
-            return _words(saved, folder, plan)
-    except ValidationError as error:
-        raise checkpoint.damaged(folder / checkpoint.CONFIG, error) from error
-    raise InputError(f"holds an unknown kind of model, {saved.header.model!r}", "Upgrade whichone.", str(folder))
-
-
-def _frozen(saved: Saved, folder: Path, plan: Plan, encoder: str | None) -> Scorer:
-    config = FrozenConfig.model_validate(saved.header.settings)
-    model = locate(encoder or config.encoder)
-    engine = Engine(model, config.layers, plan)
-    head = FrozenHead(config, len(saved.weights.get("mean", ())) or engine.width)
-    fill(head, saved, folder)
-    return FrozenScorer(head.to(plan.device), SinglePass(model, config.window), engine, saved.fingerprint)
-
-
-def _words(saved: Saved, folder: Path, plan: Plan) -> Scorer:
-    kind, make = WORD_MODELS[saved.header.model]
-    config = kind.model_validate(saved.header.settings)
-    if not isinstance(saved.vocabulary, list):
-        raise checkpoint.damaged(folder / checkpoint.VOCABULARY, ValueError("it should be a list of words"))
-    network = make(config, len(saved.vocabulary))
-    fill(network, saved, folder)
-    return WordScorer(network.to(plan.device), Vocabulary(saved.vocabulary, config.lowercase), saved.fingerprint)
-
-
-def fill(network: nn.Module, saved: Saved, folder: Path) -> None:
-    """Put the saved weights into a network."""
+def _fill(network: nn.Module, saved: Saved, folder: Path) -> None:
     try:
         network.load_state_dict(saved.weights)
     except RuntimeError as error:

@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 import difflib
+import functools
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from whichone.models.scorer import Scorer
 from whichone.reader import Reader
 from whichone.schema import InputError
+
+if TYPE_CHECKING:
+    from whichone.assembly import Assembler
 
 DEFAULT_MODEL = "dcmn-base"
 PROMPTED = "prompted:"
@@ -26,32 +32,46 @@ def load(
 ) -> Reader:
     """Load a model: a name such as "dcmn-base", "prompted:HUB_NAME_OR_FOLDER", or a folder that `train` wrote.
 
+    Several joined by "+" are an ensemble.
+
     `device` is auto, cpu, cuda or cuda:N; `runtime` is auto, onnx or torch; `precision` is auto, fp32 or bf16. Left on
     auto, they follow the hardware. `threads` sets the number of CPU threads, for PyTorch as a whole. `encoder` names a
     folder with a copy of the model's encoder, for a computer that cannot reach the model hub.
     """
     name = os.fspath(model)
-    if model in UNTRAINED:
-        return _untrained(name)
-    folder = None if name.startswith(PROMPTED) else model_folder(model)
+    single = not isinstance(model, str) or os.path.isdir(name.removeprefix(PROMPTED))  # noqa: PTH112
+    parts = [model] if single else [part.strip() for part in name.split("+")]
+    sources = [part if _is_named(part) else model_folder(part) for part in parts]  # Mistakes first: torch is slow.
 
-    from whichone import assembly, checkpoint
-    from whichone.runtime import hardware
+    @functools.cache
+    def assembler() -> Assembler:
+        from whichone.assembly import Assembler
+        from whichone.runtime import hardware
 
-    plan = hardware.plan(device, runtime, precision, threads)
-    if folder is None:
-        return Reader(name, assembly.prompted(name.removeprefix(PROMPTED), plan))
-    saved = checkpoint.read(folder)
-    scorer = assembly.trained(saved, folder, plan, None if encoder is None else os.fspath(encoder))
-    return Reader(name, scorer, saved.header.temperature)
+        return Assembler(
+            hardware.plan(device, runtime, precision, threads), None if encoder is None else os.fspath(encoder)
+        )
+
+    def member(source: str | os.PathLike[str]) -> tuple[Scorer, float]:
+        if not isinstance(source, str):
+            return assembler().trained(Path(source))
+        return _untrained(source) if source in UNTRAINED else (assembler().prompted(source.removeprefix(PROMPTED)), 1.0)
+
+    if len(sources) == 1:
+        return Reader(name, *member(sources[0]))
+    from whichone.models.ensemble import Ensemble
+
+    return Reader(name, Ensemble([member(source) for source in sources]))
 
 
-def _untrained(name: str) -> Reader:
+def _is_named(model: str | os.PathLike[str]) -> bool:
+    return isinstance(model, str) and (model in UNTRAINED or model.startswith(PROMPTED))
+
+
+def _untrained(name: str) -> tuple[Scorer, float]:
     from whichone.models import guess, sliding_window
 
-    if name == "random":
-        return Reader(name, guess.Guess())
-    return Reader(name, sliding_window.SlidingWindow(), sliding_window.TEMPERATURE)
+    return (guess.Guess(), 1.0) if name == "random" else (sliding_window.SlidingWindow(), sliding_window.TEMPERATURE)
 
 
 def model_folder(model: str | os.PathLike[str]) -> Path:
@@ -62,7 +82,7 @@ def model_folder(model: str | os.PathLike[str]) -> Path:
     name = os.fspath(model)
     if name and os.path.isdir(folder := os.path.expanduser(name)):  # noqa: PTH111, PTH112  (these two never raise)
         return Path(folder)
-    if name in UNTRAINED:
+    if _is_named(model):
         raise InputError(f"{name} has no weights to go on from", "Name a trained model.")
     names = [*shipped, *UNTRAINED]
     remedy = f"Choose {', '.join(names)}, {PROMPTED}HUB_NAME_OR_FOLDER, or a folder that `whichone train` wrote."

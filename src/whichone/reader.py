@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from whichone import banks
-from whichone.models.scorer import Scorer
+from whichone.models.scorer import Scorer, Scores
 from whichone.progress import Progress
 from whichone.schema import MOST_OPTIONS, Answer, InputError, Passage, Question
 
@@ -37,17 +37,21 @@ class Reader:
 
     def answer_each(self, bank: Iterable[Passage]) -> Iterator[Answer]:
         """Yield the answers as they are ready. The whole bank is checked against the limits before the first."""
+        return (answer for _, answer, _ in self._read(bank, evidence=False))
+
+    def _read(self, bank: Iterable[Passage], evidence: bool) -> Iterator[tuple[Passage, Answer, Scores]]:
         passages = [passage for passage in banks.as_bank(bank) if passage.questions]
         check_limits(passages)
         self._scorer.prepare(passages)
-        return self._answers(passages)
 
-    def _answers(self, passages: Sequence[Passage]) -> Iterator[Answer]:
-        progress = Progress(f"Answering with {self.name}", banks.count(passages))
-        questions = (question for passage in passages for question in passage.questions)
-        for question, scores in zip(questions, self._scorer.score_all(passages), strict=True):
-            progress.advance()
-            yield Answer(question, _softmax(scores.logits, self._temperature), scores.warnings)
+        def results() -> Iterator[tuple[Passage, Answer, Scores]]:
+            progress = Progress(f"Answering with {self.name}", banks.count(passages))
+            asked = ((passage, question) for passage in passages for question in passage.questions)
+            for (passage, question), scores in zip(asked, self._scorer.score(passages, evidence), strict=True):
+                progress.advance()
+                yield passage, Answer(question, _softmax(scores.logits, self._temperature), scores.warnings), scores
+
+        return results()
 
     @property
     def _fingerprint(self) -> str:

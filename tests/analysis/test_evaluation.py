@@ -15,11 +15,12 @@ class AlwaysA(Scorer):
     def __init__(self, stop_after=None):
         self.read, self.stop_after = [], stop_after
 
-    def score(self, passage):
-        if len(self.read) == self.stop_after:
-            raise KeyboardInterrupt
-        self.read.append(passage.text)
-        return [Scores([2.0, 1.0, 0.0]) for _ in passage.questions]
+    def score(self, bank, evidence=False):
+        for passage in bank:
+            if len(self.read) == self.stop_after:
+                raise KeyboardInterrupt
+            self.read.append(passage.text)
+            yield from (Scores([2.0, 1.0, 0.0]) for _ in passage.questions)
 
 
 def passage(text, keys, level=None):

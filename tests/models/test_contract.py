@@ -14,9 +14,11 @@ from whichone import InputError, Passage, Question
 TRAINABLE = ["dcmn-frozen", "haf", "stanford-ar", "gated-attention"]
 
 
-@pytest.fixture(scope="module", params=[*TRAINABLE, "prompted", "sliding-window", "random"])
+@pytest.fixture(scope="module", params=[*TRAINABLE, "prompted", "sliding-window", "random", "ensemble"])
 def reader(request, trained, t5):
     name = request.param
+    if name == "ensemble":
+        name = f"{trained('dcmn-frozen')}+{trained('haf')}+prompted:{t5}+sliding-window"
     model = trained(name) if name in TRAINABLE else f"prompted:{t5}" if name == "prompted" else name
     return whichone.load(model, precision="fp32")
 

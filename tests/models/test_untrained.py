@@ -11,8 +11,8 @@ from whichone.models.sliding_window import SlidingWindow
 def test_sliding_window_adds_rare_words_weights_in_the_best_window():
     passage = Passage("The cat sat. The dog ran, and the DOG barked.", [Question("Who barked?", ["dog", "cat", "emu"])])
     once, twice = math.log(2), math.log(1.5)
-    assert SlidingWindow(3).score(passage)[0].logits == pytest.approx([once + twice, once, once])
-    assert SlidingWindow(50).score(passage)[0].logits == pytest.approx([once + 2 * twice, 2 * once, once])
+    assert next(SlidingWindow(3).score([passage])).logits == pytest.approx([once + twice, once, once])
+    assert next(SlidingWindow(50).score([passage])).logits == pytest.approx([once + 2 * twice, 2 * once, once])
 
 
 def test_random_spreads_its_guesses_and_claims_nothing():

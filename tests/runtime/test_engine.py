@@ -6,6 +6,7 @@ import torch
 from transformers import T5EncoderModel
 
 from whichone import InputError
+from whichone.layers.layout import Prompt
 from whichone.layers.pretrained import locate
 from whichone.runtime import graph_cache, hardware
 from whichone.runtime.engine import PASSES_WORTH_AN_EXPORT, Engine
@@ -120,4 +121,15 @@ def test_prompts_run_side_by_side_come_back_in_order(t5, threads):
     prompts = [IDS[: 300 // number] for number in range(1, 12)]
     alone = [encode(ids) for ids in prompts]
     encode.expect(len(prompts))
-    torch.testing.assert_close(list(encode.each(prompts)), alone)
+    passes = encode.each(Prompt(tuple(ids), slice(0), slice(0), ()) for ids in prompts)
+    torch.testing.assert_close([done.states for done in passes], alone)
+
+
+@pytest.mark.parametrize("runtime", ["torch", "onnx"])
+def test_attention_is_the_stock_model_s(t5, runtime):
+    prompt = Prompt(tuple(IDS), slice(0, 200), slice(200, 200), (slice(210, 215), slice(215, 299)))
+    with torch.no_grad():
+        model = T5EncoderModel.from_pretrained(t5, attn_implementation="eager")
+        whole = torch.cat(model(torch.tensor([IDS]), output_attentions=True).attentions)
+    expected = torch.stack([0 * whole[:, :, 0], *(whole[:, :, span].mean(2) for span in prompt.options)], 2)
+    torch.testing.assert_close(next(engine(t5, runtime).each([prompt], attention=True)).attention, expected)

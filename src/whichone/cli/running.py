@@ -7,7 +7,10 @@ from typing import Annotated
 
 import typer
 
-MODEL_HELP = "dcmn-base (the default), sliding-window, random, prompted:HUB_NAME_OR_FOLDER, or a trained folder."
+MODEL_HELP = (
+    "dcmn-base (the default), sliding-window, random, prompted:HUB_NAME_OR_FOLDER, a trained folder, "
+    "or several joined by +."
+)
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 Device = Annotated[str, typer.Option("--device", metavar="DEVICE", help="auto, cpu, cuda or cuda:N.")]

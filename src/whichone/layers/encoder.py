@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -13,6 +14,27 @@ from torch import Tensor, nn
 from whichone.layers.pretrained import Pretrained
 
 T5_FAMILY = ("t5", "mt5")
+
+
+@dataclass(frozen=True)
+class Pass:
+    """One pass of an encoder: `states` [tokens, layers * width].
+
+    If spans were watched and the encoder is a T5, `attention` [all layers, heads, spans, tokens] is where the tokens
+    of each span looked, on average.
+    """
+
+    states: Tensor
+    attention: Tensor | None = None
+
+
+Run = Callable[[Sequence[int], Sequence[slice]], Pass]  # Token ids, and the spans to watch.
+
+
+def averaging(spans: Sequence[slice]) -> tuple[Tensor, Tensor]:
+    """The spans' positions [rows], and the matrix [spans, rows] that takes each span's mean over them."""
+    rows = [torch.arange(span.start, span.stop) for span in spans]
+    return torch.cat(rows), torch.block_diag(*(torch.ones(len(each)) / len(each) for each in rows))
 
 
 @contextmanager
@@ -81,8 +103,7 @@ class Encoder(nn.Module):
             network = _load("AutoModel", model)
             self.stack = network.get_encoder() if network.config.is_encoder_decoder else network
 
-    def forward(self, ids: Tensor) -> Tensor:
-        """[tokens] -> [tokens, layers * width]"""
+    def forward(self, ids: Tensor, watched: Sequence[slice] = ()) -> Pass:
         output = self.stack(input_ids=ids[None], output_hidden_states=True)
         states = [output.hidden_states[layer] for layer in self.layers]
         if self.t5:
@@ -91,7 +112,19 @@ class Encoder(nn.Module):
                 output.last_hidden_state if layer == top else self.stack.final_layer_norm(state)
                 for layer, state in zip(self.layers, states, strict=True)
             ]
-        return torch.cat(states, -1)[0].float()
+        attention = self._t5_attention(output.hidden_states, watched) if watched and self.t5 else None
+        return Pass(torch.cat(states, -1)[0].float(), attention)
+
+    def _t5_attention(self, inputs: Sequence[Tensor], watched: Sequence[slice]) -> Tensor:
+        """Worked out again from each layer's input, since the fused kernels that answer fastest do not keep it."""
+        rows, groups = (tensor.to(inputs[0].device) for tensor in averaging(watched))
+        first, tokens = self.stack.block[0].layer[0].SelfAttention, inputs[0].shape[1]
+        bias, layers = first.compute_bias(tokens, tokens)[0, :, rows], []
+        for block, states in zip(self.stack.block, inputs, strict=False):
+            x, attention = block.layer[0].layer_norm(states[0]), block.layer[0].SelfAttention
+            q, k = (each.unflatten(1, (first.n_heads, -1)) for each in (attention.q(x[rows]), attention.k(x)))
+            layers.append(groups @ (torch.einsum("rhd,thd->hrt", q, k) + bias).softmax(-1))
+        return torch.stack(layers).float()
 
     def t5_weights(self) -> dict[str, Tensor]:
         """T5's weights under short names that do not depend on transformers: "3.q", "3.wi_0", "3.norm1" and so on."""

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import bisect
+import itertools
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from whichone.layers.encoder import load_tokenizer
@@ -21,12 +24,16 @@ MOST_PASSAGE_TOKENS = 40_000
 
 @dataclass(frozen=True)
 class Prompt:
-    """What the encoder reads in one pass, and where the parts lie in it. An option includes its letter."""
+    """What the encoder reads in one pass, and where the parts lie in it. An option includes its letter.
+
+    `skipped` is the number of the passage's tokens that come before this window.
+    """
 
     ids: tuple[int, ...]
     passage: slice
     question: slice
     options: tuple[slice, ...]
+    skipped: int = 0
 
 
 @dataclass(frozen=True)
@@ -100,18 +107,28 @@ class SinglePass:
         for window in windows(len(passage.ids), size):
             head = self._opening + passage.ids[window]
             asked, *offered = (slice(len(head) + start, len(head) + stop) for start, stop in spans)
-            prompts.append(Prompt((*head, *tail), slice(len(self._opening), len(head)), asked, tuple(offered)))
+            text = slice(len(self._opening), len(head))
+            prompts.append(Prompt((*head, *tail), text, asked, tuple(offered), window.start))
 
         parts = {"the passage": passage, "the question": stem}
         parts |= {f"option {letter}": option for letter, option in zip(LETTERS, options, strict=False)}
         return LaidOut(tuple(prompts), tuple(_unread(name, part) for name, part in parts.items() if part.unknown))
 
-    def _tokens(self, text: str) -> _Tokens:
+    def sentence_of_each_token(self, passage: str, sentences: Sequence[tuple[int, int]]) -> list[int]:
+        """The tokenizer sees the text with other spacing, so places are matched by counting all but white space."""
+        text = self._spaced(passage)
+        seen = [0, *itertools.accumulate(character != " " for character in text)]
+        ends = list(itertools.accumulate(len("".join(passage[start:end].split())) for start, end in sentences))
+        offsets = self.tokenizer.encode(text, add_special_tokens=False).offsets
+        return [min(bisect.bisect_right(ends, seen[start]), len(ends) - 1) for start, _ in offsets]
+
+    def _spaced(self, text: str) -> str:
         # A user's "</s>" is text, not the end of the sequence: a space inside it keeps it so.
         text = self._special.sub(lambda found: f"{found[0][0]} {found[0][1:]}", " ".join(text.split()))
-        if not text:
-            return _Tokens([], "")
-        text = " " + text  # Byte-level vocabularies mark the start of a word with it; the others ignore it.
+        return text and " " + text  # Byte-level vocabularies mark the start of a word with it; the others ignore it.
+
+    def _tokens(self, text: str) -> _Tokens:
+        text = self._spaced(text)
         encoding = self.tokenizer.encode(text, add_special_tokens=False)
         pieces = zip(encoding.ids, encoding.offsets, strict=True)
         unknown = "".join(text[start:end].strip() for token, (start, end) in pieces if token in self._unknown)

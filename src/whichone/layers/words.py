@@ -89,12 +89,20 @@ class Vocabulary:
 
 
 class WordNetwork(nn.Module):
-    """A network over `Indexed` passages with one embedding table. `forward` gives scores [questions, options]."""
+    """A network over `Indexed` passages with one embedding table."""
 
     def __init__(self, config: WordConfig, words: int) -> None:
         super().__init__()
         self.embedding = nn.Embedding(RESERVED + words, config.embedding_size, sparse=True)
         self.dropout = nn.Dropout(config.dropout)
+
+    def attend(self, passages: Sequence[Indexed]) -> tuple[Tensor, Tensor | None]:
+        """Scores [questions, options], minus infinity where a question has no such option, and each option's
+        attention over its passage's sentences [questions, options, sentences], if the model has any."""
+        raise NotImplementedError
+
+    def forward(self, passages: Sequence[Indexed]) -> Tensor:
+        return self.attend(passages)[0]
 
     def read(self, gru: nn.Module, texts: Texts) -> Sequence[Tensor]:
         """Each text's states [tokens, 2 * hidden], with dropout on the words' vectors and on the states."""

@@ -12,8 +12,7 @@ from torch import Tensor, nn
 from whichone.layers.layout import WINDOW, Prompt, SinglePass
 from whichone.layers.masking import pad
 from whichone.models.dcmn import DCMN, DCMNConfig, Span
-from whichone.models.scorer import Encode
-from whichone.models.single_pass import SinglePassScorer, combine_windows
+from whichone.models.single_pass import Encode, SinglePassScorer, combine_windows
 from whichone.schema import InputError, Passage, Question
 
 Encoded = tuple[Prompt, Tensor]  # A prompt and its states [tokens, encoder width].

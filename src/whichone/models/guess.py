@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from collections.abc import Iterator, Sequence
 
 from whichone.models.scorer import Scorer, Scores
 from whichone.schema import Passage
@@ -17,8 +18,8 @@ class Guess(Scorer):
     def fingerprint(self) -> str:
         return "random"
 
-    def score(self, passage: Passage) -> list[Scores]:
-        return [
-            Scores([NUDGE * random.Random(f"{passage.text}\n{q.text}\n{option}").random() for option in q.options])
-            for q in passage.questions
-        ]
+    def score(self, bank: Sequence[Passage], evidence: bool = False) -> Iterator[Scores]:
+        for passage in bank:
+            for question in passage.questions:
+                seeds = (f"{passage.text}\n{question.text}\n{option}" for option in question.options)
+                yield Scores([NUDGE * random.Random(seed).random() for seed in seeds])

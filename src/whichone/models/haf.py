@@ -23,15 +23,15 @@ class HAFConfig(WordConfig):
     option_correlations: bool = True
 
 
-def attend(xw: Tensor, x_mask: Tensor, y: Tensor, y_mask: Tensor) -> Tensor:
+def att(xw: Tensor, x_mask: Tensor, y: Tensor, y_mask: Tensor) -> tuple[Tensor, Tensor]:
     """Equations 4 to 6, and the sum that they weight: Y as one vector, in the view of X.
 
-    X W [..., m, width] and Y [..., n, width], with their masks -> [..., width]
+    X W [..., m, width] and Y [..., n, width], with their masks -> that vector [..., width], and s [..., m, n]
     """
     matching = torch.einsum("...mw,...nw->...mn", xw, y)  # Eq. 4
     s = masked_softmax(matching, y_mask[..., None, :], -1)  # Eq. 5
     a = masked_mean(s, x_mask)  # Eq. 6
-    return torch.einsum("...n,...nw->...w", a, y)  # Eq. 8, 10 and 13
+    return torch.einsum("...n,...nw->...w", a, y), s  # Eq. 8, 10 and 13
 
 
 class HAF(WordNetwork):
@@ -49,8 +49,7 @@ class HAF(WordNetwork):
         self.w_oo = nn.Linear(width, width, bias=False) if config.option_correlations else None
         self.w_p = nn.Linear(width, 2 * width if config.option_correlations else width, bias=False)
 
-    def forward(self, passages: Sequence[Indexed]) -> Tensor:
-        """-> scores [questions, options]; minus infinity where a question has no such option."""
+    def attend(self, passages: Sequence[Indexed]) -> tuple[Tensor, Tensor]:
         asked = [len(passage.offered) for passage in passages]
         offered = [count for passage in passages for count in passage.offered]
 
@@ -64,11 +63,11 @@ class HAF(WordNetwork):
         by_passage = groups(u_p, (len(passage.sentences.lengths) for passage in passages))
         for sentences, qw, mask in zip(by_passage, self.w_qp(u_q).split(asked), q_mask.split(asked), strict=True):
             words, word_mask = pad(sentences)
-            v_p += attend(qw[:, None], mask[:, None], words[None], word_mask[None]).unbind()  # Eq. 7 and 8
+            v_p += att(qw[:, None], mask[:, None], words[None], word_mask[None])[0].unbind()  # Eq. 7 and 8
 
         # Question-to-option attention: a vector for each option.
         owner = torch.repeat_interleave(torch.tensor(offered, device=u_q.device))
-        options = attend(self.w_qo(u_q).index_select(0, owner), q_mask[owner], *pad(u_o))  # Eq. 9 and 10
+        options, _ = att(self.w_qo(u_q).index_select(0, owner), q_mask[owner], *pad(u_o))  # Eq. 9 and 10
         v_o, o_mask = pad(options.split(offered))
 
         if self.sentence_gru is not None:
@@ -77,7 +76,9 @@ class HAF(WordNetwork):
 
         # Option-to-passage attention: one evidence vector for each question.
         seeker, seeker_mask = (v_o, o_mask) if self.option_to_passage else (u_q, q_mask)
-        r_p = attend(self.w_op(seeker), seeker_mask, *pad(v_p))  # Eq. 12 and 13
+        r_p, heat = att(self.w_op(seeker), seeker_mask, *pad(v_p))  # Eq. 12 and 13; `heat` is Figure 3.
+        if not self.option_to_passage:
+            heat = masked_mean(heat, q_mask)[:, None].expand(-1, v_o.shape[1], -1)
 
         r_o = v_o
         if self.w_oo is not None:
@@ -86,4 +87,4 @@ class HAF(WordNetwork):
             r_o = torch.cat([v_o, v_o - s @ v_o], -1)  # Eq. 16 and 17
 
         scores = torch.einsum("qw,qow->qo", self.w_p(r_p), r_o)  # Eq. 18; the reader applies Eq. 19 and 20.
-        return scores.float().masked_fill(~o_mask, -torch.inf)
+        return scores.float().masked_fill(~o_mask, -torch.inf), heat

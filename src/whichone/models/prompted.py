@@ -9,8 +9,7 @@ from torch import Tensor
 
 from whichone.layers.encoder import Decoder
 from whichone.layers.layout import Prompt, SinglePass
-from whichone.models.scorer import Encode
-from whichone.models.single_pass import SinglePassScorer
+from whichone.models.single_pass import Encode, SinglePassScorer
 from whichone.schema import LETTERS, MOST_OPTIONS, InputError
 
 SPELLINGS = ("({})", "{}")  # A model may answer "(B)" or "B". An option gets the probability of both.

@@ -1,24 +1,25 @@
-"""What a `Reader` needs from a model, and the part that all models on a frozen encoder share."""
+"""What a `Reader` needs from a model."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import Self
 
 from whichone.schema import Passage
-
-if TYPE_CHECKING:
-    from torch import Tensor
 
 
 @dataclass(frozen=True)
 class Scores:
-    """One question's logits, in the options' order, and anything that the model left unread."""
+    """One question's logits, in the options' order, and anything that the model left unread.
+
+    `evidence` [options, sentences], where asked for, weighs the passage's `text.sentence_spans`; each row sums to 1.
+    """
 
     logits: list[float]
     warnings: tuple[str, ...] = ()
+    evidence: list[list[float]] | None = None
 
 
 class Scorer(ABC):
@@ -33,28 +34,14 @@ class Scorer(ABC):
         """See the whole job before it starts: refuse what is past the model's limits, and get ready for its size."""
 
     @abstractmethod
-    def score(self, passage: Passage) -> list[Scores]:
-        """Score each of the passage's questions."""
-
-    def score_all(self, bank: Sequence[Passage]) -> Iterator[Scores]:
-        """Score every question, in order. A model may work ahead of what has been taken."""
-        for passage in bank:
-            yield from self.score(passage)
-
-
-class Encode(Protocol):
-    """A frozen encoder, on whichever runtime."""
-
-    name: str
+    def score(self, bank: Sequence[Passage], evidence: bool = False) -> Iterator[Scores]:
+        """Score every question, in order. A model with no weights of its own for the sentences gives no evidence."""
 
     @property
-    def fingerprint(self) -> str: ...
+    def team(self) -> Hashable:
+        """Models of one team can share work in an ensemble, through `score_with`."""
+        return id(self)
 
-    def expect(self, passes: int) -> None:
-        """Be told how many calls are coming."""
-
-    def __call__(self, ids: Sequence[int]) -> Tensor:
-        """-> [tokens, layers * width]"""
-
-    def each(self, prompts: Iterable[Sequence[int]]) -> Iterator[Tensor]:
-        """The same for many prompts, in order, and faster."""
+    def score_with(self, team: Sequence[Self], bank: Sequence[Passage], evidence: bool) -> Iterator[Sequence[Scores]]:
+        """For every question, the scores of each of `team`."""
+        return zip(*(member.score(bank, evidence) for member in team), strict=True)

@@ -4,32 +4,70 @@ from __future__ import annotations
 
 import itertools
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Protocol, Self
 
 import torch
 from torch import Tensor
 
+from whichone import text
+from whichone.layers.encoder import Pass
 from whichone.layers.layout import Prompt, SinglePass
-from whichone.models.scorer import Encode, Scorer, Scores
+from whichone.models import evidence as weighing
+from whichone.models.scorer import Scorer, Scores
 from whichone.schema import Passage
 
 SHARPNESS = 8.0
 
+# Chosen on half of ExpMRC's passages, by benchmarks/evidence.py.
+EVIDENCE_LAYERS = (0.5, 1.0)  # As shares of the encoder's depth.
+QUESTION_SHARE = 0.5  # The rest is the option's attention.
+OVERLAP_SHARE = 0.25
+
+
+class Encode(Protocol):
+    """A frozen encoder, on whichever runtime."""
+
+    name: str
+
+    @property
+    def fingerprint(self) -> str: ...
+
+    def expect(self, passes: int) -> None:
+        """Be told how many prompts are coming."""
+
+    def __call__(self, ids: Sequence[int]) -> Tensor:
+        """-> [tokens, layers * width]"""
+
+    def each(self, prompts: Iterable[Prompt], attention: bool = False) -> Iterator[Pass]:
+        """Many prompts, in order."""
+
+
+def window_weights(logits: Tensor) -> Tensor:
+    """[windows, options] -> [windows]. One that holds the evidence is sure, and a plain mean would drown it."""
+    return (SHARPNESS * logits.detach().log_softmax(-1).amax(-1)).softmax(0)
+
 
 def combine_windows(logits: Tensor) -> Tensor:
-    """[windows, options] -> [options]: the windows' log-probabilities, weighted by how sure each window is.
+    """[windows, options] -> [options]: the windows' log-probabilities, weighted by how sure each window is."""
+    return logits[0] if len(logits) == 1 else window_weights(logits) @ logits.log_softmax(-1)
 
-    A window that holds the evidence is sure and the others are not, so a plain mean would drown it.
-    """
-    if len(logits) == 1:
-        return logits[0]
-    log_probabilities = logits.log_softmax(-1)
-    weights = (SHARPNESS * log_probabilities.detach().amax(-1)).softmax(0)
-    return (weights[:, None] * log_probabilities).sum(0)
+
+def by_sentence(weights: Tensor, prompt: Prompt, owners: Tensor, sentences: int) -> Tensor:
+    """[..., the window's passage tokens] -> [..., sentences]. `owners` is the sentence of every passage token."""
+    owners = owners[prompt.skipped :][: weights.shape[-1]]
+    return torch.zeros(*weights.shape[:-1], sentences).index_add_(-1, owners, weights.cpu())
+
+
+def attention_evidence(attention: Tensor, layers: Sequence[float], question_share: float) -> Tensor:
+    """[layers, heads, the question and each option, sentences] -> [options, sentences]"""
+    low, high = (round(share * len(attention)) for share in layers)
+    looked = torch.nn.functional.normalize(attention[min(low, high - 1) : high].sum((0, 1)), p=1)
+    return question_share * looked[0] + (1 - question_share) * looked[1:]
 
 
 class SinglePassScorer(Scorer):
-    """Subclasses turn one prompt's states into logits."""
+    """Subclasses turn one prompt's states into logits. Evidence is the encoder's attention, mixed with word overlap."""
 
     def __init__(self, layout: SinglePass, encode: Encode) -> None:
         self.layout = layout
@@ -39,16 +77,39 @@ class SinglePassScorer(Scorer):
     def logits(self, prompt: Prompt, states: Tensor) -> Tensor:
         """[tokens, width] -> [options]"""
 
+    @property
+    def team(self) -> Hashable:
+        return id(self.encode), self.layout.window
+
     def prepare(self, bank: Sequence[Passage]) -> None:
         self.encode.expect(sum(len(question.prompts) for passage in bank for question in self.layout(passage)))
 
-    def score(self, passage: Passage) -> list[Scores]:
-        return list(self.score_all([passage]))
+    def score(self, bank: Sequence[Passage], evidence: bool = False) -> Iterator[Scores]:
+        return (scores[0] for scores in self.score_with([self], bank, evidence))
 
     @torch.inference_mode()
-    def score_all(self, bank: Sequence[Passage]) -> Iterator[Scores]:
-        questions, ahead = itertools.tee(question for passage in bank for question in self.layout(passage))
-        states = self.encode.each(prompt.ids for question in ahead for prompt in question.prompts)
-        for question in questions:
-            logits = torch.stack([self.logits(prompt, next(states)) for prompt in question.prompts])
-            yield Scores(combine_windows(logits).tolist(), question.warnings)
+    def score_with(self, team: Sequence[Self], bank: Sequence[Passage], evidence: bool) -> Iterator[list[Scores]]:
+        laid_out, ahead = itertools.tee(map(self.layout, bank))
+        passes = self.encode.each((prompt for each in ahead for asked in each for prompt in asked.prompts), evidence)
+        for passage, questions in zip(bank, laid_out, strict=True):
+            spans = text.sentence_spans(passage.text) if evidence else []
+            owners = torch.tensor(
+                self.layout.sentence_of_each_token(passage.text, spans) if spans else [], dtype=torch.long
+            )
+            for question, asked in zip(passage.questions, questions, strict=True):
+                rows, looked = [], []
+                for prompt, done in zip(asked.prompts, passes, strict=False):
+                    rows.append(torch.stack([member.logits(prompt, done.states) for member in team]).cpu())
+                    if spans and done.attention is not None:
+                        attention = by_sentence(done.attention[..., prompt.passage], prompt, owners, len(spans))
+                        looked.append(attention_evidence(attention, EVIDENCE_LAYERS, QUESTION_SHARE))
+                scores = []
+                for logits in torch.stack(rows, 1):
+                    weights = None
+                    if looked:
+                        own = torch.einsum("w,wos->os", window_weights(logits), torch.stack(looked)).numpy()
+                        weights = weighing.mixed(
+                            own, weighing.overlap(passage.text, spans, question), OVERLAP_SHARE
+                        ).tolist()
+                    scores.append(Scores(combine_windows(logits).tolist(), asked.warnings, weights))
+                yield scores

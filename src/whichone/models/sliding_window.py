@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 
 from whichone import text
@@ -27,7 +29,10 @@ class SlidingWindow(Scorer):
     def fingerprint(self) -> str:
         return f"sliding-window {self.window}"
 
-    def score(self, passage: Passage) -> list[Scores]:
+    def score(self, bank: Sequence[Passage], evidence: bool = False) -> Iterator[Scores]:
+        return (scores for passage in bank for scores in self._score(passage))
+
+    def _score(self, passage: Passage) -> list[Scores]:
         kinds: dict[str, int] = {}
         tokens = np.array([kinds.setdefault(word, len(kinds)) for word in _words(passage.text)] or [0])
         weights = np.log1p(1 / np.bincount(tokens))[tokens]  # Rare words weigh most.

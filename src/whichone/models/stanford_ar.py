@@ -31,8 +31,7 @@ class StanfordAR(WordNetwork):
         """The passage's states as each question sees them, [questions, tokens, width]. Here, all see the same."""
         return passage.expand(len(questions), -1, -1)
 
-    def forward(self, passages: Sequence[Indexed]) -> Tensor:
-        """-> scores [questions, options]; minus infinity where a question has no such option."""
+    def attend(self, passages: Sequence[Indexed]) -> tuple[Tensor, None]:
         whole = Texts.join([Texts(p.sentences.ids, [len(p.sentences.ids)]) for p in passages])
         read = self.read(self.passage_gru, whole)
         asked = self.read(self.question_gru, Texts.join([p.questions for p in passages]))
@@ -46,4 +45,4 @@ class StanfordAR(WordNetwork):
 
         padded, offered = pad(options.split([count for p in passages for count in p.offered]))
         scores = torch.einsum("qw,qow->qo", self.w_score(torch.cat(summaries)), padded)
-        return scores.float().masked_fill(~offered, -torch.inf)
+        return scores.float().masked_fill(~offered, -torch.inf), None

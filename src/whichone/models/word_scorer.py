@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 import torch
 
-from whichone.layers.words import UNKNOWN, Vocabulary, WordConfig, WordNetwork
+from whichone.layers.words import UNKNOWN, Indexed, Vocabulary, WordConfig, WordNetwork
 from whichone.models.gated_attention import GatedAttention
 from whichone.models.haf import HAF, HAFConfig
 from whichone.models.scorer import Scorer, Scores
@@ -35,12 +35,17 @@ class WordScorer(Scorer):
         return self._fingerprint
 
     @torch.inference_mode()
-    def score(self, passage: Passage) -> list[Scores]:
-        scores = []
-        for start in range(0, len(passage.questions), QUESTIONS_AT_ONCE):
-            indexed = self.vocabulary.index(replace(passage, questions=passage.questions[start:][:QUESTIONS_AT_ONCE]))
-            unknown = float((indexed.sentences.ids == UNKNOWN).float().mean())
-            warning = f"{unknown:.0%} of the passage's words are not in this model's vocabulary"
-            for logits, count in zip(self.network([indexed]).tolist(), indexed.offered, strict=True):
-                scores.append(Scores(logits[:count], (warning,) if unknown > UNKNOWN_WORTH_A_WARNING else ()))
-        return scores
+    def score(self, bank: Sequence[Passage], evidence: bool = False) -> Iterator[Scores]:
+        for passage in bank:
+            for start in range(0, len(passage.questions), QUESTIONS_AT_ONCE):
+                part = replace(passage, questions=passage.questions[start : start + QUESTIONS_AT_ONCE])
+                yield from self._score(self.vocabulary.index(part), evidence and bool(passage.text.strip()))
+
+    def _score(self, passage: Indexed, evidence: bool) -> Iterator[Scores]:
+        unknown = float((passage.sentences.ids == UNKNOWN).float().mean())
+        warning = f"{unknown:.0%} of the passage's words are not in this model's vocabulary"
+        warnings = (warning,) if unknown > UNKNOWN_WORTH_A_WARNING else ()
+        scores, attention = self.network.attend([passage])
+        for row, count in enumerate(passage.offered):
+            weights = attention[row, :count].tolist() if evidence and attention is not None else None
+            yield Scores(scores[row, :count].tolist(), warnings, weights)

@@ -7,13 +7,14 @@ import logging
 import math
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
 import torch
 from torch import Tensor, nn
 
-from whichone.layers.encoder import Encoder
+from whichone.layers.encoder import Encoder, Pass, Run
+from whichone.layers.layout import Prompt
 from whichone.layers.pretrained import Pretrained
 from whichone.runtime.graph_cache import CachedGraph, exportable
 from whichone.runtime.hardware import Plan
@@ -23,8 +24,6 @@ log = logging.getLogger(__name__)
 
 PASSES_WORTH_AN_EXPORT = 32
 MOST_LANES = 4  # Each prompt in flight takes up to 0.2 GB.
-
-Run = Callable[[Sequence[int]], Tensor]
 
 
 class Engine:
@@ -61,24 +60,28 @@ class Engine:
         self._job, self._expected = passes, self._passes + passes
 
     def __call__(self, ids: Sequence[int]) -> Tensor:
-        self._passes += 1
-        return self._runner()[0](ids)
+        return self._once(ids, ()).states
 
-    def each(self, prompts: Iterable[Sequence[int]]) -> Iterator[Tensor]:
-        """Each prompt's states, in order.
+    def _once(self, ids: Sequence[int], watched: Sequence[slice]) -> Pass:
+        self._passes += 1
+        return self._runner()[0](ids, watched)
+
+    def each(self, prompts: Iterable[Prompt], attention: bool = False) -> Iterator[Pass]:
+        """Each prompt's pass, in order. With `attention`, its question and then its options are watched.
 
         In ONNX Runtime several prompts run side by side, each on its own share of the threads. Threads that share one
         prompt wait for the slowest at every step, which costs a third of the speed when anything else wants a core.
         """
+        jobs = ((prompt.ids, (prompt.question, *prompt.options) if attention else ()) for prompt in prompts)
         run, lanes = self._runner()
         if lanes == 1:
-            yield from map(self, prompts)
+            yield from (self._once(*job) for job in jobs)
             return
-        pool, running = ThreadPoolExecutor(lanes), deque[Future[Tensor]]()
+        pool, running = ThreadPoolExecutor(lanes), deque[Future[Pass]]()
         try:
-            for ids in prompts:
+            for job in jobs:
                 self._passes += 1
-                running.append(pool.submit(run, ids))
+                running.append(pool.submit(run, *job))
                 if len(running) > 2 * lanes:
                     yield running.popleft().result()
             while running:
@@ -122,9 +125,8 @@ class Engine:
                 if isinstance(module, nn.Linear):
                     module.to(torch.bfloat16)
 
-        def run(ids: Sequence[int]) -> Tensor:
+        def run(ids: Sequence[int], watched: Sequence[slice]) -> Pass:
             with torch.no_grad(), torch.autocast(device.type, torch.bfloat16, enabled=bf16):
-                states: Tensor = encoder(torch.tensor(ids, device=device))
-            return states
+                return encoder.forward(torch.tensor(ids, device=device), watched)
 
         return run

@@ -4,21 +4,20 @@ from __future__ import annotations
 
 import hashlib
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import torch
 from filelock import FileLock
-from torch import Tensor
 
 from whichone.files import cache_dir, writing
-from whichone.layers.encoder import T5_FAMILY, Encoder
+from whichone.layers.encoder import T5_FAMILY, Encoder, Pass, Run, averaging
 from whichone.layers.pretrained import Pretrained, first_line
 from whichone.schema import InputError
 
 log = logging.getLogger(__name__)
 
-GRAPH_VERSION = 1  # Raise it with any change to t5_graph.py, so that graphs already on disk are rebuilt.
+GRAPH_VERSION = 2  # Raise it with any change to t5_graph.py, so that graphs already on disk are rebuilt.
 
 
 def exportable(model: Pretrained) -> bool:
@@ -40,7 +39,7 @@ class CachedGraph:
         except OSError:
             return False
 
-    def open(self, threads: int) -> Callable[[Sequence[int]], Tensor]:
+    def open(self, threads: int) -> Run:
         """Load the graph, exporting it first if it is absent, stale or damaged."""
         if self.exists():
             try:
@@ -64,7 +63,7 @@ class CachedGraph:
                     stale.unlink()
                 export(Encoder(self.model, self.layers).t5_weights(), self.model.config, self.layers, self.path)
 
-    def _session(self, threads: int) -> Callable[[Sequence[int]], Tensor]:
+    def _session(self, threads: int) -> Run:
         import onnxruntime
 
         onnxruntime.disable_telemetry_events()
@@ -78,4 +77,11 @@ class CachedGraph:
         except Exception as error:  # ONNX Runtime's errors have no common class.
             cause = f"ONNX Runtime cannot load it ({first_line(error)})"
             raise InputError(cause, "Use --runtime torch.", str(self.path)) from error
-        return lambda ids: torch.from_numpy(session.run(None, {"ids": np.array([ids], dtype=np.int64)})[0][0])
+
+        def run(ids: Sequence[int], watched: Sequence[slice]) -> Pass:
+            rows, groups = averaging(watched or [slice(0, 1)])
+            inputs = {"ids": np.array([ids], dtype=np.int64), "rows": rows.numpy(), "groups": groups.numpy()}
+            states, attention = map(torch.from_numpy, session.run(None, inputs))
+            return Pass(states[0], attention if watched else None)
+
+        return run

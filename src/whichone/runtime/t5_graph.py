@@ -80,14 +80,23 @@ def _position_bias(graph: _Graph, config: Mapping[str, Any]) -> str:
     return op("Reshape", op("GatherElements", by_distance, columns, axis=1), shape)
 
 
+def _attention(graph: _Graph, q: str, k: str, bias: str, heads: int) -> str:
+    """Where each group of `rows` looks in one layer: [1, heads, groups, tokens]."""
+    op, shape = graph.op, graph.constant([0, 0, heads, len(graph.weights["1.q"]) // heads])
+    q = op("Transpose", op("Reshape", op("Gather", q, "rows", axis=1), shape), perm=[0, 2, 1, 3])
+    k = op("Transpose", op("Reshape", k, shape), perm=[0, 2, 3, 1])
+    return op("MatMul", "groups", op("Softmax", op("Add", op("MatMul", q, k), bias), axis=-1))
+
+
 def _encoder(graph: _Graph, config: Mapping[str, Any], layers: Sequence[int]) -> None:
     op, linear, epsilon = graph.op, graph.linear, config.get("layer_norm_epsilon", 1e-6)
     bias = _position_bias(graph, config)
     x = op("Gather", graph.weight("embedding"), "ids")
-    states = {}
+    states, attention, rows_bias = {}, [], op("Gather", bias, "rows", axis=2)
     for n in range(1, max(layers) + 1):
         y = graph.norm(x, f"{n}.norm1", epsilon)
         q, k, v = (linear(y, f"{n}.{name}") for name in "qkv")
+        attention.append(_attention(graph, q, k, rows_bias, config["num_heads"]))
         y = op("MultiHeadAttention", q, k, v, "", "", bias, domain=FUSED, num_heads=config["num_heads"], scale=1.0)
         x = op("Add", x, linear(y, f"{n}.o"))
 
@@ -100,12 +109,14 @@ def _encoder(graph: _Graph, config: Mapping[str, Any], layers: Sequence[int]) ->
         if n in layers:
             states[n] = graph.norm(x, "norm", epsilon)
     op("Concat", *(states[n] for n in layers), axis=-1, output="states")
+    op("Concat", *attention, axis=0, output="attention")
 
 
 def export(weights: Mapping[str, Tensor], config: Mapping[str, Any], layers: Sequence[int], path: Path) -> None:
     """Write a graph from `ids` [1, tokens] to `states` [1, tokens, layers * width].
 
-    Its weights are written first, so a graph that exists is whole.
+    It also gives `attention` [all layers, heads, groups, tokens]: the attention of the tokens at `rows`, averaged by
+    the matrix `groups` [groups, rows]. Its weights are written first, so a graph that exists is whole.
     """
     data = path.with_suffix(".weights")
     with atomic(data) as temporary, temporary.open("wb") as file:
@@ -113,8 +124,13 @@ def export(weights: Mapping[str, Tensor], config: Mapping[str, Any], layers: Seq
         _encoder(graph, config, layers)
     ids = helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "tokens"])
     states = helper.make_tensor_value_info("states", TensorProto.FLOAT, [1, "tokens", None])
+    rows = helper.make_tensor_value_info("rows", TensorProto.INT64, ["rows"])
+    groups = helper.make_tensor_value_info("groups", TensorProto.FLOAT, ["groups", "rows"])
+    attention = helper.make_tensor_value_info("attention", TensorProto.FLOAT, [None, None, "groups", "tokens"])
     model = helper.make_model(
-        helper.make_graph(graph.nodes, "t5-encoder", [ids], [states], list(graph.tensors.values())),
+        helper.make_graph(
+            graph.nodes, "t5-encoder", [ids, rows, groups], [states, attention], list(graph.tensors.values())
+        ),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)],
         ir_version=8,
     )

@@ -61,8 +61,8 @@ class StateCache:
         )
         self.engine.expect(len(missing))
         progress = Progress("Encoding", len(distinct), done=len(distinct) - len(missing))
-        for prompt, states in zip(missing, self.engine.each(prompt.ids for prompt in missing), strict=True):
-            self._store(prompt, states)
+        for prompt, done in zip(missing, self.engine.each(missing), strict=True):
+            self._store(prompt, done.states)
             progress.advance()
 
     def load(self, prompt: Prompt) -> Tensor:

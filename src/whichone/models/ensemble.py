@@ -1,0 +1,39 @@
+"""Several models as one: the mean of their calibrated probabilities."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+
+import numpy as np
+
+from whichone.models.scorer import Scorer, Scores
+from whichone.schema import Passage
+
+
+class Ensemble(Scorer):
+    """Takes each member with its temperature. Members on the same frozen encoder run it once."""
+
+    def __init__(self, members: Sequence[tuple[Scorer, float]]) -> None:
+        self.members = members
+        self.teams: dict[Hashable, list[tuple[Scorer, float]]] = {}
+        for scorer, temperature in members:
+            self.teams.setdefault(scorer.team, []).append((scorer, temperature))
+
+    @property
+    def fingerprint(self) -> str:
+        return " + ".join(f"{scorer.fingerprint} {temperature}" for scorer, temperature in self.members)
+
+    def prepare(self, bank: Sequence[Passage]) -> None:
+        for scorer, _ in self.members:
+            scorer.prepare(bank)
+
+    def score(self, bank: Sequence[Passage], evidence: bool = False) -> Iterator[Scores]:
+        temperatures = np.array([[temperature] for team in self.teams.values() for _, temperature in team])
+        teams = [[scorer for scorer, _ in team] for team in self.teams.values()]
+        for by_team in zip(*(team[0].score_with(team, bank, evidence) for team in teams), strict=True):
+            votes = [scores for team in by_team for scores in team]
+            logits = np.array([vote.logits for vote in votes]) / temperatures
+            summed = np.logaddexp.reduce(logits - np.logaddexp.reduce(logits, 1, keepdims=True))
+            weights = [vote.evidence for vote in votes if vote.evidence is not None]
+            warnings = tuple(dict.fromkeys(warning for vote in votes for warning in vote.warnings))
+            yield Scores(summed.tolist(), warnings, np.mean(weights, 0).tolist() if weights else None)
