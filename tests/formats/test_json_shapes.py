@@ -77,6 +77,10 @@ CONTAINERS = {
         "passages": {"p1": "<FERRY>", "p2": "<BEES>"},
         "questions": [Q | {"passage": "p1"}, Q | {"passage": "p2"}],
     },
+    "keys beside": [
+        {"passage": text, "questions": [{"id": "q", "question": ASK, "options": OPTIONS}], "answers": keys}
+        for text, keys in (("<FERRY>", ["C"]), ("<BEES>", {"q": "C"}))
+    ],
     "in turn": [{"type": "passage", "text": "<FERRY>"}, Q, {"type": "passage", "text": "<BEES>"}, Q],
     "unnamed passage": [
         {"blurb": text, "options": {"shuffle": True}, "questions": [Q]} for text in ("<FERRY>", "<BEES>")
@@ -217,3 +221,9 @@ def test_an_empty_question_among_others_is_reported(load):
 
 def test_a_field_with_one_of_our_names_is_kept(load):
     assert load("q.json", json.dumps(Q | {"source": "a book"})).questions[0].extra == {"original_source": "a book"}
+
+
+def test_answer_spans_are_not_options(load):
+    spans = [{"text": "the ferry", "answer_start": 9}, {"text": "ferry", "answer_start": 13}]
+    with pytest.raises(InputError, match="has no options"):
+        load("q.json", json.dumps({"context": "<FERRY>", "qas": [{"question": ASK, "answers": spans}]}))

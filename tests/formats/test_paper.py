@@ -43,6 +43,11 @@ def paper(pattern=PLAIN, frame="<FERRY>\n\n{}\n{}\n<BEES>\n\n{}", numbers=(1, 2,
             "Explanation: See the\nsecond line.\n"
         ),
         "{stem}\nA. {0}\nB. {1}\nC. {2}\nAnswer: {key}\n",
+        "(iv) {stem}\n(a) {0}\n(b) {1}\n(c) {2}\nAns. ({key}) {text}\n",
+        "____ {n}. {stem}\na.\t{0}\tc.\t{2}\nb.\t{1}\nANS:\t{key}\tPTS:\t1\n",
+        "{n}. {stem}\nA. {0}\nB. {1}\nC. {2}\nAnswer:\n{key}\n",
+        "{n}. {stem}\nA. {0}\nB. {1}\nC. {2}\n【答案】{n}. {key}\n",
+        "{n}. {stem}\nA. {0}\nB. {1}\nC. {2}\n✅ Correct answer: {key}\n",
         "Question: {stem}\nA. {0}\nB. {1}\nC. {2}\nAnswer: {key}\n",
         "{n}. {stem}\n- {0}\n- {1}\n- {2}\nAnswer: {text}\n",
         "Q{n}. {stem}\n(1) {0}\n(2) {1}\n(3) {2}\nAnswer: {text}\n",
@@ -313,3 +318,19 @@ def test_a_passage_inside_each_question(load):
         "".join(f"Question {n}\n{text}\nWhy?\nA. x\nB. y\n" for n, text in enumerate(["<FERRY>", "<BEES>", ""], 1)),
     )
     assert [row[:2] for row in result.rows] == [("<FERRY>", "Why?"), ("<BEES>", "Why?"), ("", "Why?")]
+
+
+def test_an_advertisement_keeps_its_dates(load):
+    passage = "Summer Camp\nDate: 5 July\nName: Sunny Farm\n<BEES>\nGood luck!"
+    assert load("paper.txt", f"{passage}\n\n{questions()[0]}").passages == [" ".join(passage.split())]
+
+
+def test_a_numbered_task_with_numbered_paragraphs(load):
+    question = "(i) Why?\n(a) x\n(b) y\n"
+    result = load("paper.txt", f"1. Read the passage below:\n(1) <FERRY>\n(2) <BEES>\n\n{question}\n{question}")
+    assert result.rows == [("(1) <FERRY> (2) <BEES>", "Why?", "x|y", None)] * 2
+
+
+def test_a_passage_that_shares_a_line_with_its_instruction_is_not_lost(load):
+    line = "Read the text: Tom has a red bike. He rides it to school."
+    assert load("paper.txt", f"{line}\n\n{questions()[0]}").passages == [line]

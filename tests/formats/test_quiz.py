@@ -1,4 +1,4 @@
-"""GIFT and Moodle XML."""
+"""GIFT, Moodle XML and Blackboard's upload format."""
 
 import pytest
 
@@ -102,3 +102,9 @@ def test_moodle_xml(load):
 def test_broken_xml_is_refused(text, cause, load):
     with pytest.raises(InputError, match=cause):
         load("quiz.xml", text)
+
+
+def test_blackboards_upload_format(load):
+    result = load("quiz.txt", "MC\tWhich?\tx\tincorrect\ty\tcorrect\nTF\tSo?\ttrue\nMC\tAnd?\tx\tcorrect\ty\n")
+    assert result.rows == [("", "Which?", "x|y", "B")]
+    assert len(result.summary.skipped) == 2

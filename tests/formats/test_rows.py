@@ -68,6 +68,9 @@ LAYOUTS = {
     "stars": f"Passage,Question,A,B,C\n<FERRY>,{Q1}\n,{Q2}\n<BEES>,{Q3}".replace(",The", ",*The")
     .replace("loud", "loud*")
     .replace("Seeds", "Seeds (correct)"),
+    "a passage a row": f"passage,q1,q1_a,q1_b,q1_c,q1_answer,Question 2,A,B,C,Answer 2\n<FERRY>,{Q1},B,{Q2},A\n"
+    f"<BEES>,{Q3},C,,,,,",
+    "misspelt option": f"Passage,Question,Option A,Option B,Optoin C,Key\n{BODY}",
     "spaces after commas": f"Passage,Question,A,B,C,Key\n{BODY}".replace(",", ", "),
     "bars": f"Passage,Question,A,B,C,Key\n{BODY}".replace(",", " | "),
     "no header, numbered": f"1,<FERRY>,{Q1},B\n2,,{Q2},A\n3,<BEES>,{Q3},C",
@@ -84,7 +87,7 @@ LAYOUTS = {
 def test_layouts(layout, load, three):
     result = load("bank.csv", LAYOUTS[layout])
     assert result.rows == three
-    assert not result.notices
+    assert len(result.notices.splitlines()) == layout.startswith("no header")
 
 
 @pytest.mark.parametrize(
@@ -241,3 +244,9 @@ def test_option_columns_are_matched_to_their_keys(table, load):
 def test_twelve_options(load):
     letters = ",".join("ABCDEFGHIJKL")
     assert load("bank.csv", f"Question,{letters},Key\nWhich?,{letters},L").keys == "L"
+
+
+def test_rows_above_the_header(load):
+    result = load("bank.csv", f"<FERRY>\n,{Q3},C\nPassage,Question,A,B,C,Key\n,{Q1},B")
+    assert (result.passages, result.keys) == (["<FERRY>"], "B")
+    assert "row 2" in result.notices

@@ -95,13 +95,17 @@ def _well_formed(question: Any) -> bool:
     )
 
 
+def _may_hold_keys(name: str) -> bool:
+    return name == "answers" or role_of(name) == "key"
+
+
 def matches(record: Any) -> bool:
     """Whether a record is in our format to the letter. Anything looser is read as a quiz app's JSON."""
     if not isinstance(record, dict) or not isinstance(record.get("passage"), str):
         return False
     questions = record.get("questions")
     return isinstance(questions, list) and all(
-        _well_formed(question) and ("key" in question or not any(role_of(name) == "key" for name in question))
+        _well_formed(question) and ("key" in question or not any(map(_may_hold_keys, [*record, *question])))
         for question in questions
     )
 

@@ -17,9 +17,10 @@ KEY_HEADING = re.compile(
     r"(?:\s+(?:and|with|&)\s+explanations?|\s+(?:to|for)\s[^:]{0,40}|\s*\([^()]*\))?[\s*_=-]*(?:[:：】–—]\s*(.*))?",
     re.I,
 )
-_FORM_FIELD = re.compile(
-    r"(?:(?:student(?:'s)?\s+|full\s+)?name|class|date|score|time(?:\s+allowed)?|total(?:\s+marks)?|marks|duration|period"
-    r"|teacher|subject|grade|姓名|班级)\s*(?:[:：]|_{3})|end\s+of\s+(?:the\s+)?(?:test|paper|exam|quiz|section)|good\s+luck\W*$",
+_FORM_FIELD = re.compile(  # Only with a blank to fill: "Date: 5 July" may belong to an advertisement.
+    r"(?:(?:student(?:'s)?\s+|full\s+)?name|class|date|score|period|teacher|grade|姓名|班级)"
+    r"\s*(?:[:：]\s*$|[:：]?\s*[_.]{3})"
+    r"|(?:time\s+allowed|(?:total|max(?:imum|\.)?)\s+marks)\b|end\s+of\s+(?:the\s+)?(?:test|paper|exam|quiz|section)\b",
     re.I,
 )
 _EXAM_TITLE = re.compile(

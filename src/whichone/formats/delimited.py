@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from whichone.files import atomic
-from whichone.formats import header, limits, own_sheet
+from whichone.formats import header, limits, own_sheet, wide_rows
 from whichone.formats import rows as table_rows
 from whichone.formats.drafts import Findings
 from whichone.formats.names import role_of
@@ -99,7 +99,8 @@ def rows(source: Source, found: Findings) -> Iterator[tuple[str, list[str]]]:
 
 
 def has_header(source: Source) -> bool:
-    return header.find(sample(source, separator_of(source)), source.settings.columns) is not None
+    top = sample(source, separator_of(source))
+    return header.find(top, source.settings.columns) is not None or any(map(wide_rows.is_header, top[:10]))
 
 
 def is_headerless_table(source: Source) -> bool:

@@ -44,7 +44,8 @@ def roles_in(names: Sequence[str]) -> Roles | None:
     if roles["option"] and roles["key"] and re.search(r"(?<![0-9])2$", squash(names[roles["option"][0]])):
         roles.assign("wrong", roles["option"])  # "Correct answer", "Option 2", "Option 3".
     tags = [squash(names[place]) for place in roles["option"]]
-    if tags and all(map(str.isdigit, tags)) and not (roles["key"] and tags[:2] in (["0", "1"], ["1", "2"])):
+    in_order = tags[:2] in (["a", "b"], ["f", "g"]) or (roles["key"] and tags[:2] in (["0", "1"], ["1", "2"]))
+    if tags and not in_order and all(len(tag) == 1 or tag.isdigit() for tag in tags):
         return None
     if any(prose.word_count(name) > 5 and name.rstrip().endswith("?") for name in names if role_of(name) is None):
         return None  # A question whose options happen to be letters.
@@ -80,6 +81,10 @@ def complete(roles: Roles, rows: Rows) -> None:
     for place in roles["question"] + roles["vague"]:
         if _share(rows, place, re.compile(r"[Qq]?\s*[0-9]{1,4}\.?").fullmatch) > 0.9:
             roles.assign("number", [*roles["number"], place])
+    count, after = len(roles["option"]), max(roles["option"], default=-2) + 1
+    is_next = after in roles.unknown() and count < 8 and after < max(roles["key"], default=0)
+    if is_next and re.search(rf"\w[\W_]+{LETTERS[count]}$|[^0-9]{count + 1}$", roles.names[after].strip(), re.I):
+        roles.assign("option", [*roles["option"], after])  # "Optoin D", after Option A to C.
     spare = [place for place in roles["vague"] + roles.unknown() if _column(rows, place)]
     if not roles["question"]:
         asking = [place for place in spare if _share(rows, place, prose.asks) >= 0.4]
@@ -147,6 +152,7 @@ def guess(rows: Rows) -> tuple[int, Roles] | None:
     keyless = key is None or not (_KEY.fullmatch("".join(first[key : key + 1]).strip()) or len(set(first)) < len(first))
     is_header = len(body) > 1 and keyless and all(len(cell.split()) <= 3 and not prose.asks(cell) for cell in first)
     roles = Roles(first if is_header else [""] * max(map(len, body)), {"question": [question], "option": options})
+    roles.guessed = True
     roles.places["key"] = [] if key is None else [key]
     roles.places["passage"] = [passage] if passage is not None and has_passage else []
     return (full[0] + 1 if is_header else 0), roles

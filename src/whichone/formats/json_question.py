@@ -68,6 +68,8 @@ def _from_objects(objects: list[dict[str, Any]], key: str | None) -> Options:
         flagged = any(option_text.flag(text_of(item[name])) for name in _FLAG if name in item)
         if flagged or (text != "answer" and item.get("answer") is True):
             options.marked.append(index)
+    if key is None and len(fields) > 2 and all(item.get("label") in (0, 1) for item in fields):
+        options.marked = [index for index, item in enumerate(fields) if item["label"]]
     credits = [next((item[name] for name in _CREDIT if isinstance(item.get(name), int | float)), 0) for item in fields]
     if not options.marked and max(credits) > 0 and min(credits) < max(credits):
         options.marked = [index for index, credit in enumerate(credits) if credit == max(credits)]
@@ -110,6 +112,7 @@ def settle_answers(roles: Roles, values: list[Any]) -> None:
     for place, name in enumerate(roles.names):
         if squash(name) in ("answers", "answer", "a") and not roles["option"]:
             elsewhere = any(values[other] is not None for other in roles["options"] + roles["wrong"] if other != place)
+            elsewhere = elsewhere or any(isinstance(values[other], list) for other in roles["question"])
             if elsewhere and place not in roles["key"]:
                 roles.assign("key", [*roles["key"], place])
             elif not elsewhere and not is_scalar(values[place]) and len(values[place]) > 1:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from whichone.formats import bank, dream, header, option_text, prose, race, rows
-from whichone.formats.drafts import Findings, Group
+from whichone.formats.drafts import Draft, Findings, Group
 from whichone.formats.json_question import draft_of, is_scalar, settle_answers, text_of
 from whichone.formats.names import Roles, find_roles, role_of, squash
 from whichone.formats.source import Settings
@@ -134,6 +134,9 @@ class Walker:
             isinstance(values[at], list) and any(isinstance(v, dict) for v in values[at]) for at in roles["question"]
         ):
             return False  # Its "options" are the quiz's settings.
+        listed = [item for at in roles["options"] if isinstance(values[at], list) for item in values[at]]
+        if any(isinstance(item, dict) and "answer_start" in item for item in listed):
+            return False  # Spans of the passage, all of them right.
         if roles["option"]:
             return not any(isinstance(values[at], dict) and len(values[at]) > 2 for at in roles["option"])
         return bool(roles["wrong"] and roles["key"]) or any(values[at] is not None for at in roles["options"])
@@ -223,9 +226,10 @@ class Walker:
 
     def _container(self, record: dict[str, Any], roles: Roles, place: str, around: Group | None) -> Group | None:
         self._note_fields(record)
-        values, before = list(record.values()), self.items
+        values, before, waiting = list(record.values()), self.items, len(self.found.awaiting_keys)
         own, taken = self._passage_in(record, roles, place) or (None, -1)
-        children = [(name, value) for at, (name, value) in enumerate(record.items()) if at != taken]
+        not_walked = {taken, *(at for at in roles["key"] if roles["question"])}
+        children = [(name, value) for at, (name, value) in enumerate(record.items()) if at not in not_walked]
         for name, value in sorted(children, key=lambda child: role_of(child[0].removesuffix("s")) not in _PASSAGES):
             if isinstance(value, dict) and role_of(name[:-1]) in _PASSAGES and not _has_question(value):
                 for id, text in value.items():  # {"passages": {"p1": "..."}}
@@ -235,6 +239,7 @@ class Walker:
                 only = list(self.loose.values()) if len(self.loose) == 1 and not (own or around) else []
                 self._walk(value, f"{place}, {name}", own or around or next(iter(only), None))
         if self.items > before:
+            self._listed_keys([values[at] for at in roles["key"]], self.found.awaiting_keys[waiting:], place)
             return None
         if asked := next((values[at] for at in roles["question"] if isinstance(values[at], str) and values[at]), None):
             self.items += 1
@@ -244,6 +249,19 @@ class Walker:
             self.found.skip(place, f"{excerpt(own.text)} has no options")
             return None
         return self._keep(own) if own else None
+
+    def _listed_keys(self, fields: list[Any], drafts: list[Draft], place: str) -> None:
+        """Keys kept beside the list of questions, in its order or by the questions' ids."""
+        listed = next((value for value in fields if not is_scalar(value)), None)
+        if not listed or any(draft.key or draft.marked for draft in drafts):
+            return
+        names = [draft.id or draft.number or str(number) for number, draft in enumerate(drafts, 1)]
+        keys = [listed.get(name) for name in names] if isinstance(listed, dict) else listed
+        if len(keys) != len(drafts) or not all(map(is_scalar, keys)) or keys.count(None) == len(keys):
+            self.found.warn(place, "its list of answers does not line up with its questions, and is not used")
+            return
+        for draft, key in zip(drafts, keys, strict=True):
+            draft.key = text_of(key)
 
     def _keep(self, passage: Group) -> Group:
         self.loose[id(passage)] = passage

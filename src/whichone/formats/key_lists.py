@@ -18,7 +18,7 @@ _RANGE = re.compile(_NUMBER + r"\s*(?:[-–—~]+|to)\s*([0-9]{1,4})[\s.:)]*((?:
 _SEVERAL = r"[A-H](?:\s*(?:[,/&+]|and|or)\s*[A-H](?![\w']))+|(?-i:[A-H]{2,4})"
 _PAIR = re.compile(
     _NUMBER + r"[\s.:)\]、,;=>|–—-]*+(?:(?:correct )?(?:answer|ans|key|答案)[\s.:]*)?"
-    rf"[(\[]?({_SEVERAL}|[A-Z])(?![^\W\d]|['’])[)\]]?",
+    rf"[(\[]?({_SEVERAL}|[A-K])(?![^\W\d]|['’])[)\]]?",
     re.I,
 )
 _WORDED = re.compile(_NUMBER + r"(?:\s*[:)、,;=|–—-]|\.(?![0-9])|\s)\s*(\S.*)", re.I)

@@ -11,6 +11,7 @@ _SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]*$")
 _LEFT_NUMBER = re.compile(r"\s*(?:[Ll]ine\s*)?[(\[]?([0-9]{1,3})[)\]]?(\s+|$)")
 _RIGHT_NUMBER = re.compile(r"(?<!\s)(\s+)[(\[]?([0-9]{1,3})[)\]]?$")
 _BROKEN_WORD = re.compile(r"([^\W\d]+)[-\xad]$")
+_NARROWEST_WRAP = 22
 _WIDEST_WRAP = 135
 
 
@@ -63,9 +64,10 @@ class Wrapping:
             return False
         if below.text.startswith("\u3000"):
             return False
-        if below.bare[0].islower() and not ends_sentence(line.bare):
+        needed = len(line.text) + len(below.bare.split()[0]) + 1
+        if below.bare[0].islower() and not ends_sentence(line.bare) and needed > _NARROWEST_WRAP:
             return True
-        full = self.width and 0.92 * self.width < len(line.text) + len(below.bare.split()[0]) + 1
+        full = self.width and 0.92 * self.width < needed
         fresh = ends_sentence(line.bare) and (below.indent > line.indent + 1 or re.match(r"\w+:\s", below.bare))
         return bool(full and len(line.text) < _WIDEST_WRAP and not fresh)
 

@@ -42,7 +42,7 @@ _NAMES = {
         题号 序号""",
     "level": "level",
     "type": "questiontype itemtype type qtype rowtype kind",
-    "section": "section part",
+    "section": "section part set group passagetitle storytitle",
     # The question, or the passage if the question is elsewhere.
     "vague": "text content body statement sentence item q input",
     "remark": """explanation explanations feedback rationale reason reasoning hint hints comment comments note
@@ -110,6 +110,7 @@ class Roles:
 
     names: Sequence[str]
     places: dict[str, list[int]] = field(default_factory=dict)
+    guessed: bool = False  # Whether the cells alone gave the roles.
     chosen: set[str] = field(default_factory=set)  # The roles that the user named.
 
     def __getitem__(self, role: str) -> list[int]:

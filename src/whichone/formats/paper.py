@@ -19,6 +19,8 @@ _WRITING_SPACE = re.compile(r"[_.\s]{5,}")
 _PAGE = re.compile(
     r"page\s+\d+(?:\s*(?:of|/)\s*\d+)?|-\s*\d+\s*-|go on to the next page\W*|\[?(?:please )?turn over\W*", re.I
 )
+_LONE_ANSWER = re.compile(r"(?:correct |show )?answer\s*[:：]?", re.I)
+_LONE_KEY = re.compile(r"\(?[A-Ha-h]\)?|\(?[B-Hb-h][.)].*")
 _OPTIONS_HEADING = re.compile(r"(?:options|choices|answers|select one|choose one)\s*[:：]?", re.I)
 _STEM_LABEL = re.compile(r"(?:question|q)\s*[:：.]\s*|\((?:i{1,3}|i?v|vi{1,3}|i?x|xi{1,3})\)\s+", re.I)
 _MARKS = re.compile(r"\s*[(\[]\s*\d+\s*(?:marks?|points?|pts?)\.?\s*[)\]]$", re.I)
@@ -43,7 +45,10 @@ def _cleaned(lines: Sequence[Line]) -> list[Line]:
     for line in lines:
         text = re.sub("[\u200b\ufeff\f]", "", line.text).replace("\xa0", " ").rstrip()
         line = line.saying(re.sub(r"(\s{40})\s+", r"\1", text))
-        if not _PAGE.fullmatch(line.bare):
+        above = next((index for index in range(len(kept) - 1, max(len(kept) - 3, -1), -1) if kept[index].bare), None)
+        if above is not None and _LONE_KEY.fullmatch(line.bare) and _LONE_ANSWER.fullmatch(kept[above].bare):
+            kept[above] = kept[above].saying(f"Answer: {line.bare}")
+        elif not _PAGE.fullmatch(line.bare):
             mid_sentence = kept and kept[-1].bare and not ends_sentence(kept[-1].bare) and len(line.bare) < 20
             is_rule = _RULE.fullmatch(line.bare) or (_WRITING_SPACE.fullmatch(line.bare) and not mid_sentence)
             kept.append(line.saying("") if is_rule else line)
@@ -69,7 +74,8 @@ def _numbered_start(lines: Sequence[Line], floor: int, last: int, previous: int 
     listed = nearest.number  # The stem may hold a numbered list of statements.
     if len(numbers) > listed > 1 and [entry.number for _, entry in numbers[:listed]] == list(range(listed, 0, -1)):
         outer_index, outer = numbers[listed]
-        if previous is None or outer.number in (previous + 1, 1):
+        is_short = not any(prose.is_long(entry.rest) for _, entry in numbers[:listed]) and not _READ.match(outer.rest)
+        if is_short and (previous is None or outer.number in (previous + 1, 1)):
             return outer_index
     if previous is not None and nearest.number != previous + 1:
         index, nearest = next(
@@ -182,7 +188,9 @@ def _written_key(text: str, options: Sequence[str]) -> str | None:
     text = text.strip(" *_")
     if text.endswith(("]", ")")) and not re.search(r"[(\[]", text) and len(text) > 2:
         text = text[:-1]
-    explained = re.match(r"\(?([A-Ha-h])(?:[).:]\s|\s*[–—(-]|\s+because\b|\s\s|\t)\s*(.{3,})", text)
+    if len(listed := key_lists.entries_in(text)) == 1 and text not in options and not text[-2:-1].isdigit():
+        return listed[0].key
+    explained = re.match(r"\(?([A-Ha-h])(?:[).:]\s|\s*[–—(-]|\s+because\b|\s\s|\t|\s(?=[A-Z]+:))\s*(.{3,})", text)
     if (
         explained
         and text not in options

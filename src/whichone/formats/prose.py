@@ -20,6 +20,7 @@ _SECTION = re.compile(
     re.I,
 )
 _COMMAND = re.compile(
+    r"(?:(?:Q\.?\s*)?(?:[0-9]{1,2}|[IVX]{1,4})[.)]\s+(?=read))?"
     r"(?:now,?\s+|please\s+|then\s+|carefully\s+|for\s+(?:each\s+)?(?:of\s+the\s+)?(?:questions?|items?)\b[^,.]*,\s*"
     r"|(?:after|based\s+on)\s[^,.]*,\s*)?"
     r"(?:read|answer|choose|select|circle|tick|mark|pick|use|study|underline|complete|look\s+at|refer\s+to)\b",
@@ -30,6 +31,7 @@ _TASK = re.compile(
     r"|(?:correct|best|right)\s+(?:letter|choice|word|one|response)|A,\s*B,?\s*(?:or\s+)?C)\b",
     re.I,
 )
+_ADVICE = re.compile(r"\b(?:your?|choices?|marks?|minutes|carefully|each|following|below|choose|select)\b", re.I)
 _INSTRUCTION = re.compile(
     r"(?:directions?|instructions?)\s*(?:[:：.–—-]|$)"
     r"|(?:questions?|items?)\s+[0-9]+\s*(?:(?:[-–—]|to|through|and)\s*[0-9]+|refers|is\s+based)"
@@ -66,9 +68,10 @@ def is_section(text: str) -> bool:
 
 def is_instruction(text: str) -> bool:
     """Whether this speaks to the candidate, as "Choose the best answer" does."""
-    if len(text) > 600:
+    if len(text) > 600 or not (_INSTRUCTION.match(text) or (_COMMAND.match(text) and _TASK.search(text))):
         return False
-    return bool(_INSTRUCTION.match(text) or (_COMMAND.match(text) and _TASK.search(text) and word_count(text) <= 45))
+    first, *others = re.split(r"(?<=[a-z][.:!])\s+", text)  # A short passage may share the instruction's paragraph.
+    return word_count(first) <= 45 and all(word_count(s) < 5 or _TASK.search(s) or _ADVICE.search(s) for s in others)
 
 
 def stays_with_passage(heading: str) -> bool:

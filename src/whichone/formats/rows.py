@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice
 
-from whichone.formats import header, markup, option_text, own_sheet, prose
+from whichone.formats import header, markup, option_text, own_sheet, prose, wide_rows
 from whichone.formats.drafts import Draft, Findings, Group
 from whichone.formats.names import Roles, role_of, squash
 from whichone.formats.source import Settings
@@ -29,11 +29,15 @@ def read(rows: Iterable[Row], settings: Settings, found: Findings, passages: Map
     if own_sheet.is_header(top[0][1]) and not settings.columns:
         own_sheet.read(top[0][1], chain(top[1:], filled), found)
         return
+    wide = next((index for index, (_, cells) in enumerate(top[:10]) if wide_rows.is_header(cells)), None)
+    if wide is not None and not settings.columns:
+        read(wide_rows.narrowed(top[wide][1], chain(top[wide + 1 :], filled)), settings, found, passages)
+        return
     start, roles = header.layout([cells for _, cells in top], settings.columns, top[0][0])
-    if not any(roles.names) and not roles["key"] and not settings.columns:
-        found.warn(top[0][0], "with no header and no keys, every column after the question is read as an option")
+    if roles.guessed and not settings.columns:
+        found.warn(top[0][0], f"no header names the columns; if {header.describe(roles)} is wrong, give --columns")
     table = _Table(roles, found, dict(passages or {}), [cells for _, cells in top[start:]])
-    for place, cells in top[:start]:
+    for place, cells in top[: max(start - 1, 0)]:
         table.above_header(place, cells)
     for place, cells in chain(top[start:], filled):
         if not settings.columns and table.is_header(cells) and (again := header.roles_in(cells)):
@@ -53,6 +57,7 @@ class _Table:
         self.pending: Draft | None = None
         self.option_a_row = False
         self.use(roles, sample)
+        self.gives_passages = any(self.cell(row, "passage") for row in sample)
 
     def use(self, roles: Roles, sample: header.Rows) -> None:
         self.flush()
@@ -70,7 +75,9 @@ class _Table:
             flags = [option_text.flag(self.cell(row, "key")) for row in sample]
             lists = [len(option_text.split_cell(self.cell(row, "options"))) > 1 for row in sample]
             self.option_a_row = None not in flags and True in flags and sum(lists) * 2 < len(lists)
-        self.found.note("columns" if any(roles.names) else "columns (no header)", header.describe(roles))
+        self.found.note("columns", header.describe(roles))
+        for _, name in self.further:
+            self.found.note("further columns", excerpt(name, 30))
         if "key" in self.at and self.at["key"] < len(roles.names):
             self.found.likely_key_style = roles.likely_key_style(roles.names[self.at["key"]])
         if roles["wrong"] and not roles["option"]:
@@ -85,12 +92,17 @@ class _Table:
         return len(question) < 30 and role_of(question) is not None
 
     def above_header(self, place: str, cells: Sequence[str]) -> None:
-        text = " ".join(cell.strip() for cell in cells if cell.strip())
-        if "passage" in self.at or header.roles_in(cells):
-            return
-        labelled = prose.after_passage_heading(text) or (len(cells) > 1 and role_of(cells[0]) == "passage")
-        if labelled or prose.is_long(text) or (prose.word_count(text) >= 8 and text.endswith((".", "!", '"', "”"))):
+        """A title, or the passage of a table that gives none of its own."""
+        filled = [cell.strip() for cell in cells if cell.strip()]
+        text = " ".join(filled)
+        labelled = prose.after_passage_heading(text) or (len(filled) > 1 and role_of(filled[0]) == "passage")
+        is_prose = prose.is_long(text) or (prose.word_count(text) >= 8 and text.endswith((".", "!", '"', "”")))
+        if len(filled) > 2 and any(cell.endswith("?") for cell in filled):
+            self.found.skip(place, f"{excerpt(text)} is above the header")
+        elif (labelled or is_prose) and len(filled) <= 2 and not self.gives_passages:
             self.text_row(place, cells, is_passage=not prose.is_instruction(text))
+        else:
+            self.found.leave_out(place)
 
     def row(self, place: str, cells: Sequence[str]) -> None:
         width = len(self.roles.names)

@@ -9,6 +9,7 @@ from pathlib import Path
 from whichone.formats import (
     aiken,
     bank,
+    blackboard,
     containers,
     delimited,
     gift,
@@ -71,12 +72,18 @@ FORMATS = (
     Format("gift", "GIFT", (".gift", ".gift.txt"), _QUIZ, gift.read, gift.write),
     Format("moodle", "Moodle XML", (".xml",), _QUIZ, moodle.read, moodle.write),
     Format("qti", "QTI", (".zip", ".imscc", ".qti"), _QUIZ, qti.read),
+    Format("blackboard", "Blackboard", (), _QUIZ, blackboard.read),
     Format("xml", "", (), _FIELDS, xml_records.read),
     Format("mcscript", "MCScript", (), _QUIZ, mcscript.read),
     Format("mctest", "MCTest", (), _QUIZ, mctest.read),
     Format("storycloze", "Story Cloze", (), _QUIZ, storycloze.read),
 )
 SUFFIXES = {suffix for format in FORMATS for suffix in format.suffixes}
+
+
+def _is_sheet_with_markdown_in_it(source: Source) -> bool:
+    return delimited.separator_of(source) != "|" and delimited.has_header(source)
+
 
 # Tried in order, the surest first.
 _BINARY_SIGNS: tuple[tuple[str, Callable[[Source], bool]], ...] = (
@@ -96,9 +103,10 @@ _TEXT_SIGNS: tuple[tuple[str, Callable[[Source], bool]], ...] = (
     ("html", web_page.matches),
     ("xml", xml_records.matches),
     ("mctest", mctest.matches),
+    ("blackboard", blackboard.matches),
     ("storycloze", storycloze.matches),
     ("gift", gift.begins_as_gift),
-    ("markdown", markdown.has_table),
+    ("markdown", lambda source: markdown.has_table(source) and not _is_sheet_with_markdown_in_it(source)),
     ("csv", delimited.has_header),
     ("gift", gift.matches),
     ("csv", lambda source: source.path.suffix.lower() in (".csv", ".tsv") and delimited.is_headerless_table(source)),
