@@ -3,12 +3,12 @@ BIN := .venv/bin
 # One tested release. Without a pin, pip may fetch gigabytes of CUDA libraries that a CPU never uses.
 TORCH := torch==2.13.0
 
-.PHONY: demo test lint format
+.PHONY: demo test lint format chromium
 
 demo: .venv/.for-use
 	$(BIN)/whichone answer examples/quiz.jsonl
 
-test: lint
+test: lint chromium
 	$(BIN)/pytest
 
 lint: .venv/.for-development
@@ -20,6 +20,11 @@ lint: .venv/.for-development
 format: .venv/.for-development
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
+
+# The web page is tested in a real browser. Where this cannot install one, those tests are skipped and say so.
+chromium:
+	@command -v chromium >/dev/null || ! command -v apt-get >/dev/null || [ "$$(id -u)" != 0 ] \
+		|| (apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium)
 
 .venv/.for-use: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "whichone needs Python 3.11 or later: make PYTHON=python3.11")'

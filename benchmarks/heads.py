@@ -12,7 +12,9 @@ import rich
 from cached import with_cached_states
 
 import whichone
+from whichone import banks
 from whichone.report import terminal
+from whichone.training.varied import varied
 
 
 def main():
@@ -20,11 +22,20 @@ def main():
     parser.add_argument("data")
     parser.add_argument("models", nargs="+")
     parser.add_argument("--questions", type=int, default=1500)
+    parser.add_argument("--varied", action="store_true", help="deal the options again, two to eight a question")
     arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("whichone").setLevel(logging.INFO)
 
     bank, results = whichone.read(arguments.data), []
+    if arguments.varied:
+        dealt = (
+            (passage.text, q) for passage in varied(banks.sample(bank, arguments.questions)) for q in passage.questions
+        )
+        bank = [
+            whichone.Passage(text, [q], level="5-8 options" if len(q.options) > 4 else "2-4 options")
+            for text, q in dealt
+        ]
     for model in arguments.models:
         results.append(whichone.evaluate(with_cached_states(whichone.load(model)), bank, sample=arguments.questions))
         rich.print(terminal.evaluation_table(results[-1]))

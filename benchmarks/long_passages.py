@@ -81,7 +81,7 @@ def main():
     parser.add_argument("race")
     parser.add_argument("lsat")
     parser.add_argument("--model", default="dcmn-base")
-    parser.add_argument("--questions", type=int, default=120)
+    parser.add_argument("--questions", type=int, default=100)
     arguments = parser.parse_args()
 
     race, lsat, count = whichone.read(arguments.race), whichone.read(arguments.lsat), arguments.questions

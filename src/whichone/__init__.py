@@ -6,7 +6,10 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from whichone.analysis.audit import audit
+    from whichone.analysis.audit.finding import Finding
     from whichone.analysis.evaluation import Evaluation, evaluate
+    from whichone.analysis.explanation import Explanation, explain
     from whichone.formats import read, write
     from whichone.loading import load
     from whichone.reader import Reader
@@ -16,11 +19,15 @@ if TYPE_CHECKING:
 __all__ = [
     "Answer",
     "Evaluation",
+    "Explanation",
+    "Finding",
     "InputError",
     "Passage",
     "Question",
     "Reader",
+    "audit",
     "evaluate",
+    "explain",
     "load",
     "read",
     "train",
@@ -31,11 +38,15 @@ __all__ = [
 _MODULES = {
     "Answer": "schema",
     "Evaluation": "analysis.evaluation",
+    "Explanation": "analysis.explanation",
+    "Finding": "analysis.audit.finding",
     "InputError": "schema",
     "Passage": "schema",
     "Question": "schema",
     "Reader": "reader",
+    "audit": "analysis.audit",
     "evaluate": "analysis.evaluation",
+    "explain": "analysis.explanation",
     "load": "loading",
     "read": "formats",
     "train": "training.api",

@@ -30,6 +30,14 @@ def writing(path: Path) -> Iterator[None]:
         raise InputError(f"cannot be written ({error.strerror or error})", remedy, str(path)) from error
 
 
+def check_writable(path: Path) -> None:
+    """Refuse now a file that could not be written later."""
+    with writing(path):
+        folder = next(parent for parent in path.resolve().parents if parent.exists())
+        if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise InputError("cannot be written", "Name a file in a folder that you can write to.", str(path))
+
+
 @contextmanager
 def atomic(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a temporary path that replaces `path` once the block has written it without an error."""

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from whichone.assembly import Assembler
 
 DEFAULT_MODEL = "dcmn-base"
+LARGE_MODEL = "prompted:google/flan-t5-large"
 PROMPTED = "prompted:"
 UNTRAINED = ("sliding-window", "random")
 SHIPPED = Path(__file__).parent / "heads"

@@ -11,16 +11,19 @@ from typing import Annotated
 import typer
 
 from whichone.cli.answer import answer
+from whichone.cli.audit import audit
 from whichone.cli.console import Messages
 from whichone.cli.convert import convert
 from whichone.cli.evaluate import evaluate
+from whichone.cli.explain import explain
 from whichone.cli.running import is_first_process
+from whichone.cli.serve import serve
 from whichone.cli.stats import stats
 from whichone.cli.train import train
 from whichone.schema import InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (answer, evaluate, train, convert, stats):
+for command in (answer, explain, audit, serve, convert, evaluate, train, stats):
     app.command()(command)
 
 

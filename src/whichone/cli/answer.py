@@ -15,16 +15,13 @@ from whichone.cli import reading, running
 from whichone.loading import DEFAULT_MODEL, load
 from whichone.reader import check_limits
 from whichone.report import terminal
-from whichone.schema import InputError
 
 log = logging.getLogger(__name__)
 
 
 def answer(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A bank in any format, or - for standard input.")],
-    model: Annotated[
-        str, typer.Option("--model", "-m", metavar="MODEL", help=running.MODEL_HELP, show_default=False)
-    ] = DEFAULT_MODEL,
+    file: running.File,
+    model: running.Model = DEFAULT_MODEL,
     as_json: running.Json = False,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="OUT", help="Write the answers to a .csv, .xlsx or .jsonl.")
@@ -43,8 +40,7 @@ def answer(
     """Answer every question in a file. Keys are optional."""
     if output is not None:
         formats.check_answers_path(output)
-        if output.exists() and Path(file).exists() and output.samefile(file):
-            raise InputError("the answers would replace the bank itself", "Give -o another file.", str(output))
+    running.check_output(output, file)
     bank = formats.read(file, keys=keys, format=format, encoding=encoding, columns=columns, key_style=key_style)
     check_limits(bank)
     reader = load(model, device=device, runtime=runtime, precision=precision, threads=threads, encoder=encoder)

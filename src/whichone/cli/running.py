@@ -1,17 +1,24 @@
-"""The flags that choose a model and say how it runs."""
+"""What the commands that run a model share: their flags, and checks of them."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from whichone.files import check_writable
+from whichone.schema import InputError
 
 MODEL_HELP = (
     "dcmn-base (the default), sliding-window, random, prompted:HUB_NAME_OR_FOLDER, a trained folder, "
     "or several joined by +."
 )
 
+File = Annotated[str, typer.Argument(metavar="FILE", help="A bank in any format, or - for standard input.")]
+Model = Annotated[str, typer.Option("--model", "-m", metavar="MODEL", help=MODEL_HELP, show_default=False)]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 Device = Annotated[str, typer.Option("--device", metavar="DEVICE", help="auto, cpu, cuda or cuda:N.")]
 Runtime = Annotated[str, typer.Option("--runtime", metavar="RUNTIME", help="auto, onnx or torch.")]
@@ -21,6 +28,17 @@ EncoderFolder = Annotated[
     str | None,
     typer.Option("--encoder", metavar="FOLDER", help="A copy of the model's encoder, used in place of the hub."),
 ]
+
+
+def check_output(output: Path | None, file: str, suffixes: Sequence[str] = ()) -> None:
+    """Refuse an output that cannot be written, or that would replace the input, before the work is done."""
+    if output is None:
+        return
+    if suffixes and output.suffix.lower() not in suffixes:
+        raise InputError("the name does not say what to write", f"End it with {' or '.join(suffixes)}.", str(output))
+    check_writable(output)
+    if output.exists() and Path(file).exists() and output.samefile(file):
+        raise InputError("this would replace the bank itself", "Give -o another file.", str(output))
 
 
 def is_first_process() -> bool:

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from whichone.files import check_writable
 from whichone.formats import bank, delimited, workbook
 from whichone.schema import LETTERS, Answer, InputError
 
@@ -20,9 +21,7 @@ def check_answers_path(path: str | os.PathLike[str]) -> None:
     if target.suffix.lower() not in _SUFFIXES:
         remedy = f"End the name with one of {', '.join(_SUFFIXES)}."
         raise InputError("the name does not say which format to write the answers in", remedy, str(path))
-    folder = next(parent for parent in target.resolve().parents if parent.exists())
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise InputError("cannot be written", "Choose a place that you can write to.", str(path))
+    check_writable(target)
 
 
 def _rows(answers: Sequence[Answer]) -> Iterator[list[str | float]]:

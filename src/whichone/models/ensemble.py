@@ -23,6 +23,10 @@ class Ensemble(Scorer):
     def fingerprint(self) -> str:
         return " + ".join(f"{scorer.fingerprint} {temperature}" for scorer, temperature in self.members)
 
+    def check(self, bank: Sequence[Passage]) -> None:
+        for scorer, _ in self.members:
+            scorer.check(bank)
+
     def prepare(self, bank: Sequence[Passage]) -> None:
         for scorer, _ in self.members:
             scorer.prepare(bank)

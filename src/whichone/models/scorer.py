@@ -30,8 +30,11 @@ class Scorer(ABC):
     def fingerprint(self) -> str:
         """Changes with anything that changes the scores, so that saved ones are never taken for another model's."""
 
+    def check(self, bank: Sequence[Passage]) -> None:  # noqa: B027
+        """Refuse what is past this model's own limits."""
+
     def prepare(self, bank: Sequence[Passage]) -> None:  # noqa: B027
-        """See the whole job before it starts: refuse what is past the model's limits, and get ready for its size."""
+        """See the whole job before it starts: refuse what `check` would, and get ready for its size."""
 
     @abstractmethod
     def score(self, bank: Sequence[Passage], evidence: bool = False) -> Iterator[Scores]:

@@ -81,6 +81,10 @@ class SinglePassScorer(Scorer):
     def team(self) -> Hashable:
         return id(self.encode), self.layout.window
 
+    def check(self, bank: Sequence[Passage]) -> None:
+        for passage in bank:
+            self.layout(passage)
+
     def prepare(self, bank: Sequence[Passage]) -> None:
         self.encode.expect(sum(len(question.prompts) for passage in bank for question in self.layout(passage)))
 

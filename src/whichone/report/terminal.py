@@ -1,4 +1,4 @@
-"""Answers and evaluations for a terminal. Users' text is never taken for markup or control codes."""
+"""Results for a terminal. Users' text is never taken for markup or control codes."""
 
 from __future__ import annotations
 
@@ -8,12 +8,15 @@ from collections.abc import Sequence
 
 from rich import box
 from rich.console import Group, RenderableType
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from whichone.analysis.evaluation import Evaluation
+from whichone.analysis.explanation import Explanation
 from whichone.analysis.statistics import Statistics
 from whichone.metrics import Accuracy
+from whichone.report.findings import Section
 from whichone.schema import LETTERS, Answer, Passage
 
 BAR = 10
@@ -34,7 +37,7 @@ def passage_heading(passage: Passage, width: int) -> RenderableType:
     return Group(_line(opening + (" ..." if len(opening) < len(words) else ""), "italic cyan"), "")
 
 
-def answer_block(number: int, answer: Answer) -> RenderableType:
+def answer_block(number: int, answer: Answer, *more: RenderableType) -> RenderableType:
     """A question, a bar for each option, and the verdict."""
     question = answer.question
     options = Table.grid(padding=(0, 1))
@@ -55,7 +58,39 @@ def answer_block(number: int, answer: Answer) -> RenderableType:
         verdict.append(", as in the key", "green")
     elif answer.correct is not None:
         verdict.append(f", but the key is {question.key}", "red")
-    return Group(_line(f"{number}. {question.text.strip() or '(no question)'}", "bold"), options, verdict, "")
+    return Group(_line(f"{number}. {question.text.strip() or '(no question)'}", "bold"), options, verdict, *more, "")
+
+
+def explanation_block(number: int, result: Explanation) -> RenderableType:
+    """An answer, and its best sentence highlighted between its neighbours."""
+    if not result.sentences:
+        return answer_block(number, result)
+    best = result.evidence[0]
+    place = result.sentences.index((best.start, best.end))
+    first, last = result.sentences[max(place - 1, 0)][0], result.sentences[place : place + 2][-1][1]
+    parts = [
+        _line(result.passage[first : best.start], "dim"),
+        _line(f">> {best.text} <<", "black on yellow"),  # The marks are for output that has no colour.
+        _line(result.passage[best.end : last], "dim"),
+    ]
+    return answer_block(number, result, Padding.indent(Text(" ").join(part for part in parts if part), 3))
+
+
+def findings_block(section: Section) -> RenderableType:
+    lines: list[RenderableType] = [Text(f"{section.heading} ({len(section.items)})", "bold underline"), ""]
+    for finding, entry in section.items:
+        lines.append(_line(f"{entry.name if entry else 'The whole bank'} [{finding.check}]", "cyan"))
+        details = []
+        if entry is not None:
+            question = entry.question
+            details.append(_line(question.text, "bold"))
+            for letter, option in zip(LETTERS, question.options, strict=False):
+                details.append(_line(f"{letter}. {option}{' (key)' * (letter == question.key)}", "dim"))
+        details.append(_line(finding.message))
+        if finding.evidence is not None:
+            details.append(_line(f'It relies on: "{finding.evidence.text}"', "italic"))
+        lines += [Padding.indent(Group(*details), 3), ""]
+    return Group(*lines)
 
 
 def _table(*headings: str) -> Table:

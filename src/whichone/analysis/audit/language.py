@@ -1,0 +1,31 @@
+"""Telling whether a text is English. The models were trained on nothing else."""
+
+from __future__ import annotations
+
+import functools
+import re
+from typing import Any
+
+ENGLISH = frozenset(
+    ["the", "and", "that", "with", "what", "which", "they", "this", "you", "she", "his", "have", "from", "of"]
+)
+SHORTEST = 40  # Letters. Less than this in the Latin alphabet cannot be told reliably.
+
+
+@functools.cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+def is_foreign(text: str) -> bool:
+    sample = text[:2000].casefold()
+    words = re.findall(r"[^\W\d_]+", sample)
+    letters = "".join(words)
+    if 2 * sum(letter > "\u024f" for letter in letters) > len(letters) > 3:  # Mostly not the Latin alphabet.
+        return True
+    if len(letters) < SHORTEST or 12 * sum(word in ENGLISH for word in words) >= len(words):
+        return False  # Plainly English text does not wait for the identifier to load.
+    ranked = dict(_identifier().rank(sample))
+    return bool(max(ranked.values()) > 10 * ranked["en"])

@@ -1,0 +1,48 @@
+"""Habits of a whole bank that let a pupil score without reading."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from whichone.analysis.audit.finding import Entry, Finding
+from whichone.schema import LETTERS
+
+SIGNIFICANCE = 0.01
+WORTH_SAYING = 0.05  # In a large bank a trifle is significant too, so the excess must reach five points.
+
+
+def _excess(trials: Sequence[tuple[bool, int]], tests: int = 1) -> tuple[float, str] | None:
+    """Whether hits, each among so many options, exceed chance, by a one-sided binomial test that is one of `tests`.
+
+    With mixed numbers of options the test takes the mean chance, which errs on the side of silence.
+    """
+    from scipy.special import bdtrc
+
+    if not trials:
+        return None
+    hits, chance = sum(hit for hit, _ in trials), sum(1 / options for _, options in trials) / len(trials)
+    p_value = min(tests * float(bdtrc(hits - 1, len(trials), chance)), 1.0)
+    if p_value >= SIGNIFICANCE or hits / len(trials) < chance + WORTH_SAYING:
+        return None
+    shown = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
+    return (
+        1 - p_value,
+        f"{hits:,} of {len(trials):,} questions ({hits / len(trials):.0%}; chance is {chance:.0%}, {shown})",
+    )
+
+
+def check_patterns(bank: Sequence[Entry]) -> Iterator[Finding]:
+    keyed = [entry.question for entry in bank if entry.question.key is not None]
+    letters = LETTERS[: max((len(question.options) for question in keyed), default=0)]
+    for place, letter in enumerate(letters):
+        if found := _excess([(q.key == letter, len(q.options)) for q in keyed if place < len(q.options)], len(letters)):
+            yield Finding("key-skew", None, "", found[0], f"The key is {letter} in {found[1]}. Shuffle the options.")
+
+    trials = []
+    for question in keyed:
+        lengths = [len(option.strip()) for option in question.options]
+        if lengths.count(max(lengths)) == 1:
+            trials.append((lengths.index(max(lengths)) == question.key_index, len(lengths)))
+    if found := _excess(trials):
+        message = f"The longest option is the key in {found[1]}. Even out the options' lengths."
+        yield Finding("longest-option", None, "", found[0], message)

@@ -1,0 +1,38 @@
+"""An audit as a file."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from whichone.analysis.audit.finding import Finding
+from whichone.files import write_text
+from whichone.formats import delimited, workbook
+from whichone.formats.summary import Summary
+from whichone.report import pages
+from whichone.report.findings import rows
+from whichone.schema import Passage
+
+SUFFIXES = (".html", ".htm", ".xlsx", ".csv", ".jsonl")
+
+
+def how_it_was_read(summary: Summary) -> str:
+    skipped = (f"{notice.place}: skipped: {notice.reason}" for notice in summary.skipped)
+    return "\n".join([str(summary), *skipped, *map(str, summary.warnings)])
+
+
+def write_audit(
+    path: Path, findings: Sequence[Finding], bank: Sequence[Passage], summary: Summary, model: str | None
+) -> None:
+    """The suffix chooses the format. JSON Lines holds every finding; the rest, those flagged and any skips."""
+    suffix = path.suffix.lower()
+    table = [*rows(findings, bank), *(["skipped", notice.place, "", "", notice.reason] for notice in summary.skipped)]
+    if suffix == ".xlsx":
+        workbook.write_rows(table, path)
+    elif suffix == ".csv":
+        delimited.write_rows(table, path, ",")
+    elif suffix == ".jsonl":
+        write_text(path, "".join(json.dumps(finding.to_dict()) + "\n" for finding in findings))
+    else:
+        write_text(path, pages.audit_page(findings, bank, Path(summary.name).name, model, how_it_was_read(summary)))

@@ -1,0 +1,56 @@
+import pytest
+import tiny
+import torch
+
+import whichone
+from whichone import Passage, Question, text
+from whichone.layers.layout import SinglePass
+from whichone.layers.pretrained import locate
+
+ODD = "  The 🪁 kite\tis red.\n\nIt </s> was new.   The boat is blue."
+
+
+@pytest.fixture(scope="module", params=["dcmn-frozen", "haf", "stanford-ar", "prompted", "sliding-window", "ensemble"])
+def reader(request, trained, t5):
+    named = {"prompted": f"prompted:{t5}", "sliding-window": "sliding-window", "ensemble": f"prompted:{t5}+random"}
+    return whichone.load(named.get(request.param) or trained(request.param), precision="fp32")
+
+
+@pytest.mark.parametrize("passage", [ODD, ODD * 120], ids=["short", "in windows"])
+def test_every_option_weighs_every_sentence_of_the_user_s_own_text(reader, passage):
+    bank = [Passage(passage, [Question("What colour is the boat?", ["red", "blue", "green"])])]
+    (result,) = whichone.explain(reader, bank)
+    assert result.probabilities == pytest.approx(reader.answer_all(bank)[0].probabilities)
+    assert [len(row) for row in result.weights] == [len(text.sentence_spans(passage))] * 3
+    assert [sum(row) for row in result.weights] == pytest.approx([1] * 3, abs=1e-4)
+    assert all(passage[each.start : each.end] == each.text for each in result.evidence)
+    assert [each.score for each in result.evidence] == sorted(result.weights[result.index], reverse=True)
+
+
+def test_no_passage_has_no_evidence(reader):
+    (result,) = whichone.explain(reader, [Passage(" ", [Question("What colour?", ["red", "blue"])])])
+    assert (result.evidence, result.weights) == ([], [[], []])
+
+
+def test_without_weights_of_its_own_a_model_s_evidence_is_shared_rare_words():
+    bank = [Passage(ODD, [Question("Which is blue?", ["the kite", "the boat"])])]
+    assert whichone.explain(whichone.load("sliding-window"), bank)[0].weights[1][2] > 0.8
+
+
+def test_haf_s_weights_are_its_option_to_passage_attention(trained):
+    reader, passage = whichone.load(trained("haf"), device="cpu"), tiny.bank()[3]
+    network, seen = reader._scorer.network, {}
+    network.w_op.register_forward_hook(lambda _, __, output: seen.update(options=output[0, :5]))
+    network.sentence_gru.register_forward_hook(lambda _, __, output: seen.update(sentences=output))
+    (result,) = whichone.explain(reader, [Passage(passage.text, passage.questions[:1])])
+    torch.testing.assert_close(torch.tensor(result.weights), (seen["options"] @ seen["sentences"].T).softmax(1))
+
+
+def test_tokens_are_traced_to_their_sentences(t5):
+    layout = SinglePass(locate(str(t5)))
+    prompt = layout(Passage(ODD, [Question("", ["a", "b"])]))[0].prompts[0]
+    pieces = ["", "", ""]
+    owners = layout.sentence_of_each_token(ODD, text.sentence_spans(ODD))
+    for token, owner in zip(prompt.ids[prompt.passage], owners, strict=True):
+        pieces[owner] += layout.tokenizer.id_to_token(token).strip("▁")
+    assert pieces == ["The<unk>kiteisred.", "It</s>wasnew.", "Theboatisblue."]
