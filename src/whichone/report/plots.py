@@ -30,7 +30,7 @@ def learning_curve(history: Sequence[Mapping[str, float]], path: Path) -> None:
     losses.legend(frameon=False)
     accuracy.plot(epochs, [check["dev_accuracy"] for check in history], "o-", color="C1")
     accuracy.set(xlabel="epoch", title="Accuracy on dev")
-    accuracy.yaxis.set_major_formatter(PercentFormatter(1))
+    accuracy.yaxis.set_major_formatter(PercentFormatter(1, decimals=1))
     _save(figure, path)
 
 
