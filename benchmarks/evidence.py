@@ -38,7 +38,7 @@ def measure(scorer, bank):
     for (passage, question, prompt), done in zip(asked, scorer.encode.each((a[2] for a in asked), True), strict=True):
         spans = text.sentence_spans(passage)
         sentences = [passage[start:end] for start, end in spans]
-        owners = torch.tensor(scorer.layout.sentence_of_each_token(passage, spans))
+        owners = torch.tensor(scorer.layout.tokenise.sentence_of_each_token(passage, spans))
         chosen = int(scorer.logits(prompt, done.states).argmax())
         states = scorer.head.project(scorer.head.standardise(done.states))
         matching = (states[prompt.passage] @ scorer.head.dcmn.match.w(states[prompt.options[chosen]]).T).softmax(0)

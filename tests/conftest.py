@@ -53,7 +53,8 @@ def train_tiny(t5):
     """Trains a small version of a preset on the tiny bank."""
 
     def train(preset, output, **changes):
-        size = {"encoder": t5, "layers": [], "width": 24} if preset == "dcmn-frozen" else tiny.SMALL_WORDS
+        sizes = {"dcmn-frozen": {"encoder": t5, "width": 24}, "dcmn": {"encoder": t5, "max_length": 96}}
+        size = sizes.get(preset, tiny.SMALL_WORDS)
         arguments = {"train": tiny.bank(), "dev": tiny.bank(), "epochs": 2, "precision": "fp32", "device": "cpu"}
         return whichone.train(preset, output=output, **(arguments | size | tiny.FAST | changes))
 

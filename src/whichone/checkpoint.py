@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from whichone.schema import InputError
 
 FORMAT_VERSION = 1
 CONFIG, WEIGHTS, VOCABULARY, CARD = "config.json", "model.safetensors", "vocabulary.json", "README.md"
+ENCODER = "encoder"  # A fine-tuned encoder's config and tokenizer.
 
 
 class Header(BaseModel):
@@ -31,6 +33,7 @@ class Header(BaseModel):
 
 @dataclass(frozen=True)
 class Saved:
+    folder: Path
     header: Header
     weights: dict[str, Tensor]
     vocabulary: list[str] | None = None
@@ -39,12 +42,15 @@ class Saved:
     def fingerprint(self) -> str:
         digest = hashlib.sha256(json.dumps([self.header.model_dump(), self.vocabulary], sort_keys=True).encode())
         for name in sorted(self.weights):
-            digest.update(self.weights[name].contiguous().numpy().tobytes())
+            digest.update(self.weights[name].contiguous().numpy().data)
         return digest.hexdigest()[:16]
 
 
-def write(folder: Path, saved: Saved, card: str) -> None:
+def write(saved: Saved, card: str, encoder_files: Mapping[str, str]) -> None:
     """The config goes last, so a folder that has one is whole."""
+    folder = saved.folder
+    for name, text in encoder_files.items():
+        write_text(folder / ENCODER / name, text)
     with atomic(folder / WEIGHTS) as temporary:
         temporary.write_bytes(save({name: tensor.cpu().contiguous() for name, tensor in saved.weights.items()}))
     if saved.vocabulary is not None:
@@ -68,7 +74,7 @@ def read(folder: Path) -> Saved:
         file = folder / WEIGHTS
         weights = load(file.read_bytes())
         file = folder / VOCABULARY
-        return Saved(header, weights, json.loads(file.read_bytes()) if file.exists() else None)
+        return Saved(folder, header, weights, json.loads(file.read_bytes()) if file.exists() else None)
     except InputError:
         raise
     except (OSError, ValueError, TypeError, SafetensorError) as error:

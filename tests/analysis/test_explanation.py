@@ -50,7 +50,7 @@ def test_tokens_are_traced_to_their_sentences(t5):
     layout = SinglePass(locate(str(t5)))
     prompt = layout(Passage(ODD, [Question("", ["a", "b"])]))[0].prompts[0]
     pieces = ["", "", ""]
-    owners = layout.sentence_of_each_token(ODD, text.sentence_spans(ODD))
+    owners = layout.tokenise.sentence_of_each_token(ODD, text.sentence_spans(ODD))
     for token, owner in zip(prompt.ids[prompt.passage], owners, strict=True):
         pieces[owner] += layout.tokenizer.id_to_token(token).strip("▁")
     assert pieces == ["The<unk>kiteisred.", "It</s>wasnew.", "Theboatisblue."]

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from whichone import InputError, Passage, Question
-from whichone.layers.layout import SinglePass, windows
+from whichone.layers.layout import SinglePass
 from whichone.layers.pretrained import locate
+from whichone.layers.tokens import windows
 
 
 @pytest.fixture(scope="module")

@@ -11,12 +11,14 @@ import tiny
 import whichone
 from whichone import InputError, Passage, Question
 
-TRAINABLE = ["dcmn-frozen", "haf", "stanford-ar", "gated-attention"]
+TRAINABLE = ["dcmn", "dcmn-frozen", "haf", "stanford-ar", "gated-attention"]
 
 
-@pytest.fixture(scope="module", params=[*TRAINABLE, "prompted", "sliding-window", "random", "ensemble"])
-def reader(request, trained, t5):
+@pytest.fixture(scope="module", params=[*TRAINABLE, "prompted", "chat", "sliding-window", "random", "ensemble"])
+def reader(request, trained, t5, tmp_path_factory):
     name = request.param
+    if name == "chat":
+        name = f"prompted:{tiny.chat(tmp_path_factory.mktemp('chat'))}"
     if name == "ensemble":
         name = f"{trained('dcmn-frozen')}+{trained('haf')}+prompted:{t5}+sliding-window"
     model = trained(name) if name in TRAINABLE else f"prompted:{t5}" if name == "prompted" else name

@@ -1,11 +1,12 @@
 import pytest
 import tiny
 import torch
-from transformers import AutoModelForSeq2SeqLM
+from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM
 
 import whichone
-from whichone.layers.encoder import load_tokenizer
 from whichone.layers.pretrained import locate
+from whichone.layers.stock import load_tokenizer
+from whichone.models.prompted_chat import request
 
 TEXT = (
     "Read the article and answer the question. Article: The kite is red. "
@@ -32,3 +33,18 @@ def test_probabilities_are_the_stock_model_s_for_both_spellings_of_each_letter(m
 def test_a_model_with_no_decoder_is_refused(tmp_path):
     with pytest.raises(whichone.InputError, match="not an encoder-decoder"):
         whichone.load(f"prompted:{tiny.bert(tmp_path)}")
+
+
+def test_a_chat_model_gives_the_stock_scores_and_reads_the_passage_once(tmp_path):
+    folder, passage = tiny.chat(tmp_path), tiny.bank()[5]
+    tokenizer, stock = load_tokenizer(locate(str(folder))), AutoModelForCausalLM.from_pretrained(folder).eval()
+    reader, read = whichone.load(f"prompted:{folder}", precision="fp32"), []
+    reader._scorer.chat.network.register_forward_pre_hook(lambda _, inputs: read.extend(inputs[0][0].tolist()))
+    for answer in reader.answer_all([passage]):
+        ids = tokenizer.encode(f"<s> {request(passage.text, answer.question)} </s> <s> Answer: (").ids
+        letters = [tokenizer.token_to_id(letter) for letter in "ABCDEFGH"[: len(answer.probabilities)]]
+        expected = stock(torch.tensor([ids])).logits[0, -1, letters].softmax(0)
+        assert answer.probabilities == pytest.approx(expected.tolist(), abs=1e-4)
+    assert read.count(tokenizer.token_to_id("▁new")) == passage.text.count("new")
+    with pytest.raises(whichone.InputError, match="reads 4,096"):
+        reader.answer("red " * 5000, "", ["red", "blue"])

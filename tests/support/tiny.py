@@ -30,7 +30,7 @@ def bank():
     return passages
 
 
-def _save_tokenizer(folder, template):
+def _save_tokenizer(folder, template, pair=None):
     from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
     special = ["<pad>", "</s>", "<unk>", "<s>"]
@@ -38,7 +38,9 @@ def _save_tokenizer(folder, template):
     pieces += [f"▁{word}" for word in [*WORDS, *COLOURS, *THINGS, *"ABCDEFGH"]]
     tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], unk_id=2))
     tokenizer.pre_tokenizer = pre_tokenizers.Sequence([pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace()])
-    tokenizer.post_processor = processors.TemplateProcessing(single=template, special_tokens=[("</s>", 1), ("<s>", 3)])
+    tokenizer.post_processor = processors.TemplateProcessing(
+        single=template, pair=pair or f"{template} $B </s>", special_tokens=[("</s>", 1), ("<s>", 3)]
+    )
     tokenizer.add_special_tokens(special)
     folder.mkdir(parents=True, exist_ok=True)
     tokenizer.save(str(folder / "tokenizer.json"))
@@ -64,12 +66,42 @@ def t5(folder, seed=0, feed_forward="gated-gelu"):
     return _save_network(T5ForConditionalGeneration(config), folder, seed)
 
 
-def bert(folder):
-    from transformers import BertConfig, BertModel
+def encoder(folder, kind):
+    """Each with its own arrangement of special tokens and segments. XLNet's class token comes last."""
+    import transformers
 
     sizes = {"hidden_size": 16, "intermediate_size": 24, "num_hidden_layers": 2, "num_attention_heads": 2}
-    config = BertConfig(vocab_size=_save_tokenizer(folder, "<s> $A </s>"), max_position_embeddings=96, **sizes)
-    return _save_network(BertModel(config), folder, 0)
+    ends = {"bos_token_id": 3, "cls_token_id": 3, "eos_token_id": 1, "sep_token_id": 1}
+    templates, settings = {
+        "bert": (("<s> $A </s>", "<s> $A </s> $B:1 </s>:1"), {**sizes, "max_position_embeddings": 96}),
+        "roberta": (
+            ("<s> $A </s>", "<s> $A </s> </s> $B </s>"),
+            {**sizes, "max_position_embeddings": 98, "type_vocab_size": 1},
+        ),
+        "modernbert": (("<s> $A </s>", "<s> $A </s> $B </s>"), {**sizes, **ends}),
+        "xlnet": (
+            ("$A </s> <s>:2", "$A </s> $B:1 </s>:1 <s>:2"),
+            {"d_model": 16, "d_inner": 24, "n_layer": 2, "n_head": 2},
+        ),
+    }[kind]
+    words = _save_tokenizer(folder, *templates)
+    config = transformers.AutoConfig.for_model(kind, vocab_size=words, pad_token_id=0, **settings)
+    return _save_network(transformers.AutoModel.from_config(config), folder, 0)
+
+
+def bert(folder):
+    return encoder(folder, "bert")
+
+
+def chat(folder):
+    from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
+
+    sizes = {"hidden_size": 16, "intermediate_size": 24, "num_hidden_layers": 2, "num_attention_heads": 2}
+    config = LlamaConfig(vocab_size=_save_tokenizer(folder, "$A"), max_position_embeddings=4096, **sizes)
+    tokenizer = PreTrainedTokenizerFast(tokenizer_file=str(folder / "tokenizer.json"))
+    tokenizer.chat_template = "<s> {{ messages[0].content }} </s>{% if add_generation_prompt %} <s> {% endif %}"
+    tokenizer.save_pretrained(folder)
+    return _save_network(LlamaForCausalLM(config), folder, 0)
 
 
 def bart(folder):

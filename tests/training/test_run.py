@@ -153,7 +153,7 @@ def test_a_loss_gone_to_nan_stops_the_run(train_tiny, tmp_path):
     assert not (tmp_path / "config.json").exists()
 
 
-@pytest.mark.parametrize("preset", ["haf", "dcmn-frozen"])
+@pytest.mark.parametrize("preset", ["haf", "dcmn-frozen", "dcmn"])
 def test_init_goes_on_from_a_trained_model(trained, tmp_path, preset):
     own = [Passage(text, [Question("What colour?", ["teal", "red"], "A")]) for text in ("A teal hat.", "A teal cup.")]
     arguments = {"init": trained(preset), "precision": "fp32", "epochs": 1}
@@ -163,7 +163,11 @@ def test_init_goes_on_from_a_trained_model(trained, tmp_path, preset):
     assert any(not torch.equal(before[name], after[name]) for name in before)
     with pytest.raises(InputError, match="model to go on from has"):
         whichone.train(
-            preset, own, output=tmp_path / "wider", **arguments, **{"hidden" if preset == "haf" else "width": 99}
+            preset,
+            own,
+            output=tmp_path / "wider",
+            **arguments,
+            **({"hidden": 99} if preset == "haf" else {"fusion": "concatenate"}),
         )
 
 

@@ -1,19 +1,15 @@
-"""Pretrained networks from transformers. No other module imports that library, which takes seconds to load."""
+"""A frozen encoder, and the decoder that may go with it."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from whichone.layers.pretrained import Pretrained
-
-T5_FAMILY = ("t5", "mt5")
+from whichone.layers.stock import T5_FAMILY, load_network
 
 
 @dataclass(frozen=True)
@@ -37,54 +33,6 @@ def averaging(spans: Sequence[slice]) -> tuple[Tensor, Tensor]:
     return torch.cat(rows), torch.block_diag(*(torch.ones(len(each)) / len(each) for each in rows))
 
 
-@contextmanager
-def _loading(model: Pretrained) -> Iterator[Any]:
-    """Yield transformers with its load reports silenced, and turn its many errors into one."""
-    import transformers
-    from transformers.utils import logging
-
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        yield transformers
-    except Exception as error:
-        raise model.damaged(error) from error
-    finally:
-        logging.set_verbosity(verbosity)
-        if bars:
-            logging.enable_progress_bar()
-
-
-def _load(auto_class: str, model: Pretrained) -> Any:
-    with _loading(model) as transformers:
-        network, report = getattr(transformers, auto_class).from_pretrained(
-            model.folder, dtype=torch.float32, output_loading_info=True
-        )
-        # transformers fills missing weights with noise. Only the pooler, which we never run, may be absent.
-        if missing := sorted(name for name in report["missing_keys"] if "pooler" not in name):
-            raise ValueError(f"its weights lack {missing[0]}")
-    return network.eval().requires_grad_(False)
-
-
-def load_tokenizer(model: Pretrained) -> Tokenizer:
-    """The model's tokenizer, set never to cut or pad."""
-    try:
-        tokenizer = Tokenizer.from_file(str(model.folder / "tokenizer.json"))
-    except Exception:  # No such file, in older models: transformers can build it from their vocabulary.
-        with _loading(model) as transformers:
-            tokenizer = transformers.AutoTokenizer.from_pretrained(model.folder).backend_tokenizer
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    return tokenizer
-
-
-def input_embeddings(model: Pretrained) -> Tensor:
-    """-> [the tokenizer's vocabulary, width]"""
-    weight: Tensor = _load("AutoModel", model).get_input_embeddings().weight
-    return weight
-
-
 class Encoder(nn.Module):
     """A frozen encoder that gives the states of the chosen `layers` (counted from 1), side by side.
 
@@ -97,10 +45,10 @@ class Encoder(nn.Module):
         self.layers = tuple(layers)
         self.t5 = model.config["model_type"] in T5_FAMILY
         if self.t5:
-            self.stack = _load("AutoModelForTextEncoding", model).encoder
+            self.stack = load_network("AutoModelForTextEncoding", model).encoder
             self.stack.block = self.stack.block[: max(layers)]
         else:
-            network = _load("AutoModel", model)
+            network = load_network("AutoModel", model)
             self.stack = network.get_encoder() if network.config.is_encoder_decoder else network
 
     def forward(self, ids: Tensor, watched: Sequence[slice] = ()) -> Pass:
@@ -149,7 +97,7 @@ class Decoder(nn.Module):
 
     def __init__(self, model: Pretrained) -> None:
         super().__init__()
-        self.network = _load("AutoModelForSeq2SeqLM", model)
+        self.network = load_network("AutoModelForSeq2SeqLM", model)
         self.start: int = self.network.generation_config.decoder_start_token_id or 0
 
     def forward(self, states: Tensor, written: Sequence[int]) -> Tensor:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterable, Sequence
 
 import torch
 from torch import Tensor
@@ -27,3 +28,9 @@ def masked_softmax(scores: Tensor, mask: Tensor, dim: int) -> Tensor:
 def masked_mean(states: Tensor, mask: Tensor) -> Tensor:
     """[..., tokens, width] and [..., tokens] -> [..., width]; zero where there is no real token."""
     return (states * mask[..., None]).sum(-2) / mask.sum(-1, keepdim=True).clamp(min=1)
+
+
+def groups(items: Sequence[Tensor], sizes: Iterable[int]) -> list[list[Tensor]]:
+    """Consecutive runs of `items`, such as each passage's sentences."""
+    remaining = iter(items)
+    return [list(itertools.islice(remaining, size)) for size in sizes]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import logging
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +15,7 @@ from whichone.schema import InputError
 
 log = logging.getLogger(__name__)
 
-SMALL_FILES = ["*.json", "*.model", "vocab.txt", "merges.txt"]
+SMALL_FILES = ["*.json", "*.model", "vocab.txt", "merges.txt", "*.jinja"]
 WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]  # In order of preference.
 TOKENIZERS = ["tokenizer.json", "*.model", "vocab.*"]
 
@@ -56,7 +57,16 @@ class Pretrained:
     def longest_input(self) -> int | None:
         """In tokens; None with relative positions. RoBERTa and its kin keep two positions for padding."""
         positions = self.config.get("max_position_embeddings")
-        return positions - 2 if isinstance(positions, int) and positions > 0 else None
+        if not isinstance(positions, int) or positions <= 0:
+            return None
+        return (
+            positions - 2 if re.search("roberta|camembert|mpnet|longformer", self.config["model_type"]) else positions
+        )
+
+    @property
+    def short_name(self) -> str:
+        """For a model card, which gets shared: a folder's name without its path."""
+        return Path(self.name).name if Path(self.name).is_absolute() else self.name
 
     @cached_property
     def fingerprint(self) -> str:
@@ -128,7 +138,7 @@ def _download(name: str, flag: str) -> Path:
         cause = f"is not on this computer and could not be downloaded ({first_line(error)[:160]})"
         remedy = (
             f"Check the name and the network. Or, on a computer that has a network, run `hf download {name} "
-            f"--exclude '*.bin' --exclude '*.h5' --exclude '*.msgpack' --local-dir FOLDER`, copy FOLDER here, "
+            f"--include '*.json' --include '*.safetensors' --local-dir FOLDER`, copy FOLDER here, "
             f"and name it with {flag}."
         )
         raise InputError(cause, remedy, name) from error

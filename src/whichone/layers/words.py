@@ -109,9 +109,3 @@ class WordNetwork(nn.Module):
         vectors = self.dropout(self.embedding(texts.ids.to(self.embedding.weight.device)))
         states: Tensor = self.dropout(gru(vectors, texts.lengths))
         return tuple(states.split(texts.lengths))
-
-
-def groups(items: Sequence[Tensor], sizes: Iterable[int]) -> list[list[Tensor]]:
-    """Consecutive runs of `items`, such as each passage's sentences."""
-    remaining = iter(items)
-    return [list(itertools.islice(remaining, size)) for size in sizes]

@@ -6,6 +6,7 @@ paper's. Where the paper is silent, docs/models.md says what we chose.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,19 +14,22 @@ import torch
 from pydantic import BaseModel, ConfigDict, Field
 from torch import Tensor, nn
 
-from whichone.layers.masking import masked_mean, masked_softmax
+from whichone.layers.masking import masked_mean, masked_softmax, pad
 
 
-class DCMNConfig(BaseModel):
+class MatchingConfig(BaseModel):
     """The defaults are the paper's model; the other values are its ablations (section 3.3)."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    width: int = Field(128, ge=1)
     dropout: float = Field(0.3, ge=0, lt=1)
     matching: Literal["bidirectional", "unidirectional", "none"] = "bidirectional"
     fusion: Literal["gate", "concatenate"] = "gate"
     question_answer: bool = True
+
+
+class DCMNConfig(MatchingConfig):
+    width: int = Field(128, ge=1)
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,12 @@ class Span:
 
     states: Tensor
     mask: Tensor
+
+    @staticmethod
+    def of(texts: Sequence[Tensor]) -> Span:
+        """A batch of one question, from one text [tokens, width] or from one for each option."""
+        states, mask = pad(texts)
+        return Span(states[None], mask[None])
 
 
 class Match(nn.Module):

@@ -72,8 +72,7 @@ class FrozenHead(nn.Module):
         projected = self.project(self.standardise(states))
 
         def span(*parts: slice) -> Span:
-            padded, mask = pad([projected[part] for part in parts])
-            return Span(padded[None], mask[None])
+            return Span.of([projected[part] for part in parts])
 
         options = span(*prompt.options)
         scores: Tensor = self.dcmn(span(prompt.passage), span(prompt.question), options, options.mask.any(-1))

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from whichone.layers.masking import masked_mean, masked_softmax, pad
+from whichone.layers.masking import groups, masked_mean, masked_softmax, pad
 from whichone.layers.recurrent import BiGRU
-from whichone.layers.words import Indexed, Texts, WordConfig, WordNetwork, groups
+from whichone.layers.words import Indexed, Texts, WordConfig, WordNetwork
 
 
 class HAFConfig(WordConfig):

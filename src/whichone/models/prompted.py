@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import itertools
-
 import torch
 from torch import Tensor
 
+from whichone.layers.causal import common_start
 from whichone.layers.encoder import Decoder
 from whichone.layers.layout import Prompt, SinglePass
 from whichone.models.single_pass import Encode, SinglePassScorer
@@ -22,9 +21,7 @@ class Prompted(SinglePassScorer):
         self.spellings: list[tuple[list[int], list[int]]] = []  # The tokens before the letter, and each letter's.
         for spelling in SPELLINGS:
             written = [layout.tokenizer.encode(spelling.format(letter)).ids for letter in LETTERS[:MOST_OPTIONS]]
-            before = [
-                step[0] for step in itertools.takewhile(lambda step: len(set(step)) == 1, zip(*written, strict=False))
-            ]
+            before = common_start(written)
             letters = [ids[len(before)] for ids in written if len(ids) > len(before)]
             if len(set(letters)) == MOST_OPTIONS:
                 self.spellings.append((before, letters))

@@ -33,8 +33,9 @@ class Scorer(ABC):
     def check(self, bank: Sequence[Passage]) -> None:  # noqa: B027
         """Refuse what is past this model's own limits."""
 
-    def prepare(self, bank: Sequence[Passage]) -> None:  # noqa: B027
+    def prepare(self, bank: Sequence[Passage]) -> None:
         """See the whole job before it starts: refuse what `check` would, and get ready for its size."""
+        self.check(bank)
 
     @abstractmethod
     def score(self, bank: Sequence[Passage], evidence: bool = False) -> Iterator[Scores]:

@@ -98,7 +98,7 @@ class SinglePassScorer(Scorer):
         for passage, questions in zip(bank, laid_out, strict=True):
             spans = text.sentence_spans(passage.text) if evidence else []
             owners = torch.tensor(
-                self.layout.sentence_of_each_token(passage.text, spans) if spans else [], dtype=torch.long
+                self.layout.tokenise.sentence_of_each_token(passage.text, spans) if spans else [], dtype=torch.long
             )
             for question, asked in zip(passage.questions, questions, strict=True):
                 rows, looked = [], []

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from whichone.layers.masking import pad
+from whichone.layers.masking import groups, pad
 from whichone.layers.recurrent import BiGRU
-from whichone.layers.words import Indexed, Texts, WordConfig, WordNetwork, groups
+from whichone.layers.words import Indexed, Texts, WordConfig, WordNetwork
 
 
 def final_states(texts: Sequence[Tensor]) -> Tensor:

@@ -11,8 +11,9 @@ import torch
 from filelock import FileLock
 
 from whichone.files import cache_dir, writing
-from whichone.layers.encoder import T5_FAMILY, Encoder, Pass, Run, averaging
+from whichone.layers.encoder import Encoder, Pass, Run, averaging
 from whichone.layers.pretrained import Pretrained, first_line
+from whichone.layers.stock import T5_FAMILY
 from whichone.schema import InputError
 
 log = logging.getLogger(__name__)

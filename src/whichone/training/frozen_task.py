@@ -42,7 +42,7 @@ def frozen_task(config: FrozenConfig, job: Job) -> Task:
         return [(prompt, cache.load(prompt)) for prompt in windows]
 
     train_items, dev_items = ([Item([q], partial(load, windows)) for q, windows in part] for part in (train, dev))
-    note = f"The encoder, {model.name}, is frozen and is not in this folder. Its own terms apply."
+    note = f"The encoder, {model.short_name}, is frozen and is not in this folder. Its own terms apply."
     return Task(head, config, train_items, dev_items, notes=[note])
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate import Accelerator
+from accelerate import Accelerator, DistributedDataParallelKwargs
 from pydantic import BaseModel
 
 from whichone import checkpoint, metrics
@@ -20,6 +20,7 @@ from whichone.checkpoint import Header, Saved
 from whichone.files import write_text
 from whichone.loading import model_folder
 from whichone.models.dcmn_frozen import FrozenConfig
+from whichone.models.dcmn_tuned import TunedConfig
 from whichone.models.word_scorer import WORD_MODELS
 from whichone.report import plots
 from whichone.runtime.hardware import Plan
@@ -30,17 +31,19 @@ from whichone.training.frozen_task import frozen_task
 from whichone.training.loop import Trainer, keys_of
 from whichone.training.run_folder import CHECKPOINT, CURVE, SETTINGS, RunFolder, State
 from whichone.training.task import Job, Task
+from whichone.training.tuned_task import tuned_task
 from whichone.training.word_task import word_task
 
 log = logging.getLogger(__name__)
 
 MODELS: dict[str, tuple[type[BaseModel], Callable[[Any, Job], Task]]] = {
+    "dcmn": (TunedConfig, tuned_task),
     "dcmn-frozen": (FrozenConfig, frozen_task),
     **{name: (kind, partial(word_task, name)) for name, (kind, _) in WORD_MODELS.items()},
 }
 CONFIGS = {name: kind for name, (kind, _) in MODELS.items()}
-FREE_ON_RESUME = {"epochs", "patience", "stuck_steps", "save_seconds", "accumulation"}
-FREE_WITH_INIT = {"dropout", "encoder", "window"}
+FREE_ON_RESUME = {"epochs", "patience", "stuck_steps", "save_seconds", "accumulation", "gradient_checkpointing"}
+FREE_WITH_INIT = {"dropout", "encoder", "window", "max_length", "lora_rank", "gradient_checkpointing"}
 
 
 def run(
@@ -61,7 +64,8 @@ def run(
     loop = settings.loop
     train_bank, dev_bank = data.split(train, dev, loop)
 
-    accelerator = Accelerator(cpu=plan.device.type == "cpu")
+    spare_weights = DistributedDataParallelKwargs(find_unused_parameters=True)  # Some encoders have a few.
+    accelerator = Accelerator(cpu=plan.device.type == "cpu", kwargs_handlers=[spare_weights])
     if accelerator.num_processes > 1:
         plan = replace(plan, device=accelerator.device)
         log.info("Training on %d processes.", accelerator.num_processes)
@@ -89,7 +93,11 @@ def run(
             state.vocabulary = task.vocabulary
             state.notes = [
                 *task.notes,
-                *([f"It started from the weights of `{data.describe(init)[0]}`."] if init else []),
+                *(
+                    [f"It started from the weights of `{data.describe(init)[0]}`, whose terms apply too."]
+                    if init
+                    else []
+                ),
             ]
         if accelerator.is_main_process:
             write_text(output / SETTINGS, settings.toml())
@@ -102,7 +110,10 @@ def run(
             trained_on = card.describe_bank(data.describe(train), train_bank)
             chosen_on = card.describe_bank(data.describe(train if dev is None else dev), dev_bank)
             text = card.model_card(settings, state, trained_on, chosen_on, temperature)
-            checkpoint.write(output, Saved(header, trainer.best, task.vocabulary), text)
+            task.finish()
+            checkpoint.write(
+                Saved(output, header, task.network.state_dict(), task.vocabulary), text, task.encoder_files
+            )
             folder.write_metrics(state)
             plots.learning_curve(state.history, output / CURVE)
         best = state.best

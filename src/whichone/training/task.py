@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from accelerate import Accelerator
@@ -43,7 +43,8 @@ class Job:
 class Task:
     """`network` takes a list of items' inputs and gives scores [questions, options], -inf where there is no option.
 
-    `config` is what the model's folder records, and `notes` go into its model card.
+    `config` is what the model's folder records, and `notes` go into its model card. `finish` is called before
+    the weights are saved.
     """
 
     network: nn.Module
@@ -52,3 +53,5 @@ class Task:
     dev: Sequence[Item]
     vocabulary: list[str] | None = None
     notes: Sequence[str] = ()
+    encoder_files: Mapping[str, str] = field(default_factory=dict)
+    finish: Callable[[], None] = lambda: None

@@ -15,8 +15,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from whichone.layers.encoder import input_embeddings, load_tokenizer
 from whichone.layers.pretrained import first_line, locate
+from whichone.layers.stock import input_embeddings, load_tokenizer
 from whichone.layers.words import WordConfig
 from whichone.progress import Progress
 from whichone.schema import InputError
@@ -159,4 +159,4 @@ def _from_encoder(name: str, words: Sequence[str], size: int) -> Vectors:
     encodings = load_tokenizer(model).encode_batch([f" {word}" for word in words], add_special_tokens=False)
     table = torch.stack([reduced[encoding.ids].sum(0) for encoding in encodings])
     table = torch.nn.functional.normalize(table) * SCALE * size**0.5
-    return Vectors(table, table.any(1), f"the input embeddings of {Path(name).name}, reduced to {size} numbers")
+    return Vectors(table, table.any(1), f"the input embeddings of {model.short_name}, reduced to {size} numbers")

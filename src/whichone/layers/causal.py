@@ -1,0 +1,56 @@
+"""A causal language model with a chat template."""
+
+from __future__ import annotations
+
+import copy
+import inspect
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from whichone.layers.pretrained import Pretrained
+from whichone.layers.stock import as_plain_text, load_network, loading
+from whichone.schema import InputError
+
+
+def common_start(sequences: Sequence[Sequence[int]]) -> list[int]:
+    return [step[0] for step in itertools.takewhile(lambda step: len(set(step)) == 1, zip(*sequences, strict=False))]
+
+
+class Chat:
+    def __init__(self, model: Pretrained, device: torch.device, bf16: bool) -> None:
+        with loading(model) as transformers:
+            self.tokenizer = transformers.AutoTokenizer.from_pretrained(model.folder)
+        if not self.tokenizer.chat_template:
+            remedy = "Choose an instruction-tuned one, such as google/flan-t5-base."
+            raise InputError("is not an encoder-decoder model, and has no chat template", remedy, model.name)
+        self._plain = as_plain_text(self.tokenizer.backend_tokenizer)
+        self.network = load_network("AutoModelForCausalLM", model, torch.bfloat16 if bf16 else torch.float32).to(device)
+
+    def tokens(self, text: str) -> list[int]:
+        return list(self.tokenizer.encode(text, add_special_tokens=False, verbose=False))
+
+    def conversation(self, request: str, reply: str) -> list[int]:
+        """The user's request, and the start of the model's reply."""
+        turns = [{"role": "user", "content": self._plain(request)}]
+        text = self.tokenizer.apply_chat_template(
+            turns, tokenize=False, add_generation_prompt=True, enable_thinking=False
+        )
+        return self.tokens(text + reply)
+
+    def next_token(self, prompts: Sequence[Sequence[int]]) -> Iterator[Tensor]:
+        """Each prompt's logits for its next token. What all the prompts begin with is read once."""
+
+        def run(ids: Sequence[int], **memory: object) -> Any:
+            return self.network(
+                torch.tensor([ids], device=self.network.device), use_cache=True, logits_to_keep=1, **memory
+            )
+
+        shared = common_start([prompt[:-1] for prompt in prompts])
+        name = "cache" if "cache" in inspect.signature(self.network.forward).parameters else "past_key_values"
+        memory = run(shared)[name] if shared else None
+        for prompt in prompts:
+            yield run(prompt[len(shared) :], **{name: copy.deepcopy(memory)}).logits[0, -1].float()

@@ -1,0 +1,125 @@
+"""The three ways in which a fine-tuned encoder can read a question, in one shape."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from tokenizers import Encoding
+
+from whichone.layers.layout import Prompt, SinglePass
+from whichone.layers.pretrained import Pretrained
+from whichone.layers.tokens import Tokenise, Tokens, check_length, unread, windows
+from whichone.schema import Passage, Question
+
+Layout = Literal["separate", "per-option", "single-pass"]
+Place = tuple[int, slice]  # Which sequence, and where in it.
+
+
+@dataclass(frozen=True)
+class Input:
+    """One sequence for the encoder, with its segment numbers."""
+
+    ids: list[int]
+    segments: list[int]
+
+
+@dataclass(frozen=True)
+class Window:
+    """The sequences for one window of a question, and where its parts lie.
+
+    `passage` and `question` have one place, or one for each option. `summaries` is what stands for each option where
+    there is no matching network: its sequence's class token if it has a sequence to itself, and else its own tokens.
+    """
+
+    inputs: list[Input]
+    passage: list[Place]
+    question: list[Place]
+    options: list[Place]
+    summaries: list[Place]
+
+
+@dataclass(frozen=True)
+class Windows:
+    windows: list[Window]
+    warnings: tuple[str, ...]
+
+
+class _Template:
+    """A tokenizer's own special tokens and segments around one text or two, learnt from an example."""
+
+    def __init__(self, example: Encoding) -> None:
+        self.slots: list[tuple[int | None, int]] = []  # A special token, or None for a text; and its segment.
+        previous = None
+        for token, segment, text in zip(example.ids, example.type_ids, example.sequence_ids, strict=True):
+            if text is None or text != previous:
+                self.slots.append((token if text is None else None, segment))
+            previous = text
+        self.overhead = sum(token is not None for token, _ in self.slots)
+
+    def fill(self, *texts: Sequence[int]) -> tuple[Input, list[slice]]:
+        made, spans = Input([], []), list[slice]()
+        for token, segment in self.slots:
+            ids = texts[len(spans)] if token is None else [token]
+            if token is None:
+                spans.append(slice(len(made.ids), len(made.ids) + len(ids)))
+            made.ids.extend(ids)
+            made.segments.extend([segment] * len(ids))
+        return made, spans
+
+    def class_token(self, made: Input) -> slice:
+        """First in BERT and its kin; last in XLNet, and in T5, where the end token stands in for it."""
+        return slice(0, 1) if self.slots[0][0] is not None else slice(len(made.ids) - 1, len(made.ids))
+
+
+class TunedLayout:
+    """No sequence is longer than `longest`. Every option of a question sees the same windows of the passage."""
+
+    def __init__(self, model: Pretrained, layout: Layout, longest: int) -> None:
+        self.layout, self.longest = layout, longest
+        self.tokenise = Tokenise(model)
+        self.one, self.two = (_Template(self.tokenise.tokenizer.encode(*texts)) for texts in (["a"], ["a", "b"]))
+        self.single_pass = SinglePass(model, longest, longest) if layout == "single-pass" else None
+
+    def __call__(self, passage: Passage) -> list[Windows]:
+        if self.single_pass is not None:
+            return [Windows([*map(_single, asked.prompts)], asked.warnings) for asked in self.single_pass(passage)]
+        text = self.tokenise.passage(passage)
+        return [self._question(text, question) for question in passage.questions]
+
+    def _question(self, passage: Tokens, question: Question) -> Windows:
+        stem, options = self.tokenise(question.text), [self.tokenise(option) for option in question.options]
+        asked = len(stem.ids) + max(len(option.ids) for option in options)
+        if self.layout == "separate":
+            size, make = self.longest - self.one.overhead, self._separate
+            check_length(question, asked, size)
+        else:  # Keep at least a quarter of the sequence for the passage.
+            size, make = self.longest - self.two.overhead - asked, self._per_option
+            check_length(question, asked, self.longest * 3 // 4 - self.two.overhead)
+        offered = [option.ids for option in options]
+        made = [make(passage.ids[window], stem.ids, offered) for window in windows(len(passage.ids), size)]
+        return Windows(made, unread(passage, stem, options))
+
+    def _separate(self, passage: list[int], question: list[int], options: list[list[int]]) -> Window:
+        filled = [self.one.fill(text) for text in (passage, question, *options)]
+        places = [(number, spans[0]) for number, (_, spans) in enumerate(filled)]
+        return Window([made for made, _ in filled], places[:1], places[1:2], places[2:], places[2:])
+
+    def _per_option(self, passage: list[int], question: list[int], options: list[list[int]]) -> Window:
+        window = Window([], [], [], [], [])
+        for number, option in enumerate(options):
+            made, (first, second) = self.two.fill(passage, question + option)
+            window.inputs.append(made)
+            window.passage.append((number, first))
+            window.question.append((number, slice(second.start, second.start + len(question))))
+            window.options.append((number, slice(second.start + len(question), second.stop)))
+            window.summaries.append((number, self.two.class_token(made)))
+        return window
+
+
+def _single(prompt: Prompt) -> Window:
+    options = [(0, span) for span in prompt.options]
+    return Window(
+        [Input([*prompt.ids], [0] * len(prompt.ids))], [(0, prompt.passage)], [(0, prompt.question)], options, options
+    )

@@ -1,0 +1,35 @@
+"""Folders that a release wrote still answer and resume. The fixtures are never regenerated."""
+
+import json
+import shutil
+
+import pytest
+import tiny
+
+import whichone
+
+
+@pytest.fixture(params=["haf", "stanford-ar", "gated-attention", "dcmn-frozen", "dcmn"])
+def stored(request, root, t5, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(t5, "tiny-t5")  # The fixtures name their encoder so.
+    return shutil.copytree(
+        root / "tests" / "fixtures" / "models" / "version-1" / request.param, tmp_path / request.param
+    )
+
+
+def probabilities(reader):
+    return [each for answer in reader.answer_all(tiny.bank()[:2]) for each in answer.probabilities]
+
+
+def test_version_1_answers_as_it_did(stored):
+    expected = json.loads((stored / "expected.json").read_text())["answers"]
+    assert probabilities(whichone.load(stored, precision="fp32")) == pytest.approx(expected, abs=1e-4)
+
+
+def test_version_1_resumes_as_it_did(stored):
+    expected = json.loads((stored / "expected.json").read_text())["after_one_more_epoch"]
+    arguments = {"output": stored, "resume": True, "epochs": 2, "precision": "fp32", "device": "cpu"}
+    assert probabilities(whichone.train(stored.name, tiny.bank(), tiny.bank(), **arguments)) == pytest.approx(
+        expected, abs=2e-3
+    )
