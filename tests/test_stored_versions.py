@@ -28,8 +28,9 @@ def test_version_1_answers_as_it_did(stored):
 
 
 def test_version_1_resumes_as_it_did(stored):
-    expected = json.loads((stored / "expected.json").read_text())["after_one_more_epoch"]
-    arguments = {"output": stored, "resume": True, "epochs": 2, "precision": "fp32", "device": "cpu"}
-    assert probabilities(whichone.train(stored.name, tiny.bank(), tiny.bank(), **arguments)) == pytest.approx(
-        expected, abs=2e-3
+    expected = json.loads((stored / "expected.json").read_text())["dev_loss_after_one_more_epoch"]
+    whichone.train(
+        stored.name, tiny.bank(), tiny.bank(), output=stored, resume=True, epochs=2, precision="fp32", device="cpu"
     )
+    _, last = map(json.loads, (stored / "metrics.jsonl").read_text().splitlines())
+    assert last["dev_loss"] == pytest.approx(expected, abs=1e-3)

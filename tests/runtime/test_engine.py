@@ -126,10 +126,13 @@ def test_prompts_run_side_by_side_come_back_in_order(t5, threads):
 
 
 @pytest.mark.parametrize("runtime", ["torch", "onnx"])
-def test_attention_is_the_stock_model_s(t5, runtime):
+def test_attention_is_the_stock_model_s_with_the_passage_moved_far_away(t5, runtime):
     prompt = Prompt(tuple(IDS), slice(0, 200), slice(200, 200), (slice(210, 215), slice(215, 299)))
     with torch.no_grad():
         model = T5EncoderModel.from_pretrained(t5, attn_implementation="eager")
         whole = torch.cat(model(torch.tensor([IDS]), output_attentions=True).attentions)
+        bias = model.encoder.block[0].layer[0].SelfAttention.compute_bias(300, 300)
+    whole[..., :210] *= (bias[..., -1:, :1] - bias[..., :210]).exp()
+    whole /= whole.sum(-1, keepdim=True)
     expected = torch.stack([0 * whole[:, :, 0], *(whole[:, :, span].mean(2) for span in prompt.options)], 2)
     torch.testing.assert_close(next(engine(t5, runtime).each([prompt], attention=True)).attention, expected)

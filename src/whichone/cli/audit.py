@@ -13,6 +13,7 @@ from rich.console import Console
 
 from whichone import banks
 from whichone.analysis import audit as auditing
+from whichone.analysis.audit.doubts import SUSPECT_KEY
 from whichone.cli import reading, running
 from whichone.formats.reading import read_with_summary
 from whichone.loading import DEFAULT_MODEL, LARGE_MODEL, load
@@ -32,7 +33,7 @@ def audit(
     ] = False,
     threshold: Annotated[
         float, typer.Option(metavar="SCORE", help="Flag a key when the model is this sure that it is wrong.")
-    ] = auditing.SUSPECT_KEY,
+    ] = SUSPECT_KEY,
     as_json: running.Json = False,
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit with 1 if anything is flagged or was skipped.")

@@ -17,7 +17,8 @@ class Pass:
     """One pass of an encoder: `states` [tokens, layers * width].
 
     If spans were watched and the encoder is a T5, `attention` [all layers, heads, spans, tokens] is where the tokens
-    of each span looked, on average.
+    of each span look, on average, if all that comes before the spans is equally far away. As it is, heads that look at
+    nearby words would always favour the passage's last sentence.
     """
 
     states: Tensor
@@ -68,6 +69,8 @@ class Encoder(nn.Module):
         rows, groups = (tensor.to(inputs[0].device) for tensor in averaging(watched))
         first, tokens = self.stack.block[0].layer[0].SelfAttention, inputs[0].shape[1]
         bias, layers = first.compute_bias(tokens, tokens)[0, :, rows], []
+        far = torch.tensor(first.relative_attention_num_buckets // 2 - 1, device=rows.device)
+        bias[..., : rows[0]] = first.relative_attention_bias(far)[:, None, None]
         for block, states in zip(self.stack.block, inputs, strict=False):
             x, attention = block.layer[0].layer_norm(states[0]), block.layer[0].SelfAttention
             q, k = (each.unflatten(1, (first.n_heads, -1)) for each in (attention.q(x[rows]), attention.k(x)))

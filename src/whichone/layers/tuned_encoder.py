@@ -42,7 +42,7 @@ class TunedEncoder(nn.Module):
         Padding always goes on the right. XLNet's tokenizer pads on the left only so that the class token is found
         last; its positions are relative, so the side changes nothing, and the layouts say where that token is.
         """
-        device, states = next(self.parameters()).device, {}
+        device, states = next(self.parameters()).device, dict[int, Tensor]()
         left = sorted(range(len(inputs)), key=lambda number: -len(inputs[number].ids))
         while left:
             group = [number for number in left if 4 * len(inputs[number].ids) >= 3 * len(inputs[left[0]].ids)]

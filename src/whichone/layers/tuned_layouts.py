@@ -79,7 +79,8 @@ class TunedLayout:
     def __init__(self, model: Pretrained, layout: Layout, longest: int) -> None:
         self.layout, self.longest = layout, longest
         self.tokenise = Tokenise(model)
-        self.one, self.two = (_Template(self.tokenise.tokenizer.encode(*texts)) for texts in (["a"], ["a", "b"]))
+        self.one = _Template(self.tokenise.tokenizer.encode("a"))
+        self.two = _Template(self.tokenise.tokenizer.encode("a", "b"))
         self.single_pass = SinglePass(model, longest, longest) if layout == "single-pass" else None
 
     def __call__(self, passage: Passage) -> list[Windows]:

@@ -97,4 +97,9 @@ class FrozenScorer(SinglePassScorer):
             self.checked = True
 
     def logits(self, prompt: Prompt, states: Tensor) -> Tensor:
-        return self.head.window(prompt, states)
+        threads = torch.get_num_threads()
+        torch.set_num_threads(1)  # The head is tiny, and idle threads would spin on the cores that the encoder needs.
+        try:
+            return self.head.window(prompt, states)
+        finally:
+            torch.set_num_threads(threads)

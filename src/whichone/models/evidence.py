@@ -37,4 +37,4 @@ def overlap(passage: str, spans: Sequence[tuple[int, int]], question: Question) 
 
 def mixed(own: np.ndarray, by_words: np.ndarray, share: float) -> np.ndarray:
     """A model's own weights, with `share` of them given over to word overlap."""
-    return (1 - share) * shares(own) + share * by_words
+    return shares((1 - share) * shares(own) + share * by_words)

@@ -17,7 +17,7 @@ from whichone.models import evidence as weighing
 from whichone.models.scorer import Scorer, Scores
 from whichone.schema import Passage
 
-SHARPNESS = 8.0
+HIGHEST_POWER = 8
 
 # Chosen on half of ExpMRC's passages, by benchmarks/evidence.py.
 EVIDENCE_LAYERS = (0.5, 1.0)  # As shares of the encoder's depth.
@@ -44,12 +44,15 @@ class Encode(Protocol):
 
 
 def window_weights(logits: Tensor) -> Tensor:
-    """[windows, options] -> [windows]. One that holds the evidence is sure, and a plain mean would drown it."""
-    return (SHARPNESS * logits.detach().log_softmax(-1).amax(-1)).softmax(0)
+    """[windows, options] -> [windows]: each window's confidence, to the power of the number of windows.
+
+    A window that holds the evidence is sure, and the more windows there are, the more a plain mean would drown it.
+    """
+    return (min(len(logits), HIGHEST_POWER) * logits.detach().log_softmax(-1).amax(-1)).softmax(0)
 
 
 def combine_windows(logits: Tensor) -> Tensor:
-    """[windows, options] -> [options]: the windows' log-probabilities, weighted by how sure each window is."""
+    """[windows, options] -> [options]: the weighted mean of the windows' log-probabilities."""
     return logits[0] if len(logits) == 1 else window_weights(logits) @ logits.log_softmax(-1)
 
 

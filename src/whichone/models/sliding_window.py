@@ -12,7 +12,7 @@ from whichone.schema import Passage
 
 # Both were chosen on RACE dev, by benchmarks/sliding_window.py.
 WINDOW = 20
-TEMPERATURE = 5.0
+TEMPERATURE = 2.15
 
 
 def _words(words: str) -> list[str]:

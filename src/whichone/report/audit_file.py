@@ -27,7 +27,8 @@ def write_audit(
 ) -> None:
     """The suffix chooses the format. JSON Lines holds every finding; the rest, those flagged and any skips."""
     suffix = path.suffix.lower()
-    table = [*rows(findings, bank), *(["skipped", notice.place, "", "", notice.reason] for notice in summary.skipped)]
+    table = list(rows(findings, bank))
+    table += [["skipped", notice.place, "", "", notice.reason] for notice in summary.skipped]
     if suffix == ".xlsx":
         workbook.write_rows(table, path)
     elif suffix == ".csv":

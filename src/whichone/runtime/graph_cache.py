@@ -18,7 +18,7 @@ from whichone.schema import InputError
 
 log = logging.getLogger(__name__)
 
-GRAPH_VERSION = 2  # Raise it with any change to t5_graph.py, so that graphs already on disk are rebuilt.
+GRAPH_VERSION = 3  # Raise it with any change to t5_graph.py, so that graphs already on disk are rebuilt.
 
 
 def exportable(model: Pretrained) -> bool:

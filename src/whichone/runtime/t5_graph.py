@@ -65,8 +65,8 @@ def _buckets(count: int, farthest: int) -> Tensor:
     return (distance > 0) * side + torch.where(distance.abs() < exact, distance.abs(), far.clamp(max=side - 1))
 
 
-def _position_bias(graph: _Graph, config: Mapping[str, Any]) -> str:
-    """[1, heads, tokens, tokens], computed once for all layers."""
+def _position_bias(graph: _Graph, config: Mapping[str, Any]) -> tuple[str, str]:
+    """[1, heads, tokens, tokens], computed once for all layers; and its `rows`, with all before them far away."""
     op, constant = graph.op, graph.constant
     farthest = config.get("relative_attention_max_distance", 128)
     buckets = constant(_buckets(len(graph.weights["positions"]), farthest))
@@ -77,7 +77,10 @@ def _position_bias(graph: _Graph, config: Mapping[str, Any]) -> str:
     heads = graph.weights["positions"].shape[1]
     columns = op("Expand", op("Reshape", column, constant([1, -1])), constant([heads, 1]))
     shape = op("Concat", constant([1, heads]), op("Shape", column), axis=0)
-    return op("Reshape", op("GatherElements", by_distance, columns, axis=1), shape)
+    bias = op("Reshape", op("GatherElements", by_distance, columns, axis=1), shape)
+    far_behind = op("Gather", by_distance, constant([[0]]), axis=1)
+    before = op("Less", position, op("Gather", "rows", constant(0)))
+    return bias, op("Where", before, far_behind, op("Gather", bias, "rows", axis=2))
 
 
 def _attention(graph: _Graph, q: str, k: str, bias: str, heads: int) -> str:
@@ -90,9 +93,9 @@ def _attention(graph: _Graph, q: str, k: str, bias: str, heads: int) -> str:
 
 def _encoder(graph: _Graph, config: Mapping[str, Any], layers: Sequence[int]) -> None:
     op, linear, epsilon = graph.op, graph.linear, config.get("layer_norm_epsilon", 1e-6)
-    bias = _position_bias(graph, config)
+    bias, rows_bias = _position_bias(graph, config)
     x = op("Gather", graph.weight("embedding"), "ids")
-    states, attention, rows_bias = {}, [], op("Gather", bias, "rows", axis=2)
+    states, attention = {}, []
     for n in range(1, max(layers) + 1):
         y = graph.norm(x, f"{n}.norm1", epsilon)
         q, k, v = (linear(y, f"{n}.{name}") for name in "qkv")

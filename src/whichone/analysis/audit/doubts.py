@@ -72,10 +72,14 @@ def _doubts(entry: Entry, reader: Reader, read: Explanation, threshold: float) -
         finding = _with_answer(entry.finding("suspect-key", message + unread, score), read)
         yield replace(finding, flagged=score >= threshold and not read.correct)
 
-    (first, one), (second, other) = sorted(zip(read.probabilities, LETTERS, strict=False), key=lambda pair: -pair[0])[
-        :2
-    ]
-    # Between just two options, an even split means only that the model does not know.
-    if 2 * second >= AMBIGUOUS and len(read.probabilities) > 2 and key in (None, one, other):
+    if torn := torn_between(read):
+        (first, one), (second, other) = torn
         message = f"{reader.name} finds support for both {one} ({first:.0%}) and {other} ({second:.0%})."
         yield _with_answer(entry.finding("ambiguous", message + unread, 2 * second), read)
+
+
+def torn_between(answer: Answer) -> list[tuple[float, str]] | None:
+    """The two options that share the model's belief. With no third, an even split means only that it does not know."""
+    top = sorted(zip(answer.probabilities, LETTERS, strict=False), key=lambda pair: -pair[0])[:2]
+    even = 2 * top[1][0] >= AMBIGUOUS and len(answer.probabilities) > 2
+    return top if even and answer.question.key in (None, top[0][1], top[1][1]) else None
