@@ -20,8 +20,8 @@ from whichone.schema import Passage
 HIGHEST_POWER = 8
 
 # Chosen on half of ExpMRC's passages, by benchmarks/evidence.py.
-EVIDENCE_LAYERS = (0.5, 1.0)  # As shares of the encoder's depth.
-QUESTION_SHARE = 0.5  # The rest is the option's attention.
+EVIDENCE_LAYERS = (5 / 6, 1.0)  # As shares of the encoder's depth.
+QUESTION_SHARE = 0.25  # The rest is the option's attention.
 OVERLAP_SHARE = 0.25
 
 
