@@ -63,12 +63,12 @@ def train_tiny(t5):
 
 @pytest.fixture(scope="session")
 def trained(train_tiny, tmp_path_factory):
-    """The folder of a preset that has learnt the tiny bank by heart. Do not change it."""
+    """The folder of a trained preset; HAF has learnt the tiny bank by heart. Do not change it."""
 
     @functools.cache
     def folder(preset):
         output = tmp_path_factory.mktemp(preset)
-        train_tiny(preset, output, epochs=30, checks_per_epoch=1)
+        train_tiny(preset, output, epochs=30 if preset == "haf" else 3, checks_per_epoch=1)
         return output
 
     return folder

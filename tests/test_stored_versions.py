@@ -32,5 +32,5 @@ def test_version_1_resumes_as_it_did(stored):
     whichone.train(
         stored.name, tiny.bank(), tiny.bank(), output=stored, resume=True, epochs=2, precision="fp32", device="cpu"
     )
-    _, last = map(json.loads, (stored / "metrics.jsonl").read_text().splitlines())
+    *_, last = map(json.loads, (stored / "metrics.jsonl").read_text().splitlines())
     assert last["dev_loss"] == pytest.approx(expected, abs=1e-3)

@@ -42,7 +42,7 @@ class Progress:
         level = logging.DEBUG
         if (now := time.monotonic()) >= self._next_line and self.done < self.total:
             level, self._next_line = logging.INFO, now + SECONDS_BETWEEN_LINES
-        log.log(level, "%s", self, extra={"progress": self})
+        log.log(level, "%s", str(self), extra={"progress": self})
 
     def __str__(self) -> str:
         each = (time.monotonic() - self._started) / max(self.done - self._resumed, 1)

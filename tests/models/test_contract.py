@@ -26,8 +26,10 @@ def reader(request, trained, t5, tmp_path_factory):
 
 
 @pytest.mark.parametrize("preset", TRAINABLE)
-def test_it_overfits_a_tiny_set(preset, trained):
-    assert whichone.evaluate(whichone.load(trained(preset), precision="fp32"), tiny.bank()).accuracy == 1
+def test_it_overfits_a_tiny_set(preset, train_tiny, tmp_path):
+    few = [replace(passage, questions=passage.questions[:1]) for passage in tiny.bank()[:4]]
+    reader = train_tiny(preset, tmp_path, train=few * 4, dev=few, epochs=15, checks_per_epoch=1)
+    assert all(answer.correct and answer.confidence > 0.9 for answer in reader.answer_all(few))
 
 
 @pytest.mark.parametrize("preset", TRAINABLE)

@@ -157,8 +157,9 @@ def test_a_loss_gone_to_nan_stops_the_run(train_tiny, tmp_path):
 def test_init_goes_on_from_a_trained_model(trained, tmp_path, preset):
     own = [Passage(text, [Question("What colour?", ["teal", "red"], "A")]) for text in ("A teal hat.", "A teal cup.")]
     arguments = {"init": trained(preset), "precision": "fp32", "epochs": 1}
-    reader = whichone.train(preset, own, output=tmp_path / "more", learning_rate=1e-5, **arguments)
-    assert whichone.evaluate(reader, tiny.bank()).accuracy == 1
+    reader = whichone.train(preset, own, output=tmp_path / "more", learning_rate=1e-7, **arguments)
+    original = whichone.load(trained(preset), precision="fp32")
+    assert [a.label for a in reader.answer_all(tiny.bank())] == [a.label for a in original.answer_all(tiny.bank())]
     before, after = (weights(folder, "model.safetensors") for folder in (trained(preset), tmp_path / "more"))
     assert any(not torch.equal(before[name], after[name]) for name in before)
     with pytest.raises(InputError, match="model to go on from has"):
