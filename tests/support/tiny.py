@@ -62,7 +62,9 @@ def t5(folder, seed=0, feed_forward="gated-gelu"):
 
     sizes = {"d_model": 16, "d_kv": 4, "d_ff": 24, "num_layers": 3, "num_decoder_layers": 1, "num_heads": 2}
     words = _save_tokenizer(folder, "$A </s>")
-    config = T5Config(vocab_size=words, feed_forward_proj=feed_forward, decoder_start_token_id=0, **sizes)
+    config = T5Config(
+        vocab_size=words, feed_forward_proj=feed_forward, decoder_start_token_id=0, dropout_rate=0.0, **sizes
+    )
     return _save_network(T5ForConditionalGeneration(config), folder, seed)
 
 
