@@ -20,7 +20,7 @@ import whichone
 from whichone import banks
 
 PEER = "google-bert/bert-base-uncased"
-TURNS = 4
+TURNS = 3
 QUIZ = Path(__file__).parents[1] / "examples" / "quiz.jsonl"
 
 
