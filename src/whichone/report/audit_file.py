@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from whichone.analysis.audit.finding import Finding
@@ -22,17 +22,21 @@ def how_it_was_read(summary: Summary) -> str:
     return "\n".join([str(summary), *skipped, *map(str, summary.warnings)])
 
 
+def _table(findings: Sequence[Finding], bank: Sequence[Passage], summary: Summary) -> Iterator[list[str | float]]:
+    yield from rows(findings, bank)
+    for notice in summary.skipped:
+        yield ["skipped", notice.place, "", "", notice.reason]
+
+
 def write_audit(
     path: Path, findings: Sequence[Finding], bank: Sequence[Passage], summary: Summary, model: str | None
 ) -> None:
     """The suffix chooses the format. JSON Lines holds every finding; the rest, those flagged and any skips."""
     suffix = path.suffix.lower()
-    table = list(rows(findings, bank))
-    table += [["skipped", notice.place, "", "", notice.reason] for notice in summary.skipped]
     if suffix == ".xlsx":
-        workbook.write_rows(table, path)
+        workbook.write_rows(_table(findings, bank, summary), path)
     elif suffix == ".csv":
-        delimited.write_rows(table, path, ",")
+        delimited.write_rows(_table(findings, bank, summary), path, ",")
     elif suffix == ".jsonl":
         write_text(path, "".join(json.dumps(finding.to_dict()) + "\n" for finding in findings))
     else:
