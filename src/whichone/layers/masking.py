@@ -4,19 +4,28 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
+
+T = TypeVar("T")
 
 
 def pad(sequences: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
     """Stack [length, ...] tensors as [batch, longest, ...] with a mask [batch, longest]; `longest` is at least 1."""
-    padded = pad_sequence(list(sequences), batch_first=True)
-    if padded.shape[1] == 0:
-        padded = padded.new_zeros(len(sequences), 1, *padded.shape[2:])
-    lengths = torch.tensor([len(sequence) for sequence in sequences], device=padded.device)
-    return padded, torch.arange(padded.shape[1], device=padded.device) < lengths[:, None]
+    return pad_joined(torch.cat(list(sequences)), [len(sequence) for sequence in sequences])
+
+
+def pad_joined(tokens: Tensor, lengths: Sequence[int]) -> tuple[Tensor, Tensor]:
+    """`pad` for sequences that lie end to end.
+
+    It takes one copy, and so does its gradient. That of `pad_sequence` copies the whole batch once a sequence.
+    """
+    mask = torch.arange(max(*lengths, 1)) < torch.tensor(lengths)[:, None]
+    places = mask.flatten().nonzero()[:, 0].to(tokens.device)
+    padded = tokens.new_zeros(mask.numel(), *tokens.shape[1:]).index_copy_(0, places, tokens)
+    return padded.unflatten(0, mask.shape), mask.to(tokens.device)
 
 
 def masked_softmax(scores: Tensor, mask: Tensor, dim: int) -> Tensor:
@@ -30,7 +39,7 @@ def masked_mean(states: Tensor, mask: Tensor) -> Tensor:
     return (states * mask[..., None]).sum(-2) / mask.sum(-1, keepdim=True).clamp(min=1)
 
 
-def groups(items: Sequence[Tensor], sizes: Iterable[int]) -> list[list[Tensor]]:
+def groups(items: Iterable[T], sizes: Iterable[int]) -> list[list[T]]:
     """Consecutive runs of `items`, such as each passage's sentences."""
     remaining = iter(items)
     return [list(itertools.islice(remaining, size)) for size in sizes]

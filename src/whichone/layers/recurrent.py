@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Sequence
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import PackedSequence
+
+# A gradient times the slope of the function, given its output.
+_SIGMOID, _TANH = torch.ops.aten.sigmoid_backward.grad_input, torch.ops.aten.tanh_backward.default
 
 
 class BiGRU(nn.Module):
@@ -33,11 +35,10 @@ class BiGRU(nn.Module):
 
     def fast(self, tokens: Tensor, lengths: Sequence[int]) -> Tensor:
         order, running = _packing(lengths)
-        w_ih, w_hh, b_ih, b_hh = (torch.stack(pair) for pair in zip(*self.gru.all_weights, strict=True))
-        inputs = torch.baddbmm(b_ih[:, None], tokens.index_select(0, order.flatten()).view(2, *tokens.shape), w_ih.mT)
+        weights = [torch.stack(pair) for pair in zip(*self.gru.all_weights, strict=True)]
         with torch.autocast("cpu", enabled=False):
-            packed = _Recurrence.apply(inputs.to(w_hh.dtype), w_hh, b_hh, running.tolist())
-        return torch.cat([way.index_select(0, back) for way, back in zip(packed, order.argsort(), strict=True)], -1)
+            states: Tensor = _Recurrence.apply(tokens.to(weights[0].dtype), order, running.tolist(), *weights)
+        return states
 
 
 def _packing(lengths: Sequence[int]) -> tuple[Tensor, Tensor]:
@@ -51,43 +52,70 @@ def _packing(lengths: Sequence[int]) -> tuple[Tensor, Tensor]:
 
 
 class _Recurrence(torch.autograd.Function):
-    """Both directions' time loop at once, with its gradient written out. Tensors are [2, packed tokens, ...].
+    """Both directions at once, with the gradient written out. Inside, tensors are [2, packed tokens, ...].
 
     r = sigmoid(x_r + h W_r + b_r)      n  = tanh(x_n + r * (h W_n + b_n))
     z = sigmoid(x_z + h W_z + b_z)      h' = (1 - z) * n + z * h
+
+    Each step writes into its rows of a few large tensors, so that nothing of their size is copied.
     """
 
     @staticmethod
-    def forward(ctx: Any, inputs: Tensor, weight: Tensor, bias: Tensor, running: list[int]) -> Tensor:
-        hidden, transposed = weight.shape[-1], weight.mT.contiguous()
-        h, steps = inputs.new_zeros(2, running[0], hidden), []
-        for x in inputs.split(running, 1):
-            before = h[:, : x.shape[1]]
-            recurrent = torch.baddbmm(bias[:, None], before, transposed)
-            r, z = (x[..., : 2 * hidden] + recurrent[..., : 2 * hidden]).sigmoid_().chunk(2, -1)
-            n = torch.addcmul(x[..., 2 * hidden :], r, recurrent[..., 2 * hidden :]).tanh_()
-            h = torch.lerp(n, before, z)
-            steps.append((h, before, r, z, n, recurrent[..., 2 * hidden :]))
-        states, *kept = (torch.cat(column, 1) for column in zip(*steps, strict=True))
-        ctx.save_for_backward(weight, *kept)
+    def forward(ctx: Any, tokens: Tensor, order: Tensor, running: list[int], *weights: Tensor) -> Tensor:
+        w_ih, w_hh, b_ih, b_hh = weights
+        hidden, transposed = w_hh.shape[-1], w_hh.mT.contiguous()
+        bias = torch.cat([(b_ih + b_hh)[:, : 2 * hidden], b_hh[:, 2 * hidden :]], 1)[:, None]
+        bias_x_n = b_ih[:, None, 2 * hidden :]
+        packed = tokens.index_select(0, order.flatten()).view(2, *tokens.shape)
+        gates = packed @ w_ih.mT  # x without its bias, and after each step r, z and n.
+        recurrent_n, states = tokens.new_empty(2, 2, len(tokens), hidden)
+
+        before = tokens.new_zeros(2, running[0], hidden)
+        columns = (gates[..., : 2 * hidden], *gates.chunk(3, -1), recurrent_n, states)
+        for r_and_z, r, z, n, kept, h in _steps(columns, running):
+            before = before[:, : h.shape[1]]
+            for_r_and_z, for_n = torch.baddbmm(bias, before, transposed).split_with_sizes((2 * hidden, hidden), -1)
+            r_and_z.add_(for_r_and_z).sigmoid_()
+            n.copy_(torch.addcmul(n, r, kept.copy_(for_n)).add_(bias_x_n).tanh_())
+            before = torch.lerp(n, before, z, out=h)
+
+        ctx.save_for_backward(packed, gates, recurrent_n, states, order, w_ih, w_hh)
         ctx.running = running
-        return states
+        return states.flatten(0, 1).index_select(0, _unpacking(order).T.flatten()).view(len(tokens), -1)
 
     @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:
-        weight, before, r, z, n, recurrent_n = ctx.saved_tensors
-        by_n = (1 - z) * (1 - n * n)  # How h' changes with what goes into each of the three activations.
-        by_z = (before - n) * z * (1 - z)
-        by_r = by_n * recurrent_n * r * (1 - r)
-        d_recurrent = torch.stack([by_r, by_z, by_n * r], 2)
-        d_h = gradients[0].clone(memory_format=torch.contiguous_format)
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        packed, gates, recurrent_n, states, order, w_ih, w_hh = ctx.saved_tensors
+        running, hidden = ctx.running, w_hh.shape[-1]
+        rows = 2 * order + torch.arange(2)[:, None]
+        d_states = gradients[0].reshape(-1, hidden).index_select(0, rows.flatten()).view_as(states)
+        earlier = [h[:, :count] for h, count in zip(states.split(running, 1), running[1:], strict=False)]
+        befores = torch.cat([states.new_zeros(2, running[0], hidden), *earlier], 1)
 
-        steps = list(zip(*(tensor.split(ctx.running, 1) for tensor in (d_h, d_recurrent, z)), strict=True))
-        for (d_now, d_gates, z_now), (d_before, _, _) in itertools.pairwise(reversed(steps)):
-            through_gates = d_gates.mul_(d_now[:, :, None]).flatten(2)
-            d_before[:, : d_now.shape[1]] += torch.baddbmm(d_now * z_now, through_gates, weight)
-        steps[0][1].mul_(steps[0][0][:, :, None])
+        d_all = gates.new_empty(*gates.shape[:2], 4 * hidden)  # For x_n; for r and z, on both sides; for h W_n + b_n.
+        d_inputs, d_recurrent = d_all[..., : 3 * hidden], d_all[..., hidden:]
+        columns = (d_states, *gates.chunk(3, -1), recurrent_n, befores, *d_all.chunk(4, -1), d_recurrent)
+        carried = states.new_zeros(2, 0, hidden)
+        for d_h, r, z, n, for_n, before, d_n, d_r, d_z, d_for_n, d_step in reversed(_steps(columns, running)):
+            d_h[:, : carried.shape[1]].add_(carried)
+            carried = d_h * z
+            d_n.copy_(_TANH(d_h - carried, n))
+            _SIGMOID((before - n).mul_(d_h), z, grad_input=d_z)
+            _SIGMOID(d_n * for_n, r, grad_input=d_r)
+            torch.mul(d_n, r, out=d_for_n)
+            carried.baddbmm_(d_step, w_hh)
 
-        d_inputs = torch.cat([d_recurrent[:, :, :2].flatten(2), by_n * d_h], -1)
-        d_recurrent = d_recurrent.flatten(2)
-        return d_inputs, d_recurrent.mT @ before, d_recurrent.sum(1), None
+        d_packed = (d_inputs @ w_ih.roll(hidden, 1)).flatten(0, 1)  # `roll` turns r, z, n into n, r, z.
+        forwards, backwards = (d_packed.index_select(0, places) for places in _unpacking(order))
+        sums = d_all.sum(1)
+        d_w_ih, d_b_ih = (d_inputs.mT @ packed).roll(-hidden, 1), sums[:, : 3 * hidden].roll(-hidden, 1)
+        return forwards.add_(backwards), None, None, d_w_ih, d_recurrent.mT @ befores, d_b_ih, sums[:, hidden:]
+
+
+def _unpacking(order: Tensor) -> Tensor:
+    """Where each token lies among both directions' packed tokens, [2, tokens]."""
+    return torch.empty_like(order).scatter_(1, order, torch.arange(order.numel()).view_as(order))
+
+
+def _steps(tensors: Sequence[Tensor], running: list[int]) -> list[tuple[Tensor, ...]]:
+    return list(zip(*(tensor.split(running, 1) for tensor in tensors), strict=True))

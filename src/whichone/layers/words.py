@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from torch import Tensor, nn
 
 from whichone import text
+from whichone.layers.dropout import Dropout
 from whichone.schema import Passage
 
 EMPTY, UNKNOWN = 0, 1  # An empty text is the one token EMPTY, so that every text has a state.
@@ -94,7 +95,7 @@ class WordNetwork(nn.Module):
     def __init__(self, config: WordConfig, words: int) -> None:
         super().__init__()
         self.embedding = nn.Embedding(RESERVED + words, config.embedding_size, sparse=True)
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
 
     def attend(self, passages: Sequence[Indexed]) -> tuple[Tensor, Tensor | None]:
         """Scores [questions, options], minus infinity where a question has no such option, and each option's
@@ -104,8 +105,8 @@ class WordNetwork(nn.Module):
     def forward(self, passages: Sequence[Indexed]) -> Tensor:
         return self.attend(passages)[0]
 
-    def read(self, gru: nn.Module, texts: Texts) -> Sequence[Tensor]:
-        """Each text's states [tokens, 2 * hidden], with dropout on the words' vectors and on the states."""
+    def read(self, gru: nn.Module, texts: Texts) -> Tensor:
+        """The texts' states end to end, [tokens, 2 * hidden], with dropout on the words' vectors and on the states."""
         vectors = self.dropout(self.embedding(texts.ids.to(self.embedding.weight.device)))
         states: Tensor = self.dropout(gru(vectors, texts.lengths))
-        return tuple(states.split(texts.lengths))
+        return states

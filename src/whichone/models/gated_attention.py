@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 from torch import Tensor
 
-from whichone.layers.masking import masked_softmax, pad
+from whichone.layers.masking import masked_softmax, pad_joined
 from whichone.models.stanford_ar import StanfordAR
 
 
 class GatedAttention(StanfordAR):
     """Stanford AR, after each passage state is gated by the question words that it attends to."""
 
-    def passage_for(self, passage: Tensor, questions: Sequence[Tensor]) -> Tensor:
-        words, mask = pad(questions)
+    def passage_for(self, passage: Tensor, questions: Tensor, lengths: Sequence[int]) -> Tensor:
+        words, mask = pad_joined(questions, lengths)
         attention = masked_softmax(passage @ words.mT, mask[:, None, :], -1)  # [questions, tokens, question words]
         return passage * (attention @ words)

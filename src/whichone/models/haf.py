@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from whichone.layers.masking import groups, masked_mean, masked_softmax, pad
+from whichone.layers.masking import groups, masked_mean, masked_softmax, pad_joined
 from whichone.layers.recurrent import BiGRU
 from whichone.layers.words import Indexed, Texts, WordConfig, WordNetwork
 
@@ -52,31 +52,39 @@ class HAF(WordNetwork):
     def attend(self, passages: Sequence[Indexed]) -> tuple[Tensor, Tensor]:
         asked = [len(passage.offered) for passage in passages]
         offered = [count for passage in passages for count in passage.offered]
+        questions = Texts.join([passage.questions for passage in passages])
+        options = Texts.join([passage.options for passage in passages])
 
         # Word context. The passage's states do not depend on the question, so each passage is read once.
-        u_q, q_mask = pad(self.read(self.question_gru, Texts.join([p.questions for p in passages])))  # Eq. 1
-        u_p = self.read(self.passage_gru, Texts.join([p.sentences for p in passages]))  # Eq. 2
-        u_o = self.read(self.option_gru, Texts.join([p.options for p in passages]))  # Eq. 3
+        u_q = self.read(self.question_gru, questions)  # Eq. 1
+        u_p = self.read(self.passage_gru, Texts.join([passage.sentences for passage in passages]))  # Eq. 2
+        u_o = self.read(self.option_gru, options)  # Eq. 3
 
         # Question-to-passage attention: for each question, a vector for each sentence of its passage.
-        v_p: list[Tensor] = []
-        by_passage = groups(u_p, (len(passage.sentences.lengths) for passage in passages))
-        for sentences, qw, mask in zip(by_passage, self.w_qp(u_q).split(asked), q_mask.split(asked), strict=True):
-            words, word_mask = pad(sentences)
-            v_p += att(qw[:, None], mask[:, None], words[None], word_mask[None])[0].unbind()  # Eq. 7 and 8
+        qw, q_mask = pad_joined(self.w_qp(u_q), questions.lengths)
+        by_passage = u_p.split([len(passage.sentences.ids) for passage in passages])
+        found, sentences = [], [len(p.sentences.lengths) for p in passages for _ in p.offered]
+        for passage, words, own, mask in zip(passages, by_passage, qw.split(asked), q_mask.split(asked), strict=True):
+            longest = max(passage.questions.lengths)
+            y, y_mask = pad_joined(words, passage.sentences.lengths)
+            vectors, _ = att(own[:, None, :longest], mask[:, None, :longest], y[None], y_mask[None])  # Eq. 7 and 8
+            found.append(vectors.flatten(0, 1))
+        v_p = torch.cat(found)
 
         # Question-to-option attention: a vector for each option.
-        owner = torch.repeat_interleave(torch.tensor(offered, device=u_q.device))
-        options, _ = att(self.w_qo(u_q).index_select(0, owner), q_mask[owner], *pad(u_o))  # Eq. 9 and 10
-        v_o, o_mask = pad(options.split(offered))
+        qw, _ = pad_joined(self.w_qo(u_q), questions.lengths)
+        most = max(offered)
+        grid = [n for own in groups(options.lengths, offered) for n in own + [0] * (most - len(own))]
+        y, y_mask = (each.unflatten(0, (-1, most)) for each in pad_joined(u_o, grid))
+        v_o, _ = att(qw[:, None], q_mask[:, None], y, y_mask)  # Eq. 9 and 10
+        o_mask = y_mask.any(-1)
 
         if self.sentence_gru is not None:
-            lengths = [len(sentences) for sentences in v_p]
-            v_p = self.dropout(self.sentence_gru(torch.cat(v_p), lengths)).split(lengths)  # Eq. 11
+            v_p = self.dropout(self.sentence_gru(v_p, sentences))  # Eq. 11
 
         # Option-to-passage attention: one evidence vector for each question.
-        seeker, seeker_mask = (v_o, o_mask) if self.option_to_passage else (u_q, q_mask)
-        r_p, heat = att(self.w_op(seeker), seeker_mask, *pad(v_p))  # Eq. 12 and 13; `heat` is Figure 3.
+        seeker, seeker_mask = (v_o, o_mask) if self.option_to_passage else pad_joined(u_q, questions.lengths)
+        r_p, heat = att(self.w_op(seeker), seeker_mask, *pad_joined(v_p, sentences))  # Eq. 12, 13, Figure 3
         if not self.option_to_passage:
             heat = masked_mean(heat, q_mask)[:, None].expand(-1, v_o.shape[1], -1)
 

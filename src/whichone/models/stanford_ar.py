@@ -7,15 +7,16 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from whichone.layers.masking import groups, pad
+from whichone.layers.masking import pad_joined
 from whichone.layers.recurrent import BiGRU
 from whichone.layers.words import Indexed, Texts, WordConfig, WordNetwork
 
 
-def final_states(texts: Sequence[Tensor]) -> Tensor:
-    """Where each direction ends: at the last token going forwards, and at the first going backwards."""
-    hidden = texts[0].shape[-1] // 2
-    return torch.stack([torch.cat([states[-1, :hidden], states[0, hidden:]]) for states in texts])
+def final_states(states: Tensor, lengths: Sequence[int]) -> Tensor:
+    """Where each direction ends in texts that lie end to end: at the last token forwards, at the first backwards."""
+    sizes = torch.tensor(lengths, device=states.device)
+    ends, (forwards, backwards) = sizes.cumsum(0), states.chunk(2, -1)
+    return torch.cat([forwards.index_select(0, ends - 1), backwards.index_select(0, ends - sizes)], -1)
 
 
 class StanfordAR(WordNetwork):
@@ -27,22 +28,25 @@ class StanfordAR(WordNetwork):
         self.w_attend = nn.Linear(2 * config.hidden, 2 * config.hidden, bias=False)
         self.w_score = nn.Linear(2 * config.hidden, 2 * config.hidden, bias=False)
 
-    def passage_for(self, passage: Tensor, questions: Sequence[Tensor]) -> Tensor:
-        """The passage's states as each question sees them, [questions, tokens, width]. Here, all see the same."""
-        return passage.expand(len(questions), -1, -1)
+    def passage_for(self, passage: Tensor, questions: Tensor, lengths: Sequence[int]) -> Tensor:
+        """The passage's states as each question sees them, [questions or 1, tokens, width]. Here, all are alike."""
+        return passage[None]
 
     def attend(self, passages: Sequence[Indexed]) -> tuple[Tensor, None]:
         whole = Texts.join([Texts(p.sentences.ids, [len(p.sentences.ids)]) for p in passages])
-        read = self.read(self.passage_gru, whole)
-        asked = self.read(self.question_gru, Texts.join([p.questions for p in passages]))
-        options = final_states(self.read(self.option_gru, Texts.join([p.options for p in passages])))
+        questions, options = Texts.join([p.questions for p in passages]), Texts.join([p.options for p in passages])
+        read = self.read(self.passage_gru, whole).split(whole.lengths)
+        asked = self.read(self.question_gru, questions)
+        choices = final_states(self.read(self.option_gru, options), options.lengths)
 
         summaries = []
-        for passage, questions in zip(read, groups(asked, (len(p.offered) for p in passages)), strict=True):
-            states = self.passage_for(passage, questions)
-            attention = torch.einsum("qw,qtw->qt", self.w_attend(final_states(questions)), states).softmax(-1)
-            summaries.append(torch.einsum("qt,qtw->qw", attention, states))
+        words = asked.split([len(p.questions.ids) for p in passages])
+        queries = self.w_attend(final_states(asked, questions.lengths)).split([len(p.offered) for p in passages])
+        for passage, states, own, query in zip(passages, read, words, queries, strict=True):
+            seen = self.passage_for(states, own, passage.questions.lengths)
+            attention = torch.einsum("qw,qtw->qt", query, seen).softmax(-1)
+            summaries.append(torch.einsum("qt,qtw->qw", attention, seen))
 
-        padded, offered = pad(options.split([count for p in passages for count in p.offered]))
+        padded, offered = pad_joined(choices, [count for p in passages for count in p.offered])
         scores = torch.einsum("qw,qow->qo", self.w_score(torch.cat(summaries)), padded)
         return scores.float().masked_fill(~offered, -torch.inf), None
