@@ -57,6 +57,14 @@ def test_the_last_of_eight_options_can_win(default):
     assert default.answer("Mina painted her boat yellow.", "What colour is Mina's boat?", colours).label == "H"
 
 
+def test_int8_keeps_the_real_encoder_s_answers(root):
+    """The real encoder has tokens far larger than the rest, which a random one lacks."""
+    bank = whichone.read(root / "examples" / "quiz.jsonl")[:1]
+    exact, rounded = (whichone.load(precision=precision).answer_all(bank) for precision in ("fp32", "int8"))
+    for one, other in zip(exact, rounded, strict=True):
+        assert other.probabilities == pytest.approx(one.probabilities, abs=0.05)
+
+
 def test_the_wheel_answers_the_demo_outside_the_checkout(root, tmp_path):
     install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", tmp_path / "site", root]
     subprocess.run(install, check=True)

@@ -10,6 +10,7 @@ from whichone.layers.layout import Prompt
 from whichone.layers.pretrained import locate
 from whichone.runtime import graph_cache, hardware
 from whichone.runtime.engine import PASSES_WORTH_AN_EXPORT, Engine
+from whichone.runtime.t5_graph import quantise
 
 IDS = [5 + number * 7 % 90 for number in range(300)]  # Longer than T5's farthest relative position, both ways.
 
@@ -44,6 +45,22 @@ def test_bf16_stays_close(t5):
     states = engine(t5, precision="bf16")(IDS)
     assert states.dtype == torch.float32
     assert 0 < (states - stock(t5)).norm() / states.norm() < 0.05
+
+
+@pytest.mark.parametrize("feed_forward", ["gated-gelu", "relu"])
+def test_int8_stays_close_and_keeps_a_graph_of_its_own(tmp_path, cache, feed_forward):
+    folder = tiny.t5(tmp_path / "t5", feed_forward=feed_forward)
+    exact = engine(folder, "onnx")(IDS)
+    assert 0 < (engine(folder, precision="int8")(IDS) - exact).norm() / exact.norm() < 0.06
+    assert len(list(cache.rglob("*.onnx"))) == 2
+
+
+def test_rounded_weights_cannot_overflow_when_neighbours_are_added():
+    torch.manual_seed(0)
+    matrix = torch.cat([torch.randn(50, 31), torch.ones(1, 31), torch.zeros(1, 31)])
+    rounded, steps = quantise(matrix)
+    assert (rounded[:, :-1:2].int() + rounded[:, 1::2]).abs().max() <= 128
+    assert ((rounded * steps[:, None] - matrix).abs() <= 0.501 * steps[:, None]).all()
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")

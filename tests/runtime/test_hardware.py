@@ -18,6 +18,7 @@ from whichone.runtime import hardware
         ("cuda bf16", {}, ("cuda", "torch", "bf16")),
         ("cuda", {"device": "cpu"}, ("cpu", "auto", "fp32")),
         ("cuda", {"runtime": "onnx"}, ("cpu", "onnx", "fp32")),
+        ("cuda", {"precision": "int8"}, ("cpu", "onnx", "int8")),
     ],
 )
 def test_the_hardware_chooses_and_flags_override(monkeypatch, machine, flags, expected):
@@ -35,7 +36,8 @@ def test_the_hardware_chooses_and_flags_override(monkeypatch, machine, flags, ex
         ({"runtime": "tensorflow"}, "auto, onnx, torch"),
         ({"device": "gpu"}, "auto, cpu, cuda"),
         ({"device": "cuda:99"}, "CUDA devices"),
-        ({"runtime": "onnx", "precision": "bf16"}, "fp32 on the CPU only"),
+        ({"runtime": "onnx", "precision": "bf16"}, "not in bf16"),
+        ({"runtime": "torch", "precision": "int8"}, "int8 runs in the onnx runtime"),
         ({"threads": 0}, "1 or more"),
     ],
 )

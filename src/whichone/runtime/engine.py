@@ -42,7 +42,8 @@ class Engine:
         if plan.runtime == "onnx" and not exportable(model):
             raise InputError("only T5 encoders run in ONNX Runtime", "Use --runtime torch.", model.name)
         self.runtime: str | None = None
-        self._graph = CachedGraph(model, self.layers) if plan.runtime != "torch" and exportable(model) else None
+        onnx = plan.runtime != "torch" and exportable(model)
+        self._graph = CachedGraph(model, self.layers, plan.precision == "int8") if onnx else None
         self._torch: Run | None = None
         self._sessions: dict[int, Run] = {}  # By their number of threads.
         self._passes = self._expected = self._job = 0

@@ -27,11 +27,11 @@ def exportable(model: Pretrained) -> bool:
 
 
 class CachedGraph:
-    """One folder for each encoder and choice of layers, holding the graph of the encoder's present files."""
+    """One folder for each encoder, choice of layers and precision, holding the graph of the encoder's present files."""
 
-    def __init__(self, model: Pretrained, layers: Sequence[int]) -> None:
-        self.model, self.layers = model, layers
-        folder = hashlib.sha256(f"{model.name} {list(layers)}".encode()).hexdigest()[:16]
+    def __init__(self, model: Pretrained, layers: Sequence[int], int8: bool) -> None:
+        self.model, self.layers, self.int8 = model, layers, int8
+        folder = hashlib.sha256(f"{model.name} {list(layers)}{' int8' * int8}".encode()).hexdigest()[:16]
         self.path = cache_dir() / "graphs" / folder / f"{model.fingerprint}-{GRAPH_VERSION}.onnx"
 
     def exists(self) -> bool:
@@ -62,7 +62,8 @@ class CachedGraph:
                 log.info("Preparing %s for ONNX Runtime, in %s. This happens once.", self.model.name, folder)
                 for stale in folder.iterdir():
                     stale.unlink()
-                export(Encoder(self.model, self.layers).t5_weights(), self.model.config, self.layers, self.path)
+                weights = Encoder(self.model, self.layers).t5_weights()
+                export(weights, self.model.config, self.layers, self.int8, self.path)
 
     def _session(self, threads: int) -> Run:
         import onnxruntime

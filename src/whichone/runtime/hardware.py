@@ -12,7 +12,7 @@ import torch
 from whichone.schema import InputError
 
 RUNTIMES = ("auto", "onnx", "torch")
-PRECISIONS = ("auto", "fp32", "bf16")  # No fp16: T5 overflows in it.
+PRECISIONS = ("auto", "fp32", "bf16", "int8")  # No fp16: T5 overflows in it.
 
 
 @dataclass(frozen=True)
@@ -56,10 +56,12 @@ def plan(device: str = "auto", runtime: str = "auto", precision: str = "auto", t
             raise InputError(f"there is no {what} called {value!r}", f"Choose one of: {', '.join(allowed)}.")
     if threads is not None and threads < 1:
         raise InputError(f"cannot run on {threads} threads", "Give 1 or more.")
-    if runtime == "onnx":
+    if precision == "int8" and (runtime == "torch" or device not in ("auto", "cpu")):
+        raise InputError("int8 runs in the onnx runtime on the CPU only", "Leave out --runtime and --device.")
+    if runtime == "onnx" or precision == "int8":
         if device not in ("auto", "cpu") or precision == "bf16":
-            raise InputError("the onnx runtime runs in fp32 on the CPU only", "Use --runtime torch for the others.")
-        device, precision = "cpu", "fp32"
+            raise InputError("the onnx runtime runs on the CPU only, and not in bf16", "Use --runtime torch.")
+        device, runtime, precision = "cpu", "onnx", "fp32" if precision == "auto" else precision
 
     chosen = choose_device(device)
     if precision == "auto":

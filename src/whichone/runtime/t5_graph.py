@@ -35,26 +35,62 @@ class _Graph:
         self.nodes.append(helper.make_node(kind, inputs, [output], **attributes))
         return output
 
-    def constant(self, value: Any) -> str:
-        return self.op("Constant", value=numpy_helper.from_array(np.asarray(value, dtype=np.int64)))
+    def constant(self, value: Any, kind: type = np.int64) -> str:
+        return self.op("Constant", value=numpy_helper.from_array(np.asarray(value, dtype=kind)))
 
     def weight(self, name: str, transpose: bool = False) -> str:
+        return self.store(name, self.weights[name].T if transpose else self.weights[name])
+
+    def store(self, name: str, value: Tensor) -> str:
         if name not in self.tensors:
-            array = (self.weights[name].T if transpose else self.weights[name]).contiguous().numpy()
+            array = value.detach().contiguous().numpy()
             offset = self.file.seek(-self.file.tell() % ALIGNMENT, 1)
             self.file.write(array.data)
-            tensor = TensorProto(name=name, dims=array.shape, data_type=TensorProto.FLOAT)
+            tensor = TensorProto(name=name, dims=array.shape, data_type=helper.np_dtype_to_tensor_dtype(array.dtype))
             tensor.data_location = TensorProto.EXTERNAL
             for key, value in (("location", self.file_name), ("offset", offset), ("length", array.nbytes)):
                 tensor.external_data.add(key=key, value=str(value))
             self.tensors[name] = tensor
         return name
 
-    def linear(self, x: str, name: str) -> str:
-        return self.op("MatMul", x, self.weight(name, transpose=True))
+    def linear(self, x: str, *names: str) -> list[str]:
+        """`x` times each of the named matrices."""
+        return [self.op("MatMul", x, self.weight(name, transpose=True)) for name in names]
 
     def norm(self, x: str, name: str, epsilon: float) -> str:
         return self.op("SimplifiedLayerNormalization", x, self.weight(name), axis=-1, epsilon=epsilon)
+
+
+class _Int8Graph(_Graph):
+    """Multiplies in 8-bit integers, with a scale for each token and for each column of a matrix.
+
+    A few of T5's tokens are thousands of times larger than the rest. With the usual one scale for a whole input, the
+    rest round to zero.
+    """
+
+    def linear(self, x: str, *names: str) -> list[str]:
+        op, constant = self.op, self.constant
+        lowest, highest = (op(kind, x, axes=[0, 2], keepdims=0) for kind in ("ReduceMin", "ReduceMax"))
+        largest = op("Max", highest, op("Neg", lowest), constant(1e-20, np.float32))
+        scale, zero = op("Div", largest, constant(127, np.float32)), constant(128, np.uint8)
+        rounded = op("QuantizeLinear", x, scale, op("Expand", zero, op("Shape", scale)), axis=1)
+        scale = op("Unsqueeze", scale, constant([0, 2]))
+        products = []
+        for name in names:
+            matrix, steps = quantise(self.weights[name].detach())
+            matrix_name, steps_name = self.store(name, matrix.T), self.store(f"{name}.steps", steps)
+            products.append(op("MatMulIntegerToFloat", rounded, matrix_name, scale, steps_name, zero, domain=FUSED))
+        return products
+
+
+def quantise(matrix: Tensor) -> tuple[Tensor, Tensor]:
+    """[outputs, inputs] -> the same in int8, and each output's step.
+
+    AVX2 adds the products of neighbouring inputs in 16 bits, so no two neighbours may add up to more than 128.
+    """
+    pairs = torch.nn.functional.pad(matrix, (0, matrix.shape[1] % 2)).unflatten(1, (-1, 2))
+    steps = torch.maximum(matrix.abs().amax(1), (pairs[..., 0] + pairs[..., 1]).abs().amax(1)).clamp(min=1e-20) / 127
+    return (matrix / steps[:, None]).round_().to(torch.int8), steps
 
 
 def _buckets(count: int, farthest: int) -> Tensor:
@@ -98,24 +134,27 @@ def _encoder(graph: _Graph, config: Mapping[str, Any], layers: Sequence[int]) ->
     states, attention = {}, []
     for n in range(1, max(layers) + 1):
         y = graph.norm(x, f"{n}.norm1", epsilon)
-        q, k, v = (linear(y, f"{n}.{name}") for name in "qkv")
+        q, k, v = linear(y, f"{n}.q", f"{n}.k", f"{n}.v")
         attention.append(_attention(graph, q, k, rows_bias, config["num_heads"]))
         y = op("MultiHeadAttention", q, k, v, "", "", bias, domain=FUSED, num_heads=config["num_heads"], scale=1.0)
-        x = op("Add", x, linear(y, f"{n}.o"))
+        x = op("Add", x, *linear(y, f"{n}.o"))
 
         y = graph.norm(x, f"{n}.norm2", epsilon)
         if f"{n}.wi" in graph.weights:
-            y = op("Relu", linear(y, f"{n}.wi"))
+            y = op("Relu", *linear(y, f"{n}.wi"))
         else:
-            y = op("Mul", op("FastGelu", linear(y, f"{n}.wi_0"), domain=FUSED), linear(y, f"{n}.wi_1"))
-        x = op("Add", x, linear(y, f"{n}.wo"))
+            gate, value = linear(y, f"{n}.wi_0", f"{n}.wi_1")
+            y = op("Mul", op("FastGelu", gate, domain=FUSED), value)
+        x = op("Add", x, *linear(y, f"{n}.wo"))
         if n in layers:
             states[n] = graph.norm(x, "norm", epsilon)
     op("Concat", *(states[n] for n in layers), axis=-1, output="states")
     op("Concat", *attention, axis=0, output="attention")
 
 
-def export(weights: Mapping[str, Tensor], config: Mapping[str, Any], layers: Sequence[int], path: Path) -> None:
+def export(
+    weights: Mapping[str, Tensor], config: Mapping[str, Any], layers: Sequence[int], int8: bool, path: Path
+) -> None:
     """Write a graph from `ids` [1, tokens] to `states` [1, tokens, layers * width].
 
     It also gives `attention` [all layers, heads, groups, tokens]: the attention of the tokens at `rows`, averaged by
@@ -123,7 +162,7 @@ def export(weights: Mapping[str, Tensor], config: Mapping[str, Any], layers: Seq
     """
     data = path.with_suffix(".weights")
     with atomic(data) as temporary, temporary.open("wb") as file:
-        graph = _Graph(weights, file, data.name)
+        graph = (_Int8Graph if int8 else _Graph)(weights, file, data.name)
         _encoder(graph, config, layers)
     ids = helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "tokens"])
     states = helper.make_tensor_value_info("states", TensorProto.FLOAT, [1, "tokens", None])
