@@ -9,7 +9,7 @@ demo: .venv/.for-use
 	$(BIN)/whichone answer examples/quiz.jsonl
 
 test: lint chromium
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/.for-development
 	$(BIN)/ruff check .

@@ -1,4 +1,6 @@
 import functools
+import socket
+import subprocess
 import sys
 from pathlib import Path
 
@@ -84,6 +86,20 @@ def run(capsys):
         with pytest.raises(SystemExit) as stopped:
             main([str(argument) for argument in arguments])
         return (stopped.value.code or 0, *capsys.readouterr())
+
+    return command
+
+
+@pytest.fixture
+def launch(tmp_path):
+    """Runs the command line on two real processes, in the test's folder."""
+
+    def command(*arguments):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        launcher = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes", "2"]
+        launcher += ["--main_process_ip", "127.0.0.1", "--main_process_port", str(port), "-m", "whichone"]
+        return subprocess.run([*launcher, *arguments], cwd=tmp_path, capture_output=True, text=True, timeout=280)
 
     return command
 

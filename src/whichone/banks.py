@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import hashlib
+import itertools
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from whichone.schema import InputError, Passage
+from whichone.schema import InputError, Passage, Question
 
 
 def as_bank(bank: Iterable[Passage]) -> list[Passage]:
@@ -21,6 +22,12 @@ def as_bank(bank: Iterable[Passage]) -> list[Passage]:
 def count(bank: Sequence[Passage]) -> int:
     """The number of questions."""
     return sum(len(passage.questions) for passage in bank)
+
+
+def grouped(asked: Iterable[tuple[str, Question]]) -> list[Passage]:
+    """Questions, each with its passage's text, as a bank in the same order. Neighbours share their passage."""
+    runs = itertools.groupby(asked, lambda pair: pair[0])
+    return [Passage(text, [question for _, question in run]) for text, run in runs]
 
 
 def keyed(bank: Sequence[Passage]) -> list[Passage]:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from whichone.formats import bank_lines, check_answers_path, read, write, write_answers
+from whichone.formats import bank_lines, read, write, write_answers
 from whichone.schema import LETTERS, Answer, InputError, Passage, Question
 
 AWKWARD = [
@@ -144,10 +144,9 @@ def test_answers(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["out.pdf", "out", "", "file/out.csv"])
-def test_a_bad_path_is_refused(name, tmp_path):
+def test_a_bad_path_is_refused(name, tmp_path, run, bank_file):
     (tmp_path / "file").touch()
-    with pytest.raises(InputError):
-        check_answers_path(tmp_path / name)
+    assert run("answer", bank_file, "-m", "random", "--json", "-o", tmp_path / name)[:2] == (2, "")
     with pytest.raises(InputError):
         write([Passage("", [FORMULA])], tmp_path / name)
 

@@ -3,9 +3,6 @@ import logging
 import math
 import os
 import shutil
-import socket
-import subprocess
-import sys
 import tomllib
 from dataclasses import replace
 
@@ -75,31 +72,17 @@ def test_accumulation_changes_nothing(train_tiny, tmp_path):
 
 
 @pytest.mark.parametrize("preset", ["haf", "dcmn-frozen"])
-def test_two_processes_train_as_one_does(train_tiny, tmp_path, preset):
+def test_two_processes_train_as_one_does(train_tiny, launch, tmp_path, preset):
     # Passages of unequal weight, and a last batch too small to share.
     bank = [replace(passage, questions=passage.questions[: 1 + n % 2]) for n, passage in enumerate(tiny.bank())]
     whichone.write(bank, tmp_path / "bank.jsonl")
     train_tiny(preset, tmp_path / "one", train=bank, dev=bank)
-    launch = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes", "2"]
-    launch += ["--main_process_ip", "127.0.0.1", "--main_process_port", str(free_port()), "-m", "whichone"]
     train = ["train", "one/training.toml", "--train", "bank.jsonl", "--dev", "bank.jsonl", "-o", "two"]
-    done = subprocess.run(
-        [*launch, *train, "--device", "cpu", "--precision", "fp32"],
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-        timeout=280,
-    )
+    done = launch(*train, "--device", "cpu", "--precision", "fp32")
     assert done.returncode == 0, done.stderr
     assert "on 2 processes" in done.stderr
     assert done.stdout.count("The model is in") == 1
     torch.testing.assert_close(weights(tmp_path / "one"), weights(tmp_path / "two"), atol=1e-3, rtol=1e-3)
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 def test_mixed_precision_learns(train_tiny, tmp_path):

@@ -16,7 +16,7 @@ from whichone.cli.console import Messages
 from whichone.cli.convert import convert
 from whichone.cli.evaluate import evaluate
 from whichone.cli.explain import explain
-from whichone.cli.running import is_first_process
+from whichone.cli.running import is_first_process, is_launched
 from whichone.cli.serve import serve
 from whichone.cli.stats import stats
 from whichone.cli.train import train
@@ -35,11 +35,19 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def whichone(
+    context: typer.Context,
     _: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
     """Multiple-choice reading comprehension: given a passage, a question and options, which one?"""
+    if is_launched() and context.invoked_subcommand != "train":  # In training, every process runs the command.
+        from whichone.cli import processes
+
+        if not is_first_process():
+            processes.follow()
+            raise typer.Exit
+        context.with_resource(processes.leading())
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -12,7 +12,7 @@ from rich.console import Console
 
 from whichone import formats
 from whichone.cli import reading, running
-from whichone.loading import DEFAULT_MODEL, load
+from whichone.loading import DEFAULT_MODEL
 from whichone.reader import check_limits
 from whichone.report import terminal
 
@@ -38,12 +38,10 @@ def answer(
     encoder: running.EncoderFolder = None,
 ) -> None:
     """Answer every question in a file. Keys are optional."""
-    if output is not None:
-        formats.check_answers_path(output)
-    running.check_output(output, file)
+    running.check_output(output, file, formats.ANSWER_SUFFIXES)
     bank = formats.read(file, keys=keys, format=format, encoding=encoding, columns=columns, key_style=key_style)
     check_limits(bank)
-    reader = load(model, device=device, runtime=runtime, precision=precision, threads=threads, encoder=encoder)
+    reader = running.load(model, device=device, runtime=runtime, precision=precision, threads=threads, encoder=encoder)
 
     console, answers = Console(), []
     passages = [None if place else passage for passage in bank for place in range(len(passage.questions))]

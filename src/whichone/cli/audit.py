@@ -16,7 +16,7 @@ from whichone.analysis import audit as auditing
 from whichone.analysis.audit.doubts import SUSPECT_KEY
 from whichone.cli import reading, running
 from whichone.formats.reading import read_with_summary
-from whichone.loading import DEFAULT_MODEL, LARGE_MODEL, load
+from whichone.loading import DEFAULT_MODEL, LARGE_MODEL
 from whichone.report import findings as arranging
 from whichone.report import terminal
 from whichone.schema import InputError
@@ -63,7 +63,7 @@ def audit(
         file, keys=keys, format=format, encoding=encoding, columns=columns, key_style=key_style
     )
     summary.log()
-    on_hardware = partial(load, device=device, runtime=runtime, precision=precision, threads=threads)
+    on_hardware = partial(running.load, device=device, runtime=runtime, precision=precision, threads=threads)
     reader = None if no_model else on_hardware(model or DEFAULT_MODEL, encoder=encoder)
     findings = auditing.audit(
         reader, bank, second_look=on_hardware(LARGE_MODEL) if second_look else None, threshold=threshold

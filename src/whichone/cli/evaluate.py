@@ -13,7 +13,7 @@ from rich.console import Console
 from whichone import formats
 from whichone.analysis import evaluation
 from whichone.cli import reading, running
-from whichone.loading import DEFAULT_MODEL, load
+from whichone.loading import DEFAULT_MODEL
 from whichone.report import terminal
 
 
@@ -46,7 +46,7 @@ def evaluate(
     """Score models against a bank's keys. Run it again after an interruption, and it resumes."""
     bank = formats.read(data, keys=keys, format=format, encoding=encoding, columns=columns, key_style=key_style)
     readers = [  # All of them first, so that a mistyped name does not wait for the models before it.
-        load(model, device=device, runtime=runtime, precision=precision, threads=threads, encoder=encoder)
+        running.load(model, device=device, runtime=runtime, precision=precision, threads=threads, encoder=encoder)
         for model in models or [DEFAULT_MODEL]
     ]
     results: list[evaluation.Evaluation] = []

@@ -14,7 +14,7 @@ from whichone import formats
 from whichone.analysis.explanation import explain_each
 from whichone.cli import reading, running
 from whichone.files import write_text
-from whichone.loading import DEFAULT_MODEL, load
+from whichone.loading import DEFAULT_MODEL
 from whichone.report import terminal
 
 log = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ def explain(
     """Answer every question, and show the sentence that supports each answer."""
     running.check_output(output, file, (".html", ".htm"))
     bank = formats.read(file, keys=keys, format=format, encoding=encoding, columns=columns, key_style=key_style)
-    reader = load(model, device=device, runtime=runtime, precision=precision, threads=threads, encoder=encoder)
+    reader = running.load(model, device=device, runtime=runtime, precision=precision, threads=threads, encoder=encoder)
 
     console, explanations = Console(), []
     for number, result in enumerate(explain_each(reader, bank), 1):

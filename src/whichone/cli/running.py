@@ -5,16 +5,18 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from whichone import loading
 from whichone.files import check_writable
+from whichone.reader import Reader
 from whichone.schema import InputError
 
 MODEL_HELP = (
-    "dcmn-base (the default), sliding-window, random, prompted:HUB_NAME_OR_FOLDER, a trained folder, "
-    "or several joined by +."
+    "dcmn-base (the default), dcmn-large, dcmn-cascade, sliding-window, random, prompted:HUB_NAME_OR_FOLDER, "
+    "a trained folder, or several joined by +."
 )
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="A bank in any format, or - for standard input.")]
@@ -22,7 +24,7 @@ Model = Annotated[str, typer.Option("--model", "-m", metavar="MODEL", help=MODEL
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 Device = Annotated[str, typer.Option("--device", metavar="DEVICE", help="auto, cpu, cuda or cuda:N.")]
 Runtime = Annotated[str, typer.Option("--runtime", metavar="RUNTIME", help="auto, onnx or torch.")]
-Precision = Annotated[str, typer.Option("--precision", metavar="PRECISION", help="auto, fp32 or bf16.")]
+Precision = Annotated[str, typer.Option("--precision", metavar="PRECISION", help="auto, fp32, bf16 or int8.")]
 Threads = Annotated[int | None, typer.Option("--threads", metavar="N", help="CPU threads; one a core if not given.")]
 EncoderFolder = Annotated[
     str | None,
@@ -39,6 +41,20 @@ def check_output(output: Path | None, file: str, suffixes: Sequence[str] = ()) -
     check_writable(output)
     if output.exists() and Path(file).exists() and output.samefile(file):
         raise InputError("this would replace the bank itself", "Give -o another file.", str(output))
+
+
+def load(model: str, **options: Any) -> Reader:
+    """`whichone.load`. Under `accelerate launch`, the reader shares its questions among the processes."""
+    if not is_launched():
+        return loading.load(model, **options)
+    from whichone.cli import processes
+
+    return processes.load(model=model, **options)
+
+
+def is_launched() -> bool:
+    """Whether this is one of several processes that `accelerate launch` started."""
+    return "LOCAL_RANK" in os.environ and os.environ.get("WORLD_SIZE", "1") != "1"
 
 
 def is_first_process() -> bool:

@@ -6,22 +6,10 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from whichone.files import check_writable
 from whichone.formats import bank, delimited, workbook
-from whichone.schema import LETTERS, Answer, InputError
+from whichone.schema import LETTERS, Answer
 
-_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
-
-
-def check_answers_path(path: str | os.PathLike[str]) -> None:
-    """Refuse a path that `write_answers` could not write, before the work of answering is done."""
-    target = Path(path)
-    if target.is_dir():
-        raise InputError("is a folder", "Name a file to write, such as answers.csv.", str(path))
-    if target.suffix.lower() not in _SUFFIXES:
-        remedy = f"End the name with one of {', '.join(_SUFFIXES)}."
-        raise InputError("the name does not say which format to write the answers in", remedy, str(path))
-    check_writable(target)
+ANSWER_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
 
 
 def _rows(answers: Sequence[Answer]) -> Iterator[list[str | float]]:
@@ -43,7 +31,6 @@ def _rows(answers: Sequence[Answer]) -> Iterator[list[str | float]]:
 
 def write_answers(answers: Sequence[Answer], path: str | os.PathLike[str]) -> None:
     """Write a row for each answer as CSV, TSV or xlsx, or its `to_dict()` as JSON Lines, by the path's suffix."""
-    check_answers_path(path)
     target = Path(path)
     suffix = target.suffix.lower()
     if suffix == ".jsonl":

@@ -69,9 +69,10 @@ class Summary:
         facts = "; ".join(f"{topic}: {some(self.facts[topic])}" for topic in topics)
         return f"Read {self.name}: {counts}{skipped}\n  {facts}"
 
+    def notices(self) -> list[str]:
+        return [*(f"{notice.place}: skipped: {notice.reason}" for notice in self.skipped), *map(str, self.warnings)]
+
     def log(self) -> None:
         log.info("%s", self)
-        for notice in self.skipped:
-            log.warning("%s: skipped: %s", notice.place, notice.reason)
-        for notice in self.warnings:
+        for notice in self.notices():
             log.warning("%s", notice)

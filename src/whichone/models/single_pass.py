@@ -7,12 +7,13 @@ from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Protocol, Self
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from whichone import text
 from whichone.layers.encoder import Pass
-from whichone.layers.layout import Prompt, SinglePass
+from whichone.layers.layout import LaidOut, Prompt, SinglePass
 from whichone.models import evidence as weighing
 from whichone.models.scorer import Scorer, Scores
 from whichone.schema import Passage
@@ -100,23 +101,27 @@ class SinglePassScorer(Scorer):
         passes = self.encode.each((prompt for each in ahead for asked in each for prompt in asked.prompts), evidence)
         for passage, questions in zip(bank, laid_out, strict=True):
             spans = text.sentence_spans(passage.text) if evidence else []
-            owners = torch.tensor(
-                self.layout.tokenise.sentence_of_each_token(passage.text, spans) if spans else [], dtype=torch.long
-            )
+            owners = self.layout.tokenise.sentence_of_each_token(passage.text, spans) if spans else []
             for question, asked in zip(passage.questions, questions, strict=True):
                 rows, looked = [], []
                 for prompt, done in zip(asked.prompts, passes, strict=False):
                     rows.append(torch.stack([member.logits(prompt, done.states) for member in team]).cpu())
                     if spans and done.attention is not None:
-                        attention = by_sentence(done.attention[..., prompt.passage], prompt, owners, len(spans))
-                        looked.append(attention_evidence(attention, EVIDENCE_LAYERS, QUESTION_SHARE))
-                scores = []
-                for logits in torch.stack(rows, 1):
-                    weights = None
-                    if looked:
-                        own = torch.einsum("w,wos->os", window_weights(logits), torch.stack(looked)).numpy()
-                        weights = weighing.mixed(
-                            own, weighing.overlap(passage.text, spans, question), OVERLAP_SHARE
-                        ).tolist()
-                    scores.append(Scores(combine_windows(logits).tolist(), asked.warnings, weights))
-                yield scores
+                        looked.append(_looked_at(done.attention, prompt, owners, len(spans)))
+                shared = weighing.overlap(passage.text, spans, question) if looked else None
+                yield [_verdict(logits, asked, looked, shared) for logits in torch.stack(rows, 1)]
+
+
+def _looked_at(attention: Tensor, prompt: Prompt, owners: Sequence[int], sentences: int) -> Tensor:
+    """One window's attention -> [options, sentences]"""
+    summed = by_sentence(attention[..., prompt.passage], prompt, torch.tensor(owners, dtype=torch.long), sentences)
+    return attention_evidence(summed, EVIDENCE_LAYERS, QUESTION_SHARE)
+
+
+def _verdict(logits: Tensor, asked: LaidOut, looked: list[Tensor], shared: np.ndarray | None) -> Scores:
+    """From each window's `logits` and, for evidence, where it `looked` and the words `shared` with each sentence."""
+    weights = None
+    if shared is not None:
+        own = torch.einsum("w,wos->os", window_weights(logits), torch.stack(looked)).numpy()
+        weights = weighing.mixed(own, shared, OVERLAP_SHARE).tolist()
+    return Scores(combine_windows(logits).tolist(), asked.warnings, weights)

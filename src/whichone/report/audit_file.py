@@ -18,8 +18,7 @@ SUFFIXES = (".html", ".htm", ".xlsx", ".csv", ".jsonl")
 
 
 def how_it_was_read(summary: Summary) -> str:
-    skipped = (f"{notice.place}: skipped: {notice.reason}" for notice in summary.skipped)
-    return "\n".join([str(summary), *skipped, *map(str, summary.warnings)])
+    return "\n".join([str(summary), *summary.notices()])
 
 
 def _table(findings: Sequence[Finding], bank: Sequence[Passage], summary: Summary) -> Iterator[list[str | float]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import functools
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from whichone import banks
@@ -47,17 +47,27 @@ def audit(
 
 def _unreadable(questions: Sequence[Entry], readers: Sequence[Reader]) -> Iterator[Finding]:
     """Questions on which a model's word is worth nothing. They do not stop the rest from being checked."""
-    foreign = functools.cache(is_foreign)
-    for entry in questions:
-        if foreign(entry.passage) or foreign("\n".join([entry.question.text, *entry.question.options])):
-            yield entry.finding(
-                "not-english", "The text does not look like English, so no model's view of it is given."
-            )
-            continue
-        try:
-            alone = [Passage(entry.passage, [entry.question])]
-            for reader in readers:
-                check_limits(alone)
-                reader._scorer.check(alone)
-        except InputError as error:
-            yield entry.finding("not-checked", str(InputError(error.cause[0].upper() + error.cause[1:], error.remedy)))
+    for passage, group in itertools.groupby(questions, lambda entry: entry.passage):
+        english, foreign_passage = [], is_foreign(passage)
+        for entry in group:
+            if foreign_passage or is_foreign("\n".join([entry.question.text, *entry.question.options])):
+                message = "The text does not look like English, so no model's view of it is given."
+                yield entry.finding("not-english", message)
+            else:
+                english.append(entry)
+        if _refusal(passage, english, readers):  # Only then is it worth asking which questions are at fault.
+            for entry in english:
+                if message := _refusal(passage, [entry], readers):
+                    yield entry.finding("not-checked", message)
+
+
+def _refusal(passage: str, asked: Sequence[Entry], readers: Sequence[Reader]) -> str:
+    """Why a reader would not take these questions, if one would not."""
+    bank = banks.grouped((passage, entry.question) for entry in asked)
+    try:
+        for reader in readers:
+            check_limits(bank)
+            reader._scorer.check(bank)
+    except InputError as error:
+        return str(InputError(error.cause[0].upper() + error.cause[1:], error.remedy))
+    return ""

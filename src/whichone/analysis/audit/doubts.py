@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from whichone import banks
 from whichone.analysis.audit.finding import Entry, Finding
 from whichone.analysis.explanation import Explanation, explain_each
 from whichone.reader import Reader
@@ -31,7 +32,8 @@ def check_with_model(
     keyed = [entry for entry in bank if entry.question.key is not None]
     if second_look is not None:
         ranked = sorted(keyed, key=lambda entry: key_probability(read[entry.index][1]))
-        top = ranked[: max(math.ceil(SECOND_LOOK_SHARE * len(keyed)), SECOND_LOOK_AT_LEAST)]
+        count = max(math.ceil(SECOND_LOOK_SHARE * len(keyed)), SECOND_LOOK_AT_LEAST)
+        top = sorted(ranked[:count], key=lambda entry: entry.index)
         for entry, explanation in zip(top, explain_each(second_look, _passages(top)), strict=True):
             read[entry.index] = second_look, explanation
 
@@ -53,7 +55,7 @@ def key_probability(answer: Answer) -> float:
 
 
 def _passages(bank: Sequence[Entry]) -> list[Passage]:
-    return [Passage(entry.passage, [entry.question]) for entry in bank]
+    return banks.grouped((entry.passage, entry.question) for entry in bank)
 
 
 def _with_answer(finding: Finding, read: Explanation) -> Finding:
