@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 DEFAULT_MODEL = "dcmn-base"
 LARGE_MODEL = "prompted:google/flan-t5-large"
+CASCADE = "dcmn-cascade"
+CASCADE_SURE = 0.55  # The default model is less sure than this of about a quarter of RACE dev.
 PROMPTED = "prompted:"
 UNTRAINED = ("sliding-window", "random")
 SHIPPED = Path(__file__).parent / "heads"
@@ -35,14 +37,17 @@ def load(
 
     Several joined by "+" are an ensemble.
 
-    `device` is auto, cpu, cuda or cuda:N; `runtime` is auto, onnx or torch; `precision` is auto, fp32 or bf16. Left on
-    auto, they follow the hardware. `threads` sets the number of CPU threads, for PyTorch as a whole. `encoder` names a
-    folder with a copy of the model's encoder, for a computer that cannot reach the model hub.
+    `device` is auto, cpu, cuda or cuda:N; `runtime` is auto, onnx or torch; `precision` is auto, fp32, bf16 or int8.
+    Left on auto, they follow the hardware. `threads` sets the number of CPU threads, for PyTorch as a whole. `encoder`
+    names a folder with a copy of the model's encoder, for a computer that cannot reach the model hub.
     """
     name = os.fspath(model)
     single = not isinstance(model, str) or os.path.isdir(name.removeprefix(PROMPTED))  # noqa: PTH112
     parts = [model] if single else [part.strip() for part in name.split("+")]
-    sources = [part if _is_named(part) else model_folder(part) for part in parts]  # Mistakes first: torch is slow.
+    sources = [_source(part) for part in parts]  # Mistakes first: torch is slow.
+    if CASCADE in sources and encoder is not None:
+        remedy = "Leave out --encoder. With no network, copy both into the hub's cache: docs/usage.md says how."
+        raise InputError(f"{CASCADE} has two encoders, so one folder cannot stand in for them", remedy)
 
     @functools.cache
     def assembler() -> Assembler:
@@ -56,6 +61,10 @@ def load(
     def member(source: str | os.PathLike[str]) -> tuple[Scorer, float]:
         if not isinstance(source, str):
             return assembler().trained(Path(source))
+        if source == CASCADE:
+            from whichone.models.cascade import Cascade
+
+            return Cascade(member(_source(DEFAULT_MODEL)), member(_source(LARGE_MODEL)), CASCADE_SURE), 1.0
         return _untrained(source) if source in UNTRAINED else (assembler().prompted(source.removeprefix(PROMPTED)), 1.0)
 
     if len(sources) == 1:
@@ -65,8 +74,12 @@ def load(
     return Reader(name, Ensemble([member(source) for source in sources]))
 
 
+def _source(model: str | os.PathLike[str]) -> str | os.PathLike[str]:
+    return model if _is_named(model) else model_folder(model)
+
+
 def _is_named(model: str | os.PathLike[str]) -> bool:
-    return isinstance(model, str) and (model in UNTRAINED or model.startswith(PROMPTED))
+    return isinstance(model, str) and (model in (*UNTRAINED, CASCADE) or model.startswith(PROMPTED))
 
 
 def _untrained(name: str) -> tuple[Scorer, float]:
@@ -84,8 +97,8 @@ def model_folder(model: str | os.PathLike[str]) -> Path:
     if name and os.path.isdir(folder := os.path.expanduser(name)):  # noqa: PTH111, PTH112  (these two never raise)
         return Path(folder)
     if _is_named(model):
-        raise InputError(f"{name} has no weights to go on from", "Name a trained model.")
-    names = [*shipped, *UNTRAINED]
+        raise InputError(f"{name} has no weights of its own to go on from", "Name a trained model.")
+    names = [*shipped, CASCADE, *UNTRAINED]
     remedy = f"Choose {', '.join(names)}, {PROMPTED}HUB_NAME_OR_FOLDER, or a folder that `whichone train` wrote."
     if close := difflib.get_close_matches(name, names, 1):
         remedy = f"Did you mean {close[0]}? {remedy}"

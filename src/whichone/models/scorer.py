@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from whichone.schema import Passage
@@ -20,6 +21,15 @@ class Scores:
     logits: list[float]
     warnings: tuple[str, ...] = ()
     evidence: list[list[float]] | None = None
+
+    @property
+    def confidence(self) -> float:
+        """The likeliest option's probability."""
+        return 1 / sum(math.exp(logit - max(self.logits)) for logit in self.logits)
+
+
+def calibrated(scores: Scores, temperature: float) -> Scores:
+    return replace(scores, logits=[logit / temperature for logit in scores.logits])
 
 
 class Scorer(ABC):
