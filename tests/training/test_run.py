@@ -59,10 +59,10 @@ def test_stopped_while_saving_it_resumes_to_the_same_weights(train_tiny, tmp_pat
 
 
 def test_a_finished_run_can_be_given_more_epochs_without_repeating_its_settings(train_tiny, tmp_path):
-    train_tiny("haf", tmp_path / "three", epochs=3)
-    train_tiny("haf", tmp_path / "two")
-    whichone.train("haf", tiny.bank(), tiny.bank(), output=tmp_path / "two", resume=True, epochs=3, device="cpu")
-    torch.testing.assert_close(weights(tmp_path / "two"), weights(tmp_path / "three"), atol=0, rtol=0)
+    train_tiny("haf", tmp_path / "whole", epochs=6, averaging=0.9)
+    train_tiny("haf", tmp_path / "extended", epochs=4, averaging=0.9)
+    whichone.train("haf", tiny.bank(), tiny.bank(), output=tmp_path / "extended", resume=True, epochs=6, device="cpu")
+    torch.testing.assert_close(weights(tmp_path / "extended"), weights(tmp_path / "whole"), atol=0, rtol=0)
 
 
 def test_accumulation_changes_nothing(train_tiny, tmp_path):
@@ -128,6 +128,24 @@ def test_a_loss_stuck_at_chance_stops_the_run(train_tiny, tmp_path):
     hopeless = [Passage(str(n), [Question("Which?", ["same"] * 4, "ABCD"[n % 4])]) for n in range(16)]
     with pytest.raises(InputError, match=f"stuck at {math.log(4):.3f} for 6 steps.*learning_rate"):
         train_tiny("haf", tmp_path, train=hopeless, stuck_steps=6)
+
+
+def test_a_loss_held_up_by_dropout_is_not_stuck(train_tiny, trained, tmp_path):
+    settings = {"init": trained("haf"), "dropout": 0.95, "learning_rate": 1e-6, "stuck_steps": 3}
+    train_tiny("haf", tmp_path, **settings)
+    chance = sum(math.log(len(question.options)) for passage in tiny.bank() for question in passage.questions) / 12
+    assert history(tmp_path)[-1]["train_loss"] > chance > history(tmp_path)[-1]["dev_loss"]
+
+
+def test_averaging_changes_what_is_kept_and_not_what_is_learnt(train_tiny, tmp_path):
+    settings = {"epochs": 8, "checks_per_epoch": 1, "hidden": 4}
+    train_tiny("stanford-ar", tmp_path / "plain", averaging=0, **settings)
+    train_tiny("stanford-ar", tmp_path / "mean", averaging=0.9, **settings)
+    plain, mean = ([check["train_loss"] for check in history(tmp_path / name)] for name in ("plain", "mean"))
+    assert plain == mean
+    best = min(history(tmp_path / "mean"), key=lambda check: (-check["dev_accuracy"], check["dev_loss"]))
+    assert best["dev_loss"] not in [check["dev_loss"] for check in history(tmp_path / "plain")]
+    assert whichone.evaluate(whichone.load(tmp_path / "mean"), tiny.bank()).accuracy == best["dev_accuracy"]
 
 
 def test_a_loss_gone_to_nan_stops_the_run(train_tiny, tmp_path):

@@ -106,7 +106,7 @@ class WordNetwork(nn.Module):
         return self.attend(passages)[0]
 
     def read(self, gru: nn.Module, texts: Texts) -> Tensor:
-        """The texts' states end to end, [tokens, 2 * hidden], with dropout on the words' vectors and on the states."""
+        """The texts' states end to end, [tokens, 2 * hidden], with dropout on the words' vectors."""
         vectors = self.dropout(self.embedding(texts.ids.to(self.embedding.weight.device)))
-        states: Tensor = self.dropout(gru(vectors, texts.lengths))
+        states: Tensor = gru(vectors, texts.lengths)
         return states

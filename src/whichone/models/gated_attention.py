@@ -13,7 +13,12 @@ from whichone.models.stanford_ar import StanfordAR
 class GatedAttention(StanfordAR):
     """Stanford AR, after each passage state is gated by the question words that it attends to."""
 
-    def passage_for(self, passage: Tensor, questions: Tensor, lengths: Sequence[int]) -> Tensor:
+    def summarise(self, passage: Tensor, queries: Tensor, questions: Tensor, lengths: Sequence[int]) -> Tensor:
+        """Plainly: gated = passage * (gate.mT @ words), and the result is softmax(gated @ query) @ gated.
+
+        The same sums are taken in another order here, so that no question needs a gated copy of the passage.
+        """
         words, mask = pad_joined(questions, lengths)
-        attention = masked_softmax(passage @ words.mT, mask[:, None, :], -1)  # [questions, tokens, question words]
-        return passage * (attention @ words)
+        gate = masked_softmax(words @ passage.T, mask[..., None], 1)  # [questions, their words, tokens]
+        attention = (gate * ((words * queries[:, None]) @ passage.T)).sum(1).softmax(-1)
+        return (words * ((gate * attention[:, None]) @ passage)).sum(1)

@@ -49,6 +49,11 @@ class HAF(WordNetwork):
         self.w_oo = nn.Linear(width, width, bias=False) if config.option_correlations else None
         self.w_p = nn.Linear(width, 2 * width if config.option_correlations else width, bias=False)
 
+    def read(self, gru: nn.Module, texts: Texts) -> Tensor:
+        """Unlike its baselines, HAF has dropout on the states too."""
+        states: Tensor = self.dropout(super().read(gru, texts))
+        return states
+
     def attend(self, passages: Sequence[Indexed]) -> tuple[Tensor, Tensor]:
         asked = [len(passage.offered) for passage in passages]
         offered = [count for passage in passages for count in passage.offered]

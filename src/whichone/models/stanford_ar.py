@@ -28,9 +28,12 @@ class StanfordAR(WordNetwork):
         self.w_attend = nn.Linear(2 * config.hidden, 2 * config.hidden, bias=False)
         self.w_score = nn.Linear(2 * config.hidden, 2 * config.hidden, bias=False)
 
-    def passage_for(self, passage: Tensor, questions: Tensor, lengths: Sequence[int]) -> Tensor:
-        """The passage's states as each question sees them, [questions or 1, tokens, width]. Here, all are alike."""
-        return passage[None]
+    def summarise(self, passage: Tensor, queries: Tensor, questions: Tensor, lengths: Sequence[int]) -> Tensor:
+        """A passage's states [tokens, width] as one vector for each of its questions.
+
+        `queries` is [questions, width], and `questions` holds their words' states end to end.
+        """
+        return (queries @ passage.T).softmax(-1) @ passage
 
     def attend(self, passages: Sequence[Indexed]) -> tuple[Tensor, None]:
         whole = Texts.join([Texts(p.sentences.ids, [len(p.sentences.ids)]) for p in passages])
@@ -39,13 +42,9 @@ class StanfordAR(WordNetwork):
         asked = self.read(self.question_gru, questions)
         choices = final_states(self.read(self.option_gru, options), options.lengths)
 
-        summaries = []
         words = asked.split([len(p.questions.ids) for p in passages])
         queries = self.w_attend(final_states(asked, questions.lengths)).split([len(p.offered) for p in passages])
-        for passage, states, own, query in zip(passages, read, words, queries, strict=True):
-            seen = self.passage_for(states, own, passage.questions.lengths)
-            attention = torch.einsum("qw,qtw->qt", query, seen).softmax(-1)
-            summaries.append(torch.einsum("qt,qtw->qw", attention, seen))
+        summaries = list(map(self.summarise, read, queries, words, (p.questions.lengths for p in passages)))
 
         padded, offered = pad_joined(choices, [count for p in passages for count in p.offered])
         scores = torch.einsum("qw,qow->qo", self.w_score(torch.cat(summaries)), padded)

@@ -17,6 +17,7 @@ from torch.nn import functional
 
 from whichone.progress import Progress
 from whichone.schema import MOST_OPTIONS, InputError
+from whichone.training.average import Average
 from whichone.training.config import LoopConfig
 from whichone.training.optimiser import Optimiser
 from whichone.training.run_folder import RunFolder, State
@@ -61,6 +62,7 @@ class Trainer:
                 if isinstance(module, nn.Embedding):
                     module.sparse = False
         self.shared = accelerator.prepare_model(self.network, device_placement=False)
+        self.average = Average(self.optimiser.named, config.averaging)
 
     def _epoch(self, number: int) -> list[list[Item]]:
         order = np.random.default_rng([self.config.seed, number]).permutation(len(self.task.train))
@@ -80,16 +82,17 @@ class Trainer:
             checks = self.config.checks_per_epoch
             check_now = (place + 1) * checks // len(epoch) > place * checks // len(epoch)
             if check_now:
-                self._check_on_dev(number + (place + 1) / len(epoch))
+                with self.average.in_use():
+                    self._check_on_dev(number + (place + 1) / len(epoch))
             state.seconds += time.monotonic() - started
             if check_now or time.monotonic() - saved_at >= self.config.save_seconds:
                 if self.accelerator.is_main_process:
                     self.save(folder)
                 saved_at = time.monotonic()
             progress.advance()
-        if _at_chance(state.losses[-len(self.epochs[-1]) :]):
-            log.warning("The loss never fell below that of guessing. Try more epochs or another learning_rate.")
         self.network.load_state_dict(self.best)
+        if _at_chance(state.losses[-len(self.epochs[-1]) :]) and self._dev_at_chance():
+            log.warning("The loss never fell below that of guessing. Try more epochs or another learning_rate.")
 
     def step(self, batch: Sequence[Item]) -> None:
         """One update. The loss is the mean over all the batch's questions, however they are shared out."""
@@ -116,6 +119,7 @@ class Trainer:
             )
             raise InputError(f"the loss or its gradient became NaN or infinite at step {state.step + 1}", remedy)
         state.step += 1
+        self.average.update(state.step)
         state.losses.append((summed, sum(math.log(len(question.options)) for question in questions), len(questions)))
         del state.losses[: -max(self.config.stuck_steps, *map(len, self.epochs))]
         self._stop_if_stuck()
@@ -128,7 +132,7 @@ class Trainer:
     def _stop_if_stuck(self) -> None:
         steps = self.config.stuck_steps
         recent = self.state.losses[-steps:]
-        if steps and len(recent) == steps and _at_chance(recent):
+        if steps and self.state.step % steps == 0 and _at_chance(recent) and self._dev_at_chance():
             loss, chance, count = np.sum(recent, axis=0)
             cause = f"the loss is stuck at {loss / count:.3f} for {steps} steps, and guessing, ln(options), gives"
             remedy = (
@@ -137,6 +141,11 @@ class Trainer:
                 "stuck_steps=0 turns this check off."
             )
             raise InputError(f"{cause} {chance / count:.3f}", remedy)
+
+    def _dev_at_chance(self) -> bool:
+        """Dropout can hold the training loss above that of guessing for long after a model has begun to learn."""
+        loss = float(functional.cross_entropy(self.dev_scores(), keys_of(self.task.dev), reduction="sum"))
+        return loss > CHANCE * sum(math.log(len(q.options)) for item in self.task.dev for q in item.questions)
 
     @torch.no_grad()
     def dev_scores(self) -> Tensor:
@@ -178,7 +187,8 @@ class Trainer:
         return bool(patience and history) and len(history) - history.index(self.state.best) > patience
 
     def save(self, folder: RunFolder) -> None:
-        groups = {"network": self.network.state_dict(), "optimiser": self.optimiser.state_dict(), "best": self.best}
+        groups = {"network": self.network.state_dict(), "optimiser": self.optimiser.state_dict()}
+        groups |= {"best": self.best, "average": self.average.means}
         folder.save(
             self.state, {f"{group}:{name}": value for group, part in groups.items() for name, value in part.items()}
         )
@@ -189,6 +199,7 @@ class Trainer:
 
         self.network.load_state_dict(group("network:"))
         self.optimiser.load_state_dict(group("optimiser:"))
+        self.average.restore(group("average:"))
         self.best = group("best:")
 
 

@@ -132,6 +132,7 @@ def _settings(preset: str, changes: Mapping[str, Any], start: Saved | None, resu
     }
     if resumed is not None:
         fixed = config.read_toml(resumed.path / SETTINGS)
+        values = {"model": values["model"]}  # A setting that is newer than the run takes its neutral default.
         free, owner, remedy = FREE_ON_RESUME, "the run", "Resume it unchanged, or give -o a new folder."
     elif start is not None:
         fixed = {"model": start.header.model, **start.header.settings}
@@ -141,8 +142,9 @@ def _settings(preset: str, changes: Mapping[str, Any], start: Saved | None, resu
 
     if fixed.get("model") != values["model"]:
         raise InputError(f"{owner} is {fixed.get('model')}, not {values['model']}", "Use its preset.", preset)
+    before = config.resolve(values | fixed, CONFIGS, preset).flat()
     settings = config.resolve(values | fixed | asked, CONFIGS, preset)
     for key, value in settings.flat().items():
-        if key in fixed and key not in free and value != fixed[key]:
-            raise InputError(f"{owner} has {key} = {fixed[key]!r}, not {value!r}", remedy, preset)
+        if (resumed or key in fixed) and key not in free and value != before[key]:
+            raise InputError(f"{owner} has {key} = {before[key]!r}, not {value!r}", remedy, preset)
     return settings
