@@ -1,10 +1,14 @@
 """What the timing benchmarks share."""
 
+import os
 import platform
 import re
+import subprocess
 import sys
 import time
 from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
 
 
 def describe_machine():
@@ -25,3 +29,16 @@ def seconds(function, *arguments):
     started = time.perf_counter()
     function(*arguments)
     return time.perf_counter() - started
+
+
+def command(cache, *arguments):
+    """Seconds and peak gigabytes of one whichone command in a new process."""
+    started = time.perf_counter()
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process = subprocess.Popen(
+        [sys.executable, "-m", "whichone", *arguments], env=os.environ | {"WHICHONE_CACHE": cache}, **quiet
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"whichone {' '.join(arguments)} failed")
+    return time.perf_counter() - started, gigabytes(usage)

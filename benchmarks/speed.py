@@ -7,21 +7,16 @@ on an idle machine. The peer's head is untrained, which does not change what it 
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
-import time
-from pathlib import Path
 
-from machine import describe_machine, gigabytes, seconds
+from machine import ROOT, command, describe_machine, seconds
 
 import whichone
 from whichone import banks
 
 PEER = "google-bert/bert-base-uncased"
 TURNS = 3
-QUIZ = Path(__file__).parents[1] / "examples" / "quiz.jsonl"
+QUIZ = ROOT / "examples" / "quiz.jsonl"
 
 
 def load_peer():
@@ -45,33 +40,25 @@ def load_peer():
     return answer_all
 
 
-def command(cache, *arguments):
-    """Seconds and peak gigabytes of one whichone command in a new process."""
-    started = time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen(
-        [sys.executable, "-m", "whichone", *arguments], env=os.environ | {"WHICHONE_CACHE": cache}, **quiet
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"whichone {' '.join(arguments)} failed")
-    return f"{time.perf_counter() - started:5.1f} s, {gigabytes(usage):.2f} GB"
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data")
     parser.add_argument("--questions", type=int, default=60)
+    parser.add_argument("--precision", default="auto")
     arguments = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as cache:  # First, while this process is small: a child starts at its size.
-        print("The demo, with an empty cache:       ", command(cache, "answer", str(QUIZ)))
-        print("40 questions, with any export:       ", command(cache, "evaluate", arguments.data, "--sample", "40"))
-        print("The demo, after that:                ", command(cache, "answer", str(QUIZ)), flush=True)
+        for label, *asked in (
+            ("The demo, with an empty cache", "answer", str(QUIZ)),
+            ("40 questions, with any export", "evaluate", arguments.data, "--sample", "40"),
+            ("The demo, after that", "answer", str(QUIZ)),
+        ):
+            taken, gigabytes = command(cache, *asked, "--precision", arguments.precision)
+            print(f"{label}: {taken:.1f} s, {gigabytes:.2f} GB", flush=True)
 
     whole = whichone.read(arguments.data)
     bank = banks.sample(whole, arguments.questions)
-    reader, peer = whichone.load(), load_peer()
+    reader, peer = whichone.load(precision=arguments.precision), load_peer()
     next(reader.answer_each(whole))  # A large job: this loads what one would use.
     peer(banks.first(bank, 1))
     parts = [bank[start::TURNS] for start in range(TURNS)]

@@ -6,6 +6,7 @@ A model does not see the keys, so one pass over the sample serves every draw of 
 """
 
 import argparse
+from dataclasses import replace
 
 import numpy as np
 from cached import with_cached_states
@@ -17,16 +18,25 @@ from whichone.analysis.audit import doubts
 DRAWS, WRONG, TOP = 200, 0.05, 0.1
 
 
+def with_two_right(question, generator):
+    """One wrong option becomes the key's text, with a word that changes nothing in it."""
+    options, key = list(question.options), question.key_index
+    options[(key + generator.integers(1, len(options))) % len(options)] = f"{options[key].rstrip('. ')}, really"
+    return replace(question, options=options)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data")
     parser.add_argument("--model", default="dcmn-base")
     parser.add_argument("--questions", type=int, default=1500)
     parser.add_argument("--without-passage", type=int, default=400, help="how many to ask again with no passage")
+    parser.add_argument("--two-right", type=int, default=0, help="how many to ask again with the key's text twice")
+    parser.add_argument("--precision", default="auto")
     arguments = parser.parse_args()
 
     bank = banks.sample(whichone.read(arguments.data), arguments.questions)
-    reader = with_cached_states(whichone.load(arguments.model))
+    reader = with_cached_states(whichone.load(arguments.model, precision=arguments.precision))
     answers = reader.answer_all(bank)
     suspicion = 1 - np.array([answer.probabilities for answer in answers])
     keys = np.array([answer.question.key_index for answer in answers])
@@ -52,6 +62,13 @@ def main():
         sure = np.mean([doubts.key_probability(answer) >= doubts.WITHOUT_PASSAGE for answer in blind])
         right = np.mean([answer.correct for answer in blind])
         print(f"With no passage, {len(blind)} questions: {right:.1%} right, {sure:.1%} flagged")
+    if arguments.two_right:
+        some = banks.first(bank, arguments.two_right)
+        torn = reader.answer_all(
+            [replace(p, questions=[with_two_right(q, generator) for q in p.questions]) for p in some]
+        )
+        caught = np.mean([doubts.torn_between(answer) is not None for answer in torn])
+        print(f"With two right options, {len(torn)} questions: {caught:.1%} flagged as ambiguous")
 
 
 if __name__ == "__main__":

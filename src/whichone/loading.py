@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 DEFAULT_MODEL = "dcmn-base"
 LARGE_MODEL = "prompted:google/flan-t5-large"
 CASCADE = "dcmn-cascade"
-CASCADE_SURE = 0.55  # The default model is less sure than this of about a quarter of RACE dev.
+CASCADE_SURE = 0.54  # The default model is less sure than this of about a quarter of RACE dev.
 PROMPTED = "prompted:"
 UNTRAINED = ("sliding-window", "random")
 SHIPPED = Path(__file__).parent / "heads"

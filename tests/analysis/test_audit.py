@@ -136,6 +136,16 @@ def test_the_model_s_doubts_are_ranked_and_explained():
     assert TEXT[wrong.evidence.start : wrong.evidence.end] == wrong.evidence.text
 
 
+@pytest.mark.parametrize(
+    ("belief", "scores"),
+    [([0.35, 0.6, 0.05], [0.84]), ([0.45, 0.3, 0.25], []), ([0.02, 0.49, 0.49], []), ([0.5, 0.5], [])],
+)
+def test_ambiguous_needs_the_key_and_one_other_to_hold_nearly_all_the_belief(belief, scores):
+    bank = [Passage(TEXT, [Question("Which?", ["red", "blue", "green"][: len(belief)], "A")])]
+    findings = whichone.audit(scripted.reader(lambda *_: belief), bank)
+    assert [found.score for found in findings if found.check == "ambiguous"] == pytest.approx(scores)
+
+
 def test_the_second_look_judges_only_the_top_again():
     first = scripted.reader(lambda _, q: [0.02, 0.98] if int(q.text) < 6 else [0.7, 0.3])
     second = scripted.reader(lambda _, q: [0.01, 0.99] if q.text == "3" else [0.8, 0.2], "large")

@@ -14,7 +14,7 @@ from whichone.schema import LETTERS, Answer, Passage
 
 # docs/results.md gives the share of sound questions that each of these flags.
 SUSPECT_KEY = 0.9  # The probability that the answer is not the key.
-AMBIGUOUS = 0.9  # Twice the second option's probability: 1 is an even split between two.
+AMBIGUOUS = 0.8  # Four times the product of the top two probabilities: 1 is an even split between them alone.
 WITHOUT_PASSAGE = 0.9  # The key's probability with no passage.
 
 SECOND_LOOK_SHARE, SECOND_LOOK_AT_LEAST = 0.2, 5
@@ -77,11 +77,11 @@ def _doubts(entry: Entry, reader: Reader, read: Explanation, threshold: float) -
     if torn := torn_between(read):
         (first, one), (second, other) = torn
         message = f"{reader.name} finds support for both {one} ({first:.0%}) and {other} ({second:.0%})."
-        yield _with_answer(entry.finding("ambiguous", message + unread, 2 * second), read)
+        yield _with_answer(entry.finding("ambiguous", message + unread, 4 * first * second), read)
 
 
 def torn_between(answer: Answer) -> list[tuple[float, str]] | None:
     """The two options that share the model's belief. With no third, an even split means only that it does not know."""
     top = sorted(zip(answer.probabilities, LETTERS, strict=False), key=lambda pair: -pair[0])[:2]
-    even = 2 * top[1][0] >= AMBIGUOUS and len(answer.probabilities) > 2
+    even = 4 * top[0][0] * top[1][0] >= AMBIGUOUS and len(answer.probabilities) > 2
     return top if even and answer.question.key in (None, top[0][1], top[1][1]) else None
