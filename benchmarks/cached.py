@@ -1,6 +1,8 @@
 """For accuracy benchmarks: let a reader share the encoder states that training caches on disk."""
 
 from whichone.layers.encoder import Pass
+from whichone.models.cascade import Cascade
+from whichone.models.ensemble import Ensemble
 from whichone.training.state_cache import StateCache
 
 
@@ -21,5 +23,12 @@ class CachedEncoder:
 
 
 def with_cached_states(reader):
-    reader._scorer.encode = CachedEncoder(reader._scorer.encode)
+    for scorer in _members(reader._scorer):
+        scorer.encode = CachedEncoder(scorer.encode)
     return reader
+
+
+def _members(scorer):
+    if isinstance(scorer, Ensemble):
+        return [member for member, _ in scorer.members]
+    return [scorer.quick, scorer.strong] if isinstance(scorer, Cascade) else [scorer]

@@ -1,4 +1,4 @@
-"""Models that read the same frozen encoder, compared on the same states.
+"""Models on frozen encoders, compared on the same states.
 
     python benchmarks/heads.py RACE.tar.gz:dev dcmn-base runs/pooled prompted:google/flan-t5-base
 
@@ -23,6 +23,7 @@ def main():
     parser.add_argument("models", nargs="+")
     parser.add_argument("--questions", type=int, default=1500)
     parser.add_argument("--varied", action="store_true", help="deal the options again, two to eight a question")
+    parser.add_argument("--precision", default="auto")
     arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("whichone").setLevel(logging.INFO)
@@ -37,7 +38,8 @@ def main():
             for text, q in dealt
         ]
     for model in arguments.models:
-        results.append(whichone.evaluate(with_cached_states(whichone.load(model)), bank, sample=arguments.questions))
+        reader = with_cached_states(whichone.load(model, precision=arguments.precision))
+        results.append(whichone.evaluate(reader, bank, sample=arguments.questions))
         rich.print(terminal.evaluation_table(results[-1]))
     rich.print(terminal.comparison_table(results))
 

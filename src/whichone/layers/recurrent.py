@@ -81,7 +81,7 @@ class _Recurrence(torch.autograd.Function):
 
         ctx.save_for_backward(packed, gates, recurrent_n, states, order, w_ih, w_hh)
         ctx.running = running
-        return states.flatten(0, 1).index_select(0, _unpacking(order).T.flatten()).view(len(tokens), -1)
+        return torch.index_select(states.flatten(0, 1), 0, _unpacking(order).T.flatten()).view(len(tokens), -1)
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:

@@ -30,7 +30,7 @@ class Engine:
     """Loads the encoder when it is first called. `runtime` then says which one is in use.
 
     Left to choose, it uses a graph that is already exported, and exports one once the passes made and the passes
-    announced reach `PASSES_WORTH_AN_EXPORT`. The two runtimes agree to about 1e-5.
+    announced reach `PASSES_WORTH_AN_EXPORT`. In fp32 the two runtimes agree to about 1e-5.
     """
 
     def __init__(self, model: Pretrained, layers: Sequence[int], plan: Plan) -> None:
@@ -40,7 +40,8 @@ class Engine:
             cause = f"has {model.depth} layers, so layer {max(self.layers)} cannot be read"
             raise InputError(cause, "Name the encoder that the model was trained on, or set other layers.", model.name)
         if plan.runtime == "onnx" and not exportable(model):
-            raise InputError("only T5 encoders run in ONNX Runtime", "Use --runtime torch.", model.name)
+            remedy = "Leave out --runtime onnx and --precision int8."
+            raise InputError("only T5 encoders run in ONNX Runtime", remedy, model.name)
         self.runtime: str | None = None
         onnx = plan.runtime != "torch" and exportable(model)
         self._graph = CachedGraph(model, self.layers, plan.precision == "int8") if onnx else None

@@ -48,8 +48,8 @@ class _Graph:
             self.file.write(array.data)
             tensor = TensorProto(name=name, dims=array.shape, data_type=helper.np_dtype_to_tensor_dtype(array.dtype))
             tensor.data_location = TensorProto.EXTERNAL
-            for key, value in (("location", self.file_name), ("offset", offset), ("length", array.nbytes)):
-                tensor.external_data.add(key=key, value=str(value))
+            for key, entry in (("location", self.file_name), ("offset", offset), ("length", array.nbytes)):
+                tensor.external_data.add(key=key, value=str(entry))
             self.tensors[name] = tensor
         return name
 
