@@ -8,7 +8,10 @@ import pytest
 import tiny
 
 import whichone
-from whichone import InputError
+from whichone import InputError, checkpoint
+from whichone.loading import model_folder
+from whichone.models.dcmn_frozen import FrozenConfig, FrozenHead
+from whichone.training.config import read_preset
 
 
 def test_import_help_and_the_untrained_models_do_not_import_torch():
@@ -73,3 +76,11 @@ def test_a_transformers_folder_is_pointed_to_prompted(t5):
 def test_wrong_arguments_are_bad_input(arguments):
     with pytest.raises(InputError):
         whichone.load("random").answer(*arguments)
+
+
+@pytest.mark.parametrize(("name", "preset"), [("dcmn-base", "dcmn-frozen"), ("dcmn-large", "dcmn-frozen-large")])
+def test_a_shipped_head_is_whole_and_is_its_preset_s(name, preset):
+    saved = checkpoint.read(model_folder(name))
+    config, settings = FrozenConfig(**saved.header.settings), read_preset(preset)[0]
+    assert (config.encoder, config.width) == (settings["encoder"], settings["width"])
+    FrozenHead(config, len(saved.weights["mean"])).load_state_dict(saved.weights)

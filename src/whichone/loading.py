@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from whichone.assembly import Assembler
 
 DEFAULT_MODEL = "dcmn-base"
-LARGE_MODEL = "prompted:google/flan-t5-large"
+LARGE_MODEL = "dcmn-large"
 CASCADE = "dcmn-cascade"
 CASCADE_SURE = 0.54  # The default model is less sure than this of about a quarter of RACE dev.
 PROMPTED = "prompted:"

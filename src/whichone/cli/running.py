@@ -15,7 +15,7 @@ from whichone.reader import Reader
 from whichone.schema import InputError
 
 MODEL_HELP = (
-    "dcmn-base (the default), dcmn-cascade, sliding-window, random, prompted:HUB_NAME_OR_FOLDER, "
+    "dcmn-base (the default), dcmn-large, dcmn-cascade, sliding-window, random, prompted:HUB_NAME_OR_FOLDER, "
     "a trained folder, or several joined by +."
 )
 
