@@ -32,7 +32,7 @@ def growing_bank():
         )
         subprocess.run([sys.executable, "-c", make, folder], cwd=ROOT / "tests" / "support", check=True)
         passage = whichone.read(ROOT / "examples" / "quiz.jsonl")[0]
-        for count in (1_000, 10_000):
+        for count in (100, 1_000, 10_000):  # The first also exports the encoder, which takes more than answering.
             bank = [
                 replace(passage, text=f"{number} {passage.text[:200]}", questions=passage.questions[:2])
                 for number in range(count // 2)
