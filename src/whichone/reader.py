@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from whichone import banks
@@ -49,18 +48,13 @@ class Reader:
             asked = ((passage, question) for passage in passages for question in passage.questions)
             for (passage, question), scores in zip(asked, self._scorer.score(passages, evidence), strict=True):
                 progress.advance()
-                yield passage, Answer(question, _softmax(scores.logits, self._temperature), scores.warnings), scores
+                yield passage, Answer(question, scores.probabilities(self._temperature), scores.warnings), scores
 
         return results()
 
     @property
     def _fingerprint(self) -> str:
         return hashlib.sha256(f"{self._scorer.fingerprint} {self._temperature}".encode()).hexdigest()[:16]
-
-
-def _softmax(logits: Sequence[float], temperature: float) -> list[float]:
-    weights = [math.exp((logit - max(logits)) / temperature) for logit in logits]
-    return [weight / sum(weights) for weight in weights]
 
 
 def check_limits(bank: Sequence[Passage]) -> None:

@@ -25,8 +25,9 @@ class Cascade(Scorer):
 
     @property
     def fingerprint(self) -> str:
-        quick, strong = (f"{self.quick.fingerprint} {self.quick_temperature}", self.strong.fingerprint)
-        return f"{quick} below {self.sure} {strong} {self.strong_temperature}"
+        quick = f"{self.quick.fingerprint} {self.quick_temperature}"
+        strong = f"{self.strong.fingerprint} {self.strong_temperature}"
+        return f"{quick} below {self.sure} {strong}"
 
     def check(self, bank: Sequence[Passage]) -> None:
         self.quick.check(bank)
@@ -41,7 +42,7 @@ class Cascade(Scorer):
         answered = zip(asked, self.quick.score(bank, evidence), strict=True)
         while part := list(itertools.islice(answered, QUESTIONS_AT_ONCE)):
             first = [calibrated(scores, self.quick_temperature) for _, scores in part]
-            unsure = [scores.confidence < self.sure for scores in first]
+            unsure = [max(scores.probabilities()) < self.sure for scores in first]
             passed = banks.grouped(pair for pair, _ in itertools.compress(part, unsure))
             self.strong.prepare(passed)
             second = self.strong.score(passed, evidence)

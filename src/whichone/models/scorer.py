@@ -22,10 +22,9 @@ class Scores:
     warnings: tuple[str, ...] = ()
     evidence: list[list[float]] | None = None
 
-    @property
-    def confidence(self) -> float:
-        """The likeliest option's probability."""
-        return 1 / sum(math.exp(logit - max(self.logits)) for logit in self.logits)
+    def probabilities(self, temperature: float = 1.0) -> list[float]:
+        weights = [math.exp((logit - max(self.logits)) / temperature) for logit in self.logits]
+        return [weight / sum(weights) for weight in weights]
 
 
 def calibrated(scores: Scores, temperature: float) -> Scores:

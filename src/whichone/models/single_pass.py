@@ -101,7 +101,8 @@ class SinglePassScorer(Scorer):
         passes = self.encode.each((prompt for each in ahead for asked in each for prompt in asked.prompts), evidence)
         for passage, questions in zip(bank, laid_out, strict=True):
             spans = text.sentence_spans(passage.text) if evidence else []
-            owners = self.layout.tokenise.sentence_of_each_token(passage.text, spans) if spans else []
+            each_token = self.layout.tokenise.sentence_of_each_token(passage.text, spans) if spans else []
+            owners = torch.tensor(each_token, dtype=torch.long)
             for question, asked in zip(passage.questions, questions, strict=True):
                 rows, looked = [], []
                 for prompt, done in zip(asked.prompts, passes, strict=False):
@@ -112,9 +113,9 @@ class SinglePassScorer(Scorer):
                 yield [_verdict(logits, asked, looked, shared) for logits in torch.stack(rows, 1)]
 
 
-def _looked_at(attention: Tensor, prompt: Prompt, owners: Sequence[int], sentences: int) -> Tensor:
+def _looked_at(attention: Tensor, prompt: Prompt, owners: Tensor, sentences: int) -> Tensor:
     """One window's attention -> [options, sentences]"""
-    summed = by_sentence(attention[..., prompt.passage], prompt, torch.tensor(owners, dtype=torch.long), sentences)
+    summed = by_sentence(attention[..., prompt.passage], prompt, owners, sentences)
     return attention_evidence(summed, EVIDENCE_LAYERS, QUESTION_SHARE)
 
 

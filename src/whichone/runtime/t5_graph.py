@@ -64,7 +64,7 @@ class _Graph:
 class _Int8Graph(_Graph):
     """Multiplies in 8-bit integers, with a scale for each token and for each column of a matrix.
 
-    A few of T5's tokens are thousands of times larger than the rest. With the usual one scale for a whole input, the
+    A few of T5's tokens are far larger than the rest. With the usual one scale for a whole input, the
     rest round to zero.
     """
 

@@ -6,7 +6,7 @@ import contextlib
 import logging
 import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import torch
@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from whichone.progress import Progress
-from whichone.schema import MOST_OPTIONS, InputError
+from whichone.schema import MOST_OPTIONS, InputError, Question
 from whichone.training.average import Average
 from whichone.training.config import LoopConfig
 from whichone.training.optimiser import Optimiser
@@ -120,7 +120,7 @@ class Trainer:
             raise InputError(f"the loss or its gradient became NaN or infinite at step {state.step + 1}", remedy)
         state.step += 1
         self.average.update(state.step)
-        state.losses.append((summed, sum(math.log(len(question.options)) for question in questions), len(questions)))
+        state.losses.append((summed, _loss_of_guessing(questions), len(questions)))
         del state.losses[: -max(self.config.stuck_steps, *map(len, self.epochs))]
         self._stop_if_stuck()
 
@@ -145,7 +145,7 @@ class Trainer:
     def _dev_at_chance(self) -> bool:
         """Dropout can hold the training loss above that of guessing for long after a model has begun to learn."""
         loss = float(functional.cross_entropy(self.dev_scores(), keys_of(self.task.dev), reduction="sum"))
-        return loss > CHANCE * sum(math.log(len(q.options)) for item in self.task.dev for q in item.questions)
+        return loss > CHANCE * _loss_of_guessing(question for item in self.task.dev for question in item.questions)
 
     @torch.no_grad()
     def dev_scores(self) -> Tensor:
@@ -201,6 +201,10 @@ class Trainer:
         self.optimiser.load_state_dict(group("optimiser:"))
         self.average.restore(group("average:"))
         self.best = group("best:")
+
+
+def _loss_of_guessing(questions: Iterable[Question]) -> float:
+    return sum(math.log(len(question.options)) for question in questions)
 
 
 def _at_chance(losses: Sequence[tuple[float, float, int]]) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from whichone import banks
 from whichone.analysis.audit.doubts import SUSPECT_KEY, check_with_model
 from whichone.analysis.audit.duplicates import check_duplicates
-from whichone.analysis.audit.finding import CHECKS, Entry, Finding, entries
+from whichone.analysis.audit.finding import CHECKS, Entry, Finding, entries, passages
 from whichone.analysis.audit.items import check_items
 from whichone.analysis.audit.language import is_foreign
 from whichone.analysis.audit.patterns import check_patterns
@@ -55,15 +55,14 @@ def _unreadable(questions: Sequence[Entry], readers: Sequence[Reader]) -> Iterat
                 yield entry.finding("not-english", message)
             else:
                 english.append(entry)
-        if _refusal(passage, english, readers):  # Only then is it worth asking which questions are at fault.
+        if _refusal(passages(english), readers):  # Only then is it worth asking which questions are at fault.
             for entry in english:
-                if message := _refusal(passage, [entry], readers):
+                if message := _refusal(passages([entry]), readers):
                     yield entry.finding("not-checked", message)
 
 
-def _refusal(passage: str, asked: Sequence[Entry], readers: Sequence[Reader]) -> str:
+def _refusal(bank: Sequence[Passage], readers: Sequence[Reader]) -> str:
     """Why a reader would not take these questions, if one would not."""
-    bank = banks.grouped((passage, entry.question) for entry in asked)
     try:
         for reader in readers:
             check_limits(bank)

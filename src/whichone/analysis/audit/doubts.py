@@ -6,15 +6,14 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from whichone import banks
-from whichone.analysis.audit.finding import Entry, Finding
+from whichone.analysis.audit.finding import Entry, Finding, passages
 from whichone.analysis.explanation import Explanation, explain_each
 from whichone.reader import Reader
 from whichone.schema import LETTERS, Answer, Passage
 
 # docs/results.md gives the share of sound questions that each of these flags.
 SUSPECT_KEY = 0.9  # The probability that the answer is not the key.
-AMBIGUOUS = 0.8  # Four times the product of the top two probabilities: 1 is an even split between them alone.
+AMBIGUOUS = 0.8  # The `_evenness` of the top two probabilities.
 WITHOUT_PASSAGE = 0.9  # The key's probability with no passage.
 
 SECOND_LOOK_SHARE, SECOND_LOOK_AT_LEAST = 0.2, 5
@@ -25,7 +24,7 @@ def check_with_model(
 ) -> Iterator[Finding]:
     """`step` is told the share of the work that is done, and may raise to stop it."""
     read: dict[int, tuple[Reader, Explanation]] = {}
-    for entry, explanation in zip(bank, explain_each(reader, _passages(bank)), strict=True):
+    for entry, explanation in zip(bank, explain_each(reader, passages(bank)), strict=True):
         read[entry.index] = reader, explanation
         step(0.8 * len(read) / len(bank))
 
@@ -34,7 +33,7 @@ def check_with_model(
         ranked = sorted(keyed, key=lambda entry: key_probability(read[entry.index][1]))
         count = max(math.ceil(SECOND_LOOK_SHARE * len(keyed)), SECOND_LOOK_AT_LEAST)
         top = sorted(ranked[:count], key=lambda entry: entry.index)
-        for entry, explanation in zip(top, explain_each(second_look, _passages(top)), strict=True):
+        for entry, explanation in zip(top, explain_each(second_look, passages(top)), strict=True):
             read[entry.index] = second_look, explanation
 
     for entry in bank:
@@ -52,10 +51,6 @@ def check_with_model(
 
 def key_probability(answer: Answer) -> float:
     return answer.probabilities[answer.question.key_index or 0]
-
-
-def _passages(bank: Sequence[Entry]) -> list[Passage]:
-    return banks.grouped((entry.passage, entry.question) for entry in bank)
 
 
 def _with_answer(finding: Finding, read: Explanation) -> Finding:
@@ -77,11 +72,16 @@ def _doubts(entry: Entry, reader: Reader, read: Explanation, threshold: float) -
     if torn := torn_between(read):
         (first, one), (second, other) = torn
         message = f"{reader.name} finds support for both {one} ({first:.0%}) and {other} ({second:.0%})."
-        yield _with_answer(entry.finding("ambiguous", message + unread, 4 * first * second), read)
+        yield _with_answer(entry.finding("ambiguous", message + unread, _evenness(first, second)), read)
+
+
+def _evenness(first: float, second: float) -> float:
+    """1 for an even split between these two probabilities alone."""
+    return 4 * first * second
 
 
 def torn_between(answer: Answer) -> list[tuple[float, str]] | None:
     """The two options that share the model's belief. With no third, an even split means only that it does not know."""
     top = sorted(zip(answer.probabilities, LETTERS, strict=False), key=lambda pair: -pair[0])[:2]
-    even = 4 * top[0][0] * top[1][0] >= AMBIGUOUS and len(answer.probabilities) > 2
+    even = _evenness(top[0][0], top[1][0]) >= AMBIGUOUS and len(answer.probabilities) > 2
     return top if even and answer.question.key in (None, top[0][1], top[1][1]) else None

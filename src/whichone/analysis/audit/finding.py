@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from whichone import banks
 from whichone.analysis.explanation import Evidence
 from whichone.schema import Passage, Question
 
@@ -71,3 +72,8 @@ class Entry:
 def entries(bank: Sequence[Passage]) -> list[Entry]:
     asked = ((passage.text, question) for passage in bank for question in passage.questions)
     return [Entry(index, passage, question) for index, (passage, question) in enumerate(asked)]
+
+
+def passages(asked: Sequence[Entry]) -> list[Passage]:
+    """Entries as a bank again, for a model to read."""
+    return banks.grouped((entry.passage, entry.question) for entry in asked)
