@@ -13,8 +13,8 @@ class CachedEncoder:
         self.cache = StateCache(engine)
         self.name, self.fingerprint, self.expect = engine.name, f"{engine.fingerprint} cached", engine.expect
 
-    def __call__(self, ids):
-        return self.cache.engine(ids)
+    def __call__(self, prompt):
+        return self.cache.engine(prompt)
 
     def each(self, prompts, attention=False):
         prompts = list(prompts)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -35,15 +34,17 @@ class Assembler:
         self.plan, self.encoder = plan, encoder
         self.engines: dict[str, Engine] = {}
 
-    def _engine(self, model: Pretrained, layers: Sequence[int]) -> Engine:
-        engine = Engine(model, layers, self.plan)
+    def _engine(self, model: Pretrained, config: FrozenConfig) -> Engine:
+        engine = Engine(model, config.layers, self.plan, config.shortcuts(model), config.int8)
         return self.engines.setdefault(engine.fingerprint, engine)
 
     def prompted(self, name: str) -> Scorer:
         model = locate(name, "-m prompted:FOLDER")
         if not model.config.get("is_encoder_decoder"):
             return PromptedChat(model, self.plan.device, self.plan.precision == "bf16")
-        return Prompted(Decoder(model).to(self.plan.device), SinglePass(model), self._engine(model, ()), name)
+        return Prompted(
+            Decoder(model).to(self.plan.device), SinglePass(model), self._engine(model, FrozenConfig()), name
+        )
 
     def trained(self, folder: Path) -> tuple[Scorer, float]:
         """The model in a folder, and its temperature."""
@@ -61,7 +62,7 @@ class Assembler:
     def _frozen(self, saved: Saved) -> Scorer:
         config = FrozenConfig.model_validate(saved.header.settings)
         model = locate(self.encoder or config.encoder)
-        engine = self._engine(model, config.layers)
+        engine = self._engine(model, config)
         head = FrozenHead(config, len(saved.weights.get("mean", ())) or engine.width)
         _fill(head, saved)
         return FrozenScorer(head.to(self.plan.device), SinglePass(model, config.window), engine, saved.fingerprint)

@@ -6,17 +6,25 @@ import torch
 from transformers import T5EncoderModel
 
 from whichone import InputError
+from whichone.layers.encoder import Shortcuts
 from whichone.layers.layout import Prompt
 from whichone.layers.pretrained import locate
 from whichone.runtime import graph_cache, hardware
 from whichone.runtime.engine import PASSES_WORTH_AN_EXPORT, Engine
-from whichone.runtime.t5_graph import quantise
+from whichone.runtime.graph import quantise
 
 IDS = [5 + number * 7 % 90 for number in range(300)]  # Longer than T5's farthest relative position, both ways.
 
 
 def engine(folder, runtime="auto", layers=(), precision="fp32", device="cpu"):
-    return Engine(locate(str(folder)), layers, hardware.plan(device, runtime, precision))
+    return Engine(locate(str(folder)), layers, hardware.plan(device, runtime, precision), Shortcuts())
+
+
+def plain(ids):
+    return Prompt(tuple(ids), slice(0, 0), slice(0, 0), ())
+
+
+WHOLE = plain(IDS)
 
 
 def stock(folder, ids=IDS):
@@ -30,7 +38,7 @@ def test_states_are_the_stock_model_s(tmp_path, runtime, feed_forward):
     folder = tiny.t5(tmp_path, feed_forward=feed_forward)
     encode = engine(folder, runtime)
     for ids in (IDS, IDS[:1], IDS[:17]):
-        torch.testing.assert_close(encode(ids), stock(folder, ids), atol=1e-4, rtol=1e-4)
+        torch.testing.assert_close(encode(plain(ids)), stock(folder, ids), atol=1e-4, rtol=1e-4)
     assert encode.runtime == runtime
 
 
@@ -38,11 +46,11 @@ def test_states_are_the_stock_model_s(tmp_path, runtime, feed_forward):
 def test_a_lower_layer_is_the_last_of_a_shorter_stock_model(t5, runtime):
     with torch.no_grad():
         shorter = [T5EncoderModel.from_pretrained(t5, num_layers=n)(torch.tensor([IDS]))[0][0] for n in (2, 1)]
-    torch.testing.assert_close(engine(t5, runtime, (2, 1))(IDS), torch.cat(shorter, 1), atol=1e-4, rtol=1e-4)
+    torch.testing.assert_close(engine(t5, runtime, (2, 1))(WHOLE), torch.cat(shorter, 1), atol=1e-4, rtol=1e-4)
 
 
 def test_bf16_stays_close(t5):
-    states = engine(t5, precision="bf16")(IDS)
+    states = engine(t5, precision="bf16")(WHOLE)
     assert states.dtype == torch.float32
     assert 0 < (states - stock(t5)).norm() / states.norm() < 0.05
 
@@ -50,8 +58,8 @@ def test_bf16_stays_close(t5):
 @pytest.mark.parametrize("feed_forward", ["gated-gelu", "relu"])
 def test_int8_stays_close_and_keeps_a_graph_of_its_own(tmp_path, cache, feed_forward):
     folder = tiny.t5(tmp_path / "t5", feed_forward=feed_forward)
-    exact = engine(folder, "onnx")(IDS)
-    assert 0 < (engine(folder, precision="int8")(IDS) - exact).norm() / exact.norm() < 0.06
+    exact = engine(folder, "onnx")(WHOLE)
+    assert 0 < (engine(folder, precision="int8")(WHOLE) - exact).norm() / exact.norm() < 0.06
     assert len(list(cache.rglob("*.onnx"))) == 2
 
 
@@ -65,14 +73,14 @@ def test_rounded_weights_cannot_overflow_when_neighbours_are_added():
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
 def test_cuda_agrees_with_the_cpu(t5):
-    torch.testing.assert_close(engine(t5, device="cuda")(IDS).cpu(), stock(t5), atol=1e-3, rtol=1e-3)
+    torch.testing.assert_close(engine(t5, device="cuda")(WHOLE).cpu(), stock(t5), atol=1e-3, rtol=1e-3)
 
 
 def test_a_handful_does_not_export_a_hundred_does_and_then_a_handful_gains(t5, cache):
     for passes, runtime in ((5, "torch"), (100, "onnx"), (1, "onnx")):
         encode = engine(t5)
         encode.expect(passes)
-        encode(IDS)
+        encode(WHOLE)
         assert encode.runtime == runtime
         assert len(list(cache.rglob("*.onnx"))) == (runtime == "onnx")
 
@@ -81,26 +89,26 @@ def test_many_single_questions_add_up_to_an_export(t5, cache):
     encode = engine(t5)
     for _ in range(PASSES_WORTH_AN_EXPORT):
         encode.expect(1)
-        encode(IDS[:5])
+        encode(plain(IDS[:5]))
     assert encode.runtime == "onnx"
 
 
 def test_a_stale_graph_is_replaced(tmp_path, cache, monkeypatch):
-    engine(tiny.t5(tmp_path / "t5"), "onnx")(IDS)
+    engine(tiny.t5(tmp_path / "t5"), "onnx")(WHOLE)
     folder = tiny.t5(tmp_path / "t5", seed=1)
-    torch.testing.assert_close(engine(folder, "onnx")(IDS), stock(folder), atol=1e-4, rtol=1e-4)
+    torch.testing.assert_close(engine(folder, "onnx")(WHOLE), stock(folder), atol=1e-4, rtol=1e-4)
     (before,) = cache.rglob("*.onnx")
     monkeypatch.setattr(graph_cache, "GRAPH_VERSION", graph_cache.GRAPH_VERSION + 1)
-    engine(folder, "onnx")(IDS)
+    engine(folder, "onnx")(WHOLE)
     (after,) = cache.rglob("*.onnx")
     assert after != before
 
 
 @pytest.mark.parametrize("pattern", ["*.onnx", "*.weights"])
 def test_a_damaged_graph_is_rebuilt(t5, cache, pattern):
-    expected = engine(t5, "onnx")(IDS)
+    expected = engine(t5, "onnx")(WHOLE)
     os.truncate(next(cache.rglob(pattern)), 64)
-    assert torch.equal(engine(t5)(IDS), expected)
+    assert torch.equal(engine(t5)(WHOLE), expected)
 
 
 def test_an_interrupted_export_leaves_no_graph(t5, cache, monkeypatch):
@@ -110,7 +118,7 @@ def test_an_interrupted_export_leaves_no_graph(t5, cache, monkeypatch):
 
     monkeypatch.setattr("whichone.runtime.t5_graph.save_model", interrupted)
     with pytest.raises(KeyboardInterrupt):
-        engine(t5, "onnx")(IDS)
+        engine(t5, "onnx")(WHOLE)
     assert not list(cache.rglob("*.onnx"))
 
 
@@ -118,27 +126,27 @@ def test_a_cache_that_cannot_be_written_costs_only_speed(t5, cache, caplog):
     cache.write_text("a file where the folder should be")
     encode = engine(t5)
     encode.expect(100)
-    torch.testing.assert_close(encode(IDS), stock(t5))
+    torch.testing.assert_close(encode(WHOLE), stock(t5))
     assert "Using PyTorch" in caplog.text
     with pytest.raises(InputError, match="cannot be written"):
-        engine(t5, "onnx")(IDS)
+        engine(t5, "onnx")(WHOLE)
 
 
 def test_other_architectures_run_in_pytorch_only(tmp_path):
     encode = engine(tiny.bert(tmp_path))
     encode.expect(100)
-    assert (encode(IDS[:20]).shape, encode.runtime) == ((20, 16), "torch")
+    assert (encode(plain(IDS[:20])).shape, encode.runtime) == ((20, 16), "torch")
     with pytest.raises(InputError, match="only T5"):
         engine(tmp_path, "onnx")
 
 
 @pytest.mark.parametrize("threads", [1, 2, 6])
 def test_prompts_run_side_by_side_come_back_in_order(t5, threads):
-    encode = Engine(locate(str(t5)), (), hardware.Plan(torch.device("cpu"), "onnx", "fp32", threads))
+    encode = Engine(locate(str(t5)), (), hardware.Plan(torch.device("cpu"), "onnx", "fp32", threads), Shortcuts())
     prompts = [IDS[: 300 // number] for number in range(1, 12)]
-    alone = [encode(ids) for ids in prompts]
+    alone = [encode(plain(ids)) for ids in prompts]
     encode.expect(len(prompts))
-    passes = encode.each(Prompt(tuple(ids), slice(0), slice(0), ()) for ids in prompts)
+    passes = encode.each(map(plain, prompts))
     torch.testing.assert_close([done.states for done in passes], alone)
 
 

@@ -6,6 +6,7 @@ import pytest
 import tiny
 
 from whichone import InputError
+from whichone.layers.encoder import Shortcuts
 from whichone.layers.layout import SinglePass
 from whichone.layers.pretrained import locate
 from whichone.runtime.engine import Engine
@@ -16,7 +17,7 @@ from whichone.training.state_cache import StateCache
 def make(folder, layers=()):
     model = locate(str(folder))
     prompts = [question.prompts[0] for passage in tiny.bank() for question in SinglePass(model)(passage)]
-    return StateCache(Engine(model, layers, plan(precision="fp32"))), prompts
+    return StateCache(Engine(model, layers, plan(precision="fp32"), Shortcuts())), prompts
 
 
 def test_only_what_is_missing_or_cut_short_is_encoded(t5, cache, caplog):

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, Protocol
 
 import torch
 from torch import Tensor, nn
 
+from whichone.layers.layout import Prompt
 from whichone.layers.pretrained import Pretrained
 from whichone.layers.stock import T5_FAMILY, load_network
 
@@ -25,7 +27,49 @@ class Pass:
     attention: Tensor | None = None
 
 
-Run = Callable[[Sequence[int], Sequence[slice]], Pass]  # Token ids, and the spans to watch.
+@dataclass(frozen=True)
+class Shortcuts:
+    """Work that a T5 encoder leaves out. Both numbers count layers.
+
+    In the lowest `shared` layers, the passage is read once for all its questions, beside a stand-in question. In the
+    top `skipped` layers, the question and options look at the passage, but the passage's own states are not updated.
+    """
+
+    shared: int = 0
+    skipped: int = 0
+
+    @staticmethod
+    def of(model: Pretrained, layers: Sequence[int], shared_depth: float, skipped_depth: float) -> Shortcuts:
+        """From shares of the layers that are run. A layer that the head reads is never shared."""
+        if model.config["model_type"] not in T5_FAMILY:
+            return Shortcuts()
+        layers = layers or [model.depth]
+        return Shortcuts(min(round(shared_depth * max(layers)), min(layers) - 1), round(skipped_depth * max(layers)))
+
+    def __str__(self) -> str:
+        """An ending for the names under which results are cached."""
+        return f"-{self.shared}.{self.skipped}" if self.shared or self.skipped else ""
+
+    def all_layers(self, attention: Tensor) -> Tensor:
+        """Attention is not watched in the shared layers. This puts zeros in their place."""
+        return torch.cat([attention.new_zeros(self.shared, *attention.shape[1:]), attention])
+
+
+@dataclass(frozen=True)
+class Shared:
+    """A passage after the shared layers, and its keys and values in each, as the runtime that made them holds them."""
+
+    states: Any
+    memory: list[tuple[Any, Any]]
+
+
+class Runner(Protocol):
+    """An encoder on one runtime."""
+
+    def read_passage(self, prompt: Prompt) -> Shared: ...
+
+    def read_question(self, prompt: Prompt, watched: Sequence[slice], shared: Shared | None) -> Pass:
+        """`shared` is what `read_passage` gave, if any layers are shared."""
 
 
 def averaging(spans: Sequence[slice]) -> tuple[Tensor, Tensor]:
@@ -35,64 +79,21 @@ def averaging(spans: Sequence[slice]) -> tuple[Tensor, Tensor]:
 
 
 class Encoder(nn.Module):
-    """A frozen encoder that gives the states of the chosen `layers` (counted from 1), side by side.
-
-    T5 normalises only after its last layer, so that norm is applied to each chosen layer, and layers above the
-    highest are not run.
-    """
+    """Any frozen encoder but T5, as transformers runs it. It gives the chosen `layers` (from 1) side by side."""
 
     def __init__(self, model: Pretrained, layers: Sequence[int]) -> None:
         super().__init__()
         self.layers = tuple(layers)
-        self.t5 = model.config["model_type"] in T5_FAMILY
-        if self.t5:
-            self.stack = load_network("AutoModelForTextEncoding", model).encoder
-            self.stack.block = self.stack.block[: max(layers)]
-        else:
-            network = load_network("AutoModel", model)
-            self.stack = network.get_encoder() if network.config.is_encoder_decoder else network
+        network = load_network("AutoModel", model)
+        self.stack = network.get_encoder() if network.config.is_encoder_decoder else network
 
-    def forward(self, ids: Tensor, watched: Sequence[slice] = ()) -> Pass:
-        output = self.stack(input_ids=ids[None], output_hidden_states=True)
-        states = [output.hidden_states[layer] for layer in self.layers]
-        if self.t5:
-            top = max(self.layers)
-            states = [
-                output.last_hidden_state if layer == top else self.stack.final_layer_norm(state)
-                for layer, state in zip(self.layers, states, strict=True)
-            ]
-        attention = self._t5_attention(output.hidden_states, watched) if watched and self.t5 else None
-        return Pass(torch.cat(states, -1)[0].float(), attention)
+    def read_passage(self, prompt: Prompt) -> Shared:
+        raise NotImplementedError("only T5 shares layers")
 
-    def _t5_attention(self, inputs: Sequence[Tensor], watched: Sequence[slice]) -> Tensor:
-        """Worked out again from each layer's input, since the fused kernels that answer fastest do not keep it."""
-        rows, groups = (tensor.to(inputs[0].device) for tensor in averaging(watched))
-        first, tokens = self.stack.block[0].layer[0].SelfAttention, inputs[0].shape[1]
-        bias, layers = first.compute_bias(tokens, tokens)[0, :, rows], []
-        far = torch.tensor(first.relative_attention_num_buckets // 2 - 1, device=rows.device)
-        bias[..., : rows[0]] = first.relative_attention_bias(far)[:, None, None]
-        for block, states in zip(self.stack.block, inputs, strict=False):
-            x, attention = block.layer[0].layer_norm(states[0]), block.layer[0].SelfAttention
-            q, k = (each.unflatten(1, (first.n_heads, -1)) for each in (attention.q(x[rows]), attention.k(x)))
-            layers.append(groups @ (torch.einsum("rhd,thd->hrt", q, k) + bias).softmax(-1))
-        return torch.stack(layers).float()
-
-    def t5_weights(self) -> dict[str, Tensor]:
-        """T5's weights under short names that do not depend on transformers: "3.q", "3.wi_0", "3.norm1" and so on."""
-        weights = {
-            "embedding": self.stack.embed_tokens.weight,
-            "positions": self.stack.block[0].layer[0].SelfAttention.relative_attention_bias.weight,
-            "norm": self.stack.final_layer_norm.weight,
-        }
-        for number, block in enumerate(self.stack.block, 1):
-            attention, feed_forward = block.layer
-            weights[f"{number}.norm1"] = attention.layer_norm.weight
-            weights[f"{number}.norm2"] = feed_forward.layer_norm.weight
-            for part in (attention.SelfAttention, feed_forward.DenseReluDense):
-                for name, child in part.named_children():
-                    if isinstance(child, nn.Linear):
-                        weights[f"{number}.{name}"] = child.weight
-        return weights
+    def read_question(self, prompt: Prompt, watched: Sequence[slice], shared: Shared | None) -> Pass:
+        ids = torch.tensor([prompt.ids], device=self.stack.device)
+        states = self.stack(input_ids=ids, output_hidden_states=True).hidden_states
+        return Pass(torch.cat([states[layer] for layer in self.layers], -1)[0].float())
 
 
 class Decoder(nn.Module):

@@ -11,6 +11,7 @@ from whichone.schema import LETTERS, Passage, Question
 # Trained heads depend on these words. Another wording is another layout, with another name.
 OPENING = "Read the article and answer the question. Article:"
 BEFORE_QUESTION, BEFORE_OPTIONS, CLOSING = "Question:", "Options:", "Answer:"
+STAND_IN = "Question: Which of the following is true according to the passage? Options: (A) (B) (C) (D)"
 
 WINDOW = 768  # Passage tokens in one pass. Attention's cost grows with the square of this.
 MOST_QUESTION_TOKENS = 1024  # For a question with all its options.
@@ -20,7 +21,8 @@ MOST_QUESTION_TOKENS = 1024  # For a question with all its options.
 class Prompt:
     """What the encoder reads in one pass, and where the parts lie in it. An option includes its letter.
 
-    `skipped` is the number of the passage's tokens that come before this window.
+    `skipped` is the number of the passage's tokens that come before this window. `stand_in` takes the place of all
+    that follows the passage, in layers that its questions share: T5 reads a passage worse with nothing after it.
     """
 
     ids: tuple[int, ...]
@@ -28,6 +30,11 @@ class Prompt:
     question: slice
     options: tuple[slice, ...]
     skipped: int = 0
+    stand_in: tuple[int, ...] = ()
+
+    @property
+    def without_question(self) -> tuple[int, ...]:
+        return self.ids[: self.passage.stop] + self.stand_in
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,7 @@ class SinglePass:
         end = len(opening.ids) - opening.special_tokens_mask[::-1].index(0)
         self._opening = opening.ids[:end]
         self._closing = self.tokenise(CLOSING).ids + opening.ids[end:]
+        self._stand_in = (*self.tokenise(STAND_IN).ids, *self._closing)
 
     def __call__(self, passage: Passage) -> list[LaidOut]:
         text = self.tokenise.passage(passage)
@@ -79,6 +87,6 @@ class SinglePass:
             head = self._opening + passage.ids[window]
             asked, *offered = (slice(len(head) + start, len(head) + stop) for start, stop in spans)
             text = slice(len(self._opening), len(head))
-            prompts.append(Prompt((*head, *tail), text, asked, tuple(offered), window.start))
+            prompts.append(Prompt((*head, *tail), text, asked, tuple(offered), window.start, self._stand_in))
 
         return LaidOut(tuple(prompts), unread(passage, stem, options))

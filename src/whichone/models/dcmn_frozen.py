@@ -9,8 +9,10 @@ import torch
 from pydantic import Field, PositiveInt
 from torch import Tensor, nn
 
+from whichone.layers.encoder import Shortcuts
 from whichone.layers.layout import WINDOW, Prompt, SinglePass
 from whichone.layers.masking import pad
+from whichone.layers.pretrained import Pretrained
 from whichone.models.dcmn import DCMN, DCMNConfig, Span
 from whichone.models.single_pass import Encode, SinglePassScorer, combine_windows
 from whichone.schema import InputError, Passage, Question
@@ -22,12 +24,21 @@ PROBE = Passage("The ferry left at six.", [Question("When did it leave?", ["At s
 
 
 class FrozenConfig(DCMNConfig):
-    """`layers` names the encoder layers that the head reads, counted from 1; none means the last."""
+    """`layers` names the encoder layers that the head reads, counted from 1; none means the last.
+
+    The two depths are `Shortcuts`, as shares of the layers. They and `int8` apply to T5 encoders only.
+    """
 
     encoder: str = "google/flan-t5-base"
     layers: tuple[PositiveInt, ...] = ()
     layout: Literal["single-pass"] = "single-pass"
     window: int = Field(WINDOW, ge=16, le=2048)
+    shared_depth: float = Field(0.0, ge=0, le=0.5)
+    skipped_depth: float = Field(0.0, ge=0, le=0.5)
+    int8: bool = False
+
+    def shortcuts(self, model: Pretrained) -> Shortcuts:
+        return Shortcuts.of(model, self.layers, self.shared_depth, self.skipped_depth)
 
 
 class FrozenHead(nn.Module):
@@ -58,7 +69,7 @@ class FrozenHead(nn.Module):
         return (states.to(self.mean) - self.mean) / self.deviation
 
     def measure_probe(self, layout: SinglePass, encode: Encode) -> Tensor:
-        return encode(layout(PROBE)[0].prompts[0].ids).to(self.probe).mean(0)
+        return encode(layout(PROBE)[0].prompts[0]).to(self.probe).mean(0)
 
     def check_encoder(self, layout: SinglePass, encode: Encode) -> None:
         """Refuse any encoder but the one that the head was trained on: another would give confident nonsense."""

@@ -37,7 +37,7 @@ class Encode(Protocol):
     def expect(self, passes: int) -> None:
         """Be told how many prompts are coming."""
 
-    def __call__(self, ids: Sequence[int]) -> Tensor:
+    def __call__(self, prompt: Prompt) -> Tensor:
         """-> [tokens, layers * width]"""
 
     def each(self, prompts: Iterable[Prompt], attention: bool = False) -> Iterator[Pass]:

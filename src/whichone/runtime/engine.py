@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import gc
+import itertools
 import logging
 import math
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 
 import torch
 from torch import Tensor, nn
 
-from whichone.layers.encoder import Encoder, Pass, Run
+from whichone.layers.encoder import Encoder, Pass, Runner, Shared, Shortcuts
 from whichone.layers.layout import Prompt
 from whichone.layers.pretrained import Pretrained
+from whichone.layers.stock import T5_FAMILY
+from whichone.layers.t5_encoder import T5Encoder
 from whichone.runtime.graph_cache import CachedGraph, exportable
 from whichone.runtime.hardware import Plan
+from whichone.runtime.passages import LastPassage, Reading
 from whichone.schema import InputError
 
 log = logging.getLogger(__name__)
@@ -30,11 +35,16 @@ class Engine:
     """Loads the encoder when it is first called. `runtime` then says which one is in use.
 
     Left to choose, it uses a graph that is already exported, and exports one once the passes made and the passes
-    announced reach `PASSES_WORTH_AN_EXPORT`. In fp32 the two runtimes agree to about 1e-5.
+    announced reach `PASSES_WORTH_AN_EXPORT`. In fp32 the two runtimes agree to about 1e-5. `int8` says that the
+    model wants that precision where the user left the choice open; it always takes a graph.
     """
 
-    def __init__(self, model: Pretrained, layers: Sequence[int], plan: Plan) -> None:
-        self.model, self.plan, self.name = model, plan, model.name
+    def __init__(
+        self, model: Pretrained, layers: Sequence[int], plan: Plan, shortcuts: Shortcuts, int8: bool = False
+    ) -> None:
+        if int8 and plan.open_to_int8 and exportable(model):
+            plan = replace(plan, runtime="auto", precision="int8")
+        self.model, self.plan, self.name, self.shortcuts = model, plan, model.name, shortcuts
         self.layers = tuple(layers) or (model.depth,)
         if max(self.layers) > model.depth:
             cause = f"has {model.depth} layers, so layer {max(self.layers)} cannot be read"
@@ -44,9 +54,9 @@ class Engine:
             raise InputError("only T5 encoders run in ONNX Runtime", remedy, model.name)
         self.runtime: str | None = None
         onnx = plan.runtime != "torch" and exportable(model)
-        self._graph = CachedGraph(model, self.layers, plan.precision == "int8") if onnx else None
-        self._torch: Run | None = None
-        self._sessions: dict[int, Run] = {}  # By their number of threads.
+        self._graph = CachedGraph(model, self.layers, shortcuts, plan.precision == "int8") if onnx else None
+        self._torch: LastPassage | None = None
+        self._sessions: dict[int, LastPassage] = {}  # By their number of threads.
         self._passes = self._expected = self._job = 0
         self._lock = threading.Lock()
 
@@ -56,17 +66,15 @@ class Engine:
 
     @property
     def fingerprint(self) -> str:
-        return f"{self.model.fingerprint}-{'.'.join(map(str, self.layers))}-{self.plan.precision}"
+        return f"{self.model.fingerprint}-{'.'.join(map(str, self.layers))}{self.shortcuts}-{self.plan.precision}"
 
     def expect(self, passes: int) -> None:
         self._job, self._expected = passes, self._passes + passes
 
-    def __call__(self, ids: Sequence[int]) -> Tensor:
-        return self._once(ids, ()).states
-
-    def _once(self, ids: Sequence[int], watched: Sequence[slice]) -> Pass:
+    def __call__(self, prompt: Prompt) -> Tensor:
         self._passes += 1
-        return self._runner()[0](ids, watched)
+        last = self._runner()[0]
+        return _read(last.runner, prompt, False, last.reading(prompt)[0] if self.shortcuts.shared else None).states
 
     def each(self, prompts: Iterable[Prompt], attention: bool = False) -> Iterator[Pass]:
         """Each prompt's pass, in order. With `attention`, its question and then its options are watched.
@@ -74,16 +82,25 @@ class Engine:
         In ONNX Runtime several prompts run side by side, each on its own share of the threads. Threads that share one
         prompt wait for the slowest at every step, which costs a third of the speed when anything else wants a core.
         """
-        jobs = ((prompt.ids, (prompt.question, *prompt.options) if attention else ()) for prompt in prompts)
-        run, lanes = self._runner()
-        if lanes == 1:
-            yield from (self._once(*job) for job in jobs)
-            return
+        last, lanes = self._runner()
         pool, running = ThreadPoolExecutor(lanes), deque[Future[Pass]]()
-        try:
-            for job in jobs:
+
+        def jobs() -> Iterator[tuple[Runner, Prompt, bool, Reading | None]]:
+            for prompt in prompts:
                 self._passes += 1
-                running.append(pool.submit(run, *job))
+                reading, new = last.reading(prompt) if self.shortcuts.shared else (None, False)
+                if reading and new and lanes > 1:
+                    pool.submit(reading.result)
+                yield last.runner, prompt, attention, reading
+
+        try:
+            if lanes == 1:
+                yield from itertools.starmap(_read, jobs())
+                return
+            waiting = deque(itertools.islice(ahead := jobs(), lanes))  # A passage starts early, so that no lane waits.
+            while waiting:
+                running.append(pool.submit(_read, *waiting.popleft()))
+                waiting.extend(itertools.islice(ahead, 1))
                 if len(running) > 2 * lanes:
                     yield running.popleft().result()
             while running:
@@ -91,13 +108,12 @@ class Engine:
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def _runner(self) -> tuple[Run, int]:
+    def _runner(self) -> tuple[LastPassage, int]:
         """What to run the present job with, and how many prompts to run at once."""
         with self._lock:
             large_job = max(self._passes, self._expected) >= PASSES_WORTH_AN_EXPORT
-            if self._graph and (
-                self.runtime == "onnx" or self.plan.runtime == "onnx" or large_job or self._graph.exists()
-            ):
+            wanted = "onnx" in (self.runtime, self.plan.runtime) or self.plan.precision == "int8"
+            if self._graph and (wanted or large_job or self._graph.exists()):
                 try:
                     return self._onnx(self._graph)
                 except InputError as error:
@@ -106,29 +122,42 @@ class Engine:
                     log.warning("%s: %s. Using PyTorch, which is slower.", error.place, error.cause)
                     self._graph = None
             if self._torch is None:
-                self._torch, self.runtime = self._pytorch(), "torch"
+                self._torch, self.runtime = LastPassage(_TorchRunner(self)), "torch"
             return self._torch, 1
 
-    def _onnx(self, graph: CachedGraph) -> tuple[Run, int]:
+    def _onnx(self, graph: CachedGraph) -> tuple[LastPassage, int]:
         threads = math.ceil(self.plan.threads / MOST_LANES)
         if self._job < self.plan.threads // threads:  # Too few prompts to fill the lanes.
             threads = self.plan.threads
         if threads not in self._sessions:
             self._torch = None
             gc.collect()
-            self._sessions[threads], self.runtime = graph.open(threads), "onnx"
+            self._sessions[threads], self.runtime = LastPassage(graph.open(threads)), "onnx"
         return self._sessions[threads], self.plan.threads // threads
 
-    def _pytorch(self) -> Run:
-        device, bf16 = self.plan.device, self.plan.precision == "bf16"
-        encoder = Encoder(self.model, self.layers).to(device)
-        if bf16:  # Only the matrix products: the residual stream and the norms keep their precision.
-            for module in encoder.modules():
+
+def _read(runner: Runner, prompt: Prompt, attention: bool, reading: Reading | None) -> Pass:
+    watched = (prompt.question, *prompt.options) if attention else ()
+    return runner.read_question(prompt, watched, reading.result() if reading else None)
+
+
+class _TorchRunner:
+    """An engine's encoder in PyTorch, on its device and in its precision."""
+
+    def __init__(self, engine: Engine) -> None:
+        model, self.device, self.bf16 = engine.model, engine.plan.device, engine.plan.precision == "bf16"
+        t5 = model.config["model_type"] in T5_FAMILY
+        self.encoder = T5Encoder(model, engine.layers, engine.shortcuts) if t5 else Encoder(model, engine.layers)
+        self.encoder.to(self.device)
+        if self.bf16:  # Only the matrix products: the residual stream and the norms keep their precision.
+            for module in self.encoder.modules():
                 if isinstance(module, nn.Linear):
                     module.to(torch.bfloat16)
 
-        def run(ids: Sequence[int], watched: Sequence[slice]) -> Pass:
-            with torch.no_grad(), torch.autocast(device.type, torch.bfloat16, enabled=bf16):
-                return encoder.forward(torch.tensor(ids, device=device), watched)
+    def read_passage(self, prompt: Prompt) -> Shared:
+        with torch.no_grad(), torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16):
+            return self.encoder.read_passage(prompt)
 
-        return run
+    def read_question(self, prompt: Prompt, watched: Sequence[slice], shared: Shared | None) -> Pass:
+        with torch.no_grad(), torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16):
+            return self.encoder.read_question(prompt, watched, shared)

@@ -17,12 +17,16 @@ PRECISIONS = ("auto", "fp32", "bf16", "int8")  # No fp16: T5 overflows in it.
 
 @dataclass(frozen=True)
 class Plan:
-    """`runtime` stays "auto" where ONNX Runtime is the faster but the job may be too small to export for."""
+    """`runtime` stays "auto" where ONNX Runtime is the faster but the job may be too small to export for.
+
+    With `open_to_int8`, the user left runtime and precision open on a CPU, so a model made for int8 may use it.
+    """
 
     device: torch.device
     runtime: str
     precision: str
     threads: int
+    open_to_int8: bool = False
 
 
 def cpu_has_bf16() -> bool:
@@ -64,10 +68,11 @@ def plan(device: str = "auto", runtime: str = "auto", precision: str = "auto", t
         device, runtime, precision = "cpu", "onnx", "fp32" if precision == "auto" else precision
 
     chosen = choose_device(device)
+    open_to_int8 = chosen.type == "cpu" and runtime == precision == "auto"
     if precision == "auto":
         precision = "bf16" if has_bf16(chosen) else "fp32"
     if chosen.type == "cuda" or precision == "bf16":
         runtime = "torch"
     if threads is not None:
         torch.set_num_threads(threads)
-    return Plan(chosen, runtime, precision, torch.get_num_threads())
+    return Plan(chosen, runtime, precision, torch.get_num_threads(), open_to_int8)

@@ -20,7 +20,8 @@ PROMPTS_FOR_STATISTICS = 500
 
 def frozen_task(config: FrozenConfig, job: Job) -> Task:
     model = locate(config.encoder, "--set encoder=FOLDER")
-    engine, layout = Engine(model, config.layers, job.plan), SinglePass(model, config.window)
+    engine = Engine(model, config.layers, job.plan, config.shortcuts(model), config.int8)
+    layout = SinglePass(model, config.window)
     config = config.model_copy(update={"encoder": model.name, "layers": engine.layers})
     train, dev = _laid_out(job.train, layout), _laid_out(job.dev, layout)
     prompts = [prompt for _, windows in train + dev for prompt in windows]

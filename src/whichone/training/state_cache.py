@@ -70,7 +70,7 @@ class StateCache:
         try:
             return torch.from_numpy(np.load(self.path(prompt)))
         except (OSError, ValueError, EOFError):
-            return self._store(prompt, self.engine(prompt.ids))
+            return self._store(prompt, self.engine(prompt))
 
     def _bytes(self, prompt: Prompt) -> int:
         return HEADER_BYTES + 2 * len(prompt.ids) * self.engine.width

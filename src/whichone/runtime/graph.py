@@ -1,0 +1,98 @@
+"""Writing an ONNX graph node by node, in fp32 or with its matrices in int8."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, BinaryIO
+
+import numpy as np
+import torch
+from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
+from torch import Tensor
+
+FUSED = "com.microsoft"
+ALIGNMENT = 65536  # So that the weights can be mapped into memory on every system.
+
+
+class Graph:
+    """Collects nodes, and streams weights to a file of their own: a protobuf holds 2 GB at most."""
+
+    def __init__(self, weights: Mapping[str, Tensor], file: BinaryIO, file_name: str) -> None:
+        self.weights, self.file, self.file_name = weights, file, file_name
+        self.nodes: list[NodeProto] = []
+        self.tensors: dict[str, TensorProto] = {}
+        self.inputs: list[ValueInfoProto] = []
+        self.outputs: list[str] = []
+
+    def input(self, name: str, kind: int, *shape: int | str) -> str:
+        self.inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        return name
+
+    def model(self) -> ModelProto:
+        outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in self.outputs]
+        graph = helper.make_graph(self.nodes, "encoder", self.inputs, outputs, list(self.tensors.values()))
+        sets = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
+        return helper.make_model(graph, opset_imports=sets, ir_version=8)
+
+    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
+        output = f"{kind}_{len(self.nodes)}"
+        self.nodes.append(helper.make_node(kind, inputs, [output], **attributes))
+        return output
+
+    def constant(self, value: Any, kind: type = np.int64) -> str:
+        return self.op("Constant", value=numpy_helper.from_array(np.asarray(value, dtype=kind)))
+
+    def weight(self, name: str, transpose: bool = False) -> str:
+        return self.store(name, self.weights[name].T if transpose else self.weights[name])
+
+    def store(self, name: str, value: Tensor) -> str:
+        if name not in self.tensors:
+            array = value.detach().contiguous().numpy()
+            offset = self.file.seek(-self.file.tell() % ALIGNMENT, 1)
+            self.file.write(array.data)
+            tensor = TensorProto(name=name, dims=array.shape, data_type=helper.np_dtype_to_tensor_dtype(array.dtype))
+            tensor.data_location = TensorProto.EXTERNAL
+            for key, entry in (("location", self.file_name), ("offset", offset), ("length", array.nbytes)):
+                tensor.external_data.add(key=key, value=str(entry))
+            self.tensors[name] = tensor
+        return name
+
+    def linear(self, x: str, *names: str) -> list[str]:
+        """`x` times each of the named matrices."""
+        return [self.op("MatMul", x, self.weight(name, transpose=True)) for name in names]
+
+    def norm(self, x: str, name: str, config: Mapping[str, Any]) -> str:
+        epsilon = config.get("layer_norm_epsilon", 1e-6)
+        return self.op("SimplifiedLayerNormalization", x, self.weight(name), axis=-1, epsilon=epsilon)
+
+
+class Int8Graph(Graph):
+    """Multiplies in 8-bit integers, with a scale for each token and for each column of a matrix.
+
+    A few of T5's tokens are far larger than the rest. With the usual one scale for a whole input, the
+    rest round to zero.
+    """
+
+    def linear(self, x: str, *names: str) -> list[str]:
+        op, constant = self.op, self.constant
+        lowest, highest = (op(kind, x, axes=[0, 2], keepdims=0) for kind in ("ReduceMin", "ReduceMax"))
+        largest = op("Max", highest, op("Neg", lowest), constant(1e-20, np.float32))
+        scale, zero = op("Div", largest, constant(127, np.float32)), constant(128, np.uint8)
+        rounded = op("QuantizeLinear", x, scale, op("Expand", zero, op("Shape", scale)), axis=1)
+        scale = op("Unsqueeze", scale, constant([0, 2]))
+        products = []
+        for name in names:
+            matrix, steps = quantise(self.weights[name].detach())
+            matrix_name, steps_name = self.store(name, matrix.T), self.store(f"{name}.steps", steps)
+            products.append(op("MatMulIntegerToFloat", rounded, matrix_name, scale, steps_name, zero, domain=FUSED))
+        return products
+
+
+def quantise(matrix: Tensor) -> tuple[Tensor, Tensor]:
+    """[outputs, inputs] -> the same in int8, and each output's step.
+
+    AVX2 adds the products of neighbouring inputs in 16 bits, so no two neighbours may add up to more than 128.
+    """
+    pairs = torch.nn.functional.pad(matrix, (0, matrix.shape[1] % 2)).unflatten(1, (-1, 2))
+    steps = torch.maximum(matrix.abs().amax(1), (pairs[..., 0] + pairs[..., 1]).abs().amax(1)).clamp(min=1e-20) / 127
+    return (matrix / steps[:, None]).round_().to(torch.int8), steps
