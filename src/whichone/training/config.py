@@ -32,7 +32,6 @@ class LoopConfig(BaseModel):
     weight_decay: float = Field(0.0, ge=0)
     clip: float = Field(10.0, gt=0)
     averaging: float = Field(0.0, ge=0, lt=1)
-    catch_up: bool = False
     train_questions: int = Field(0, ge=0)
     varied_questions: int = Field(0, ge=0)
     dev_questions: int = Field(0, ge=0)

@@ -8,11 +8,10 @@ import torch
 from torch import Tensor, nn
 
 from whichone.training.config import LoopConfig
-from whichone.training.row_adam import RowAdam
 
 
 class Optimiser:
-    """An embedding made with `sparse=True` gets an optimiser of its own: a batch uses a few hundredths of its rows."""
+    """An embedding made with `sparse=True` gets `SparseAdam`: a batch touches a few hundredths of its rows."""
 
     def __init__(self, network: nn.Module, config: LoopConfig, steps: int) -> None:
         self.config, self.steps = config, steps
@@ -25,7 +24,7 @@ class Optimiser:
         ]
         self.parts: list[torch.optim.Optimizer] = [torch.optim.AdamW(groups, fused=True)]
         if self.tables:
-            self.parts.append((RowAdam if config.catch_up else torch.optim.SparseAdam)(self.tables))
+            self.parts.append(torch.optim.SparseAdam(self.tables))
 
     def rate(self, step: int) -> float:
         """The learning rate at a step, counted from 0."""
