@@ -23,12 +23,12 @@ class CachedEncoder:
 
 
 def with_cached_states(reader):
-    for scorer in _members(reader._scorer):
+    for scorer in members(reader._scorer):
         scorer.encode = CachedEncoder(scorer.encode)
     return reader
 
 
-def _members(scorer):
+def members(scorer):
     if isinstance(scorer, Ensemble):
         return [member for member, _ in scorer.members]
     return [scorer.quick, scorer.strong] if isinstance(scorer, Cascade) else [scorer]

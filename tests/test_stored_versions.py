@@ -34,3 +34,12 @@ def test_version_1_resumes_as_it_did(stored):
     )
     *_, last = map(json.loads, (stored / "metrics.jsonl").read_text().splitlines())
     assert last["dev_loss"] == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("stored", ["dcmn-frozen"], indirect=True)
+def test_going_on_from_a_model_leaves_out_settings_that_are_newer_than_it(stored, tmp_path):
+    whichone.train(
+        "dcmn-frozen", tiny.bank(), tiny.bank(), output=tmp_path / "more", init=stored, learning_rate=0, epochs=1
+    )
+    settings = json.loads((tmp_path / "more" / "config.json").read_text())["settings"]
+    assert (settings["shared_depth"], settings["skipped_depth"], settings["int8"]) == (0, 0, False)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -9,7 +10,7 @@ from torch import nn
 
 from whichone import checkpoint
 from whichone.checkpoint import Saved
-from whichone.layers.encoder import Decoder
+from whichone.layers.encoder import Decoder, Shortcuts
 from whichone.layers.layout import SinglePass
 from whichone.layers.pretrained import Pretrained, locate
 from whichone.layers.words import Vocabulary
@@ -34,17 +35,16 @@ class Assembler:
         self.plan, self.encoder = plan, encoder
         self.engines: dict[str, Engine] = {}
 
-    def _engine(self, model: Pretrained, config: FrozenConfig) -> Engine:
-        engine = Engine(model, config.layers, self.plan, config.shortcuts(model), config.int8)
+    def _engine(self, model: Pretrained, layers: Sequence[int], shortcuts: Shortcuts, int8: bool = False) -> Engine:
+        engine = Engine(model, layers, self.plan, shortcuts, int8)
         return self.engines.setdefault(engine.fingerprint, engine)
 
     def prompted(self, name: str) -> Scorer:
         model = locate(name, "-m prompted:FOLDER")
         if not model.config.get("is_encoder_decoder"):
             return PromptedChat(model, self.plan.device, self.plan.precision == "bf16")
-        return Prompted(
-            Decoder(model).to(self.plan.device), SinglePass(model), self._engine(model, FrozenConfig()), name
-        )
+        engine = self._engine(model, (), Shortcuts())
+        return Prompted(Decoder(model).to(self.plan.device), SinglePass(model), engine, name)
 
     def trained(self, folder: Path) -> tuple[Scorer, float]:
         """The model in a folder, and its temperature."""
@@ -62,7 +62,7 @@ class Assembler:
     def _frozen(self, saved: Saved) -> Scorer:
         config = FrozenConfig.model_validate(saved.header.settings)
         model = locate(self.encoder or config.encoder)
-        engine = self._engine(model, config)
+        engine = self._engine(model, config.layers, config.shortcuts(model), config.int8)
         head = FrozenHead(config, len(saved.weights.get("mean", ())) or engine.width)
         _fill(head, saved)
         return FrozenScorer(head.to(self.plan.device), SinglePass(model, config.window), engine, saved.fingerprint)

@@ -116,7 +116,7 @@ def test_an_interrupted_export_leaves_no_graph(t5, cache, monkeypatch):
         path.write_bytes(b"half")
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("whichone.runtime.t5_graph.save_model", interrupted)
+    monkeypatch.setattr("whichone.runtime.graph.save_model", interrupted)
     with pytest.raises(KeyboardInterrupt):
         engine(t5, "onnx")(WHOLE)
     assert not list(cache.rglob("*.onnx"))

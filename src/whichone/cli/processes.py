@@ -23,6 +23,7 @@ from torch import distributed
 from whichone import loading
 from whichone.models.scorer import Scorer, Scores
 from whichone.reader import Reader
+from whichone.runtime import hardware
 from whichone.schema import Passage
 
 log = logging.getLogger(__name__)
@@ -142,7 +143,7 @@ def _kept(model: tuple[tuple[str, Any], ...]) -> Scorer:
 
 
 def _on_own_device(model: dict[str, Any]) -> Reader:
-    on_cpu = model["runtime"] == "onnx" or model["precision"] == "int8"
+    on_cpu = hardware.cpu_only(model["runtime"], model["precision"])
     if model["device"] in ("auto", "cuda") and torch.cuda.is_available() and not on_cpu:
         model = model | {"device": f"cuda:{int(os.environ['LOCAL_RANK']) % torch.cuda.device_count()}"}
     return loading.load(**model)

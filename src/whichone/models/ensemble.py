@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
 
-from whichone.models.scorer import Scorer, Scores
+from whichone.models.scorer import Scorer, Scores, calibrated
 from whichone.schema import Passage
 
 
@@ -32,11 +33,11 @@ class Ensemble(Scorer):
             scorer.prepare(bank)
 
     def score(self, bank: Sequence[Passage], evidence: bool = False) -> Iterator[Scores]:
-        temperatures = np.array([[temperature] for team in self.teams.values() for _, temperature in team])
+        temperatures = [temperature for team in self.teams.values() for _, temperature in team]
         teams = [[scorer for scorer, _ in team] for team in self.teams.values()]
         for by_team in zip(*(team[0].score_with(team, bank, evidence) for team in teams), strict=True):
-            votes = [scores for team in by_team for scores in team]
-            logits = np.array([vote.logits for vote in votes]) / temperatures
+            votes = list(map(calibrated, itertools.chain(*by_team), temperatures))
+            logits = np.array([vote.logits for vote in votes])
             summed = np.logaddexp.reduce(logits - np.logaddexp.reduce(logits, 1, keepdims=True))
             weights = [vote.evidence for vote in votes if vote.evidence is not None]
             warnings = tuple(dict.fromkeys(warning for vote in votes for warning in vote.warnings))

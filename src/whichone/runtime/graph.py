@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 import torch
-from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
+from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper, save_model
 from torch import Tensor
+
+from whichone.files import atomic
 
 FUSED = "com.microsoft"
 ALIGNMENT = 65536  # So that the weights can be mapped into memory on every system.
@@ -96,3 +99,13 @@ def quantise(matrix: Tensor) -> tuple[Tensor, Tensor]:
     pairs = torch.nn.functional.pad(matrix, (0, matrix.shape[1] % 2)).unflatten(1, (-1, 2))
     steps = torch.maximum(matrix.abs().amax(1), (pairs[..., 0] + pairs[..., 1]).abs().amax(1)).clamp(min=1e-20) / 127
     return (matrix / steps[:, None]).round_().to(torch.int8), steps
+
+
+def write(path: Path, weights: Mapping[str, Tensor], int8: bool, build: Callable[[Graph], None]) -> None:
+    """Save the graph that `build` makes. Its weights are written first, so a graph that exists is whole."""
+    data = path.with_suffix(".weights")
+    with atomic(data) as temporary, temporary.open("wb") as file:
+        graph = (Int8Graph if int8 else Graph)(weights, file, data.name)
+        build(graph)
+    with atomic(path) as temporary:
+        save_model(graph.model(), temporary, format="protobuf")

@@ -76,8 +76,8 @@ class GraphRunner:
 
     def __init__(self, graph: CachedGraph, threads: int) -> None:
         self.shortcuts = graph.shortcuts
-        self.upper = _session(graph.path, threads)
-        self.lower: Any = _session(graph.lower, threads) if graph.shortcuts.shared else None
+        self.upper = session(graph.path, threads)
+        self.lower: Any = session(graph.lower, threads) if graph.shortcuts.shared else None
 
     def read_passage(self, prompt: Prompt) -> Shared:
         nothing = np.empty((1, 0, self.lower.get_inputs()[-1].shape[-1]), np.float32)
@@ -103,7 +103,7 @@ class GraphRunner:
         return self.lower.run(None, inputs)
 
 
-def _session(path: Path, threads: int) -> Any:
+def session(path: Path, threads: int) -> Any:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()

@@ -53,6 +53,10 @@ def has_bf16(device: torch.device) -> bool:
     return torch.cuda.is_bf16_supported(including_emulation=False) if device.type == "cuda" else cpu_has_bf16()
 
 
+def cpu_only(runtime: str, precision: str) -> bool:
+    return runtime == "onnx" or precision == "int8"
+
+
 def plan(device: str = "auto", runtime: str = "auto", precision: str = "auto", threads: int | None = None) -> Plan:
     """CUDA where present, bf16 in PyTorch where the hardware has it, and otherwise fp32 in ONNX Runtime."""
     for what, value, allowed in (("runtime", runtime, RUNTIMES), ("precision", precision, PRECISIONS)):
@@ -62,7 +66,7 @@ def plan(device: str = "auto", runtime: str = "auto", precision: str = "auto", t
         raise InputError(f"cannot run on {threads} threads", "Give 1 or more.")
     if precision == "int8" and (runtime == "torch" or device not in ("auto", "cpu")):
         raise InputError("int8 runs in the onnx runtime on the CPU only", "Leave out --runtime and --device.")
-    if runtime == "onnx" or precision == "int8":
+    if cpu_only(runtime, precision):
         if device not in ("auto", "cpu") or precision == "bf16":
             raise InputError("the onnx runtime runs on the CPU only, and not in bf16", "Use --runtime torch.")
         device, runtime, precision = "cpu", "onnx", "fp32" if precision == "auto" else precision

@@ -7,17 +7,16 @@ attention, norm and GELU, which its optimiser does not find in a traced T5.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import torch
-from onnx import TensorProto, save_model
+from onnx import TensorProto
 from torch import Tensor
 
-from whichone.files import atomic
 from whichone.layers.encoder import Shortcuts
-from whichone.runtime.graph import FUSED, Graph, Int8Graph
+from whichone.runtime.graph import FUSED, Graph, write
 
 
 def _buckets(count: int, farthest: int) -> Tensor:
@@ -142,16 +141,7 @@ def export(
     lower: Path,
     upper: Path,
 ) -> None:
-    """`upper` is written last, and each graph after its weights, so everything is whole once it exists."""
-
-    def write(path: Path, build: Callable[[Graph], None]) -> None:
-        data = path.with_suffix(".weights")
-        with atomic(data) as temporary, temporary.open("wb") as file:
-            graph = (Int8Graph if int8 else Graph)(weights, file, data.name)
-            build(graph)
-        with atomic(path) as temporary:
-            save_model(graph.model(), temporary, format="protobuf")
-
+    """`upper` is written last, so everything is whole once it exists."""
     if shortcuts.shared:
-        write(lower, lambda graph: _lower(graph, config, shortcuts.shared))
-    write(upper, lambda graph: _upper(graph, config, layers, shortcuts))
+        write(lower, weights, int8, lambda graph: _lower(graph, config, shortcuts.shared))
+    write(upper, weights, int8, lambda graph: _upper(graph, config, layers, shortcuts))

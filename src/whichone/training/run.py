@@ -136,6 +136,8 @@ def _settings(preset: str, changes: Mapping[str, Any], start: Saved | None, resu
         free, owner, remedy = FREE_ON_RESUME, "the run", "Resume it unchanged, or give -o a new folder."
     elif start is not None:
         fixed = {"model": start.header.model, **start.header.settings}
+        newer = CONFIGS[values["model"]].model_fields.keys() - fixed.keys()  # The model knows nothing of these.
+        values = {key: value for key, value in values.items() if key not in newer}
         free, owner, remedy = FREE_WITH_INIT, "the model to go on from", "Leave that as it is, or train without --init."
     else:
         return config.resolve(values | asked, CONFIGS, preset)
