@@ -25,7 +25,7 @@ class Peer:
         self.session = session(folder / "peer.onnx", 1)
         sample = self.tokenizer("The ferry left at six.", "When did it leave? At six", return_tensors="pt")
         likeness = torch.cosine_similarity(self._run(sample), self.model.bert(**sample).last_hidden_state, -1)
-        assert likeness.mean() > 0.95, "the exported peer is not BERT"
+        assert likeness.median() > 0.98, "the exported peer is not BERT"  # Not the mean: int8 upsets a separator.
 
     @torch.inference_mode()
     def stock(self, bank):
