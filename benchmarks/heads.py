@@ -41,7 +41,8 @@ def main():
         reader = with_cached_states(whichone.load(model, precision=arguments.precision))
         results.append(whichone.evaluate(reader, bank, sample=arguments.questions))
         rich.print(terminal.evaluation_table(results[-1]))
-    rich.print(terminal.comparison_table(results))
+    if len(results) > 1:
+        rich.print(terminal.comparison_table(results))
 
 
 if __name__ == "__main__":
