@@ -82,5 +82,7 @@ def test_wrong_arguments_are_bad_input(arguments):
 def test_a_shipped_head_is_whole_and_is_its_preset_s(name, preset):
     saved = checkpoint.read(model_folder(name))
     config, settings = FrozenConfig(**saved.header.settings), read_preset(preset)[0]
-    assert (config.encoder, config.width) == (settings["encoder"], settings["width"])
+    assert config == FrozenConfig(
+        layers=config.layers, **{key: settings[key] for key in settings.keys() & dict(config)}
+    )
     FrozenHead(config, len(saved.weights["mean"])).load_state_dict(saved.weights)
