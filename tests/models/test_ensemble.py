@@ -5,7 +5,7 @@ import pytest
 import tiny
 
 import whichone
-from whichone.layers.encoder import Encoder
+from whichone.layers.t5_encoder import T5Encoder
 
 
 def probabilities(model):
@@ -19,12 +19,16 @@ def test_it_is_the_mean_of_its_members(trained, t5):
     assert probabilities("+".join(members)) == pytest.approx(np.mean([probabilities(m) for m in members], 0), abs=1e-4)
 
 
-def test_members_on_one_encoder_run_it_once(trained, t5, monkeypatch):
-    reader = whichone.load(f"{trained('dcmn-frozen')}+prompted:{t5}+{trained('dcmn-frozen')}", runtime="torch")
+@pytest.mark.parametrize(("shared_depth", "passes"), [(0, 1), (0.33, 2)])
+def test_members_that_want_the_same_states_run_the_encoder_once(
+    train_tiny, t5, tmp_path, monkeypatch, shared_depth, passes
+):
+    train_tiny("dcmn-frozen", tmp_path, epochs=1, shared_depth=shared_depth, skipped_depth=0)
+    reader = whichone.load(f"{tmp_path}+prompted:{t5}+{tmp_path}", runtime="torch")
     reader.answer("", "", ["red", "blue"])
-    calls, forward = [], Encoder.forward
-    monkeypatch.setattr(Encoder, "forward", lambda *arguments: calls.append(1) or forward(*arguments))
-    assert len(reader.answer_all(tiny.bank())) == len(calls) == 12
+    calls, read = [], T5Encoder.read_question
+    monkeypatch.setattr(T5Encoder, "read_question", lambda *arguments: calls.append(1) or read(*arguments))
+    assert len(reader.answer_all(tiny.bank())) == len(calls) / passes == 12
 
 
 def test_a_folder_may_have_a_plus_in_its_name(trained, tmp_path):
