@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 DEFAULT_MODEL = "dcmn-base"
 LARGE_MODEL = "dcmn-large"
 CASCADE = "dcmn-cascade"
-CASCADE_SURE = 0.6  # Passes on a third of RACE dev, which keeps the time under 60% of the large model's.
+CASCADE_SURE = 0.6  # Passes on a third of RACE dev, for a little over half of the large model's time.
 PROMPTED = "prompted:"
 UNTRAINED = ("sliding-window", "random")
 SHIPPED = Path(__file__).parent / "heads"
