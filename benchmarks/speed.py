@@ -14,7 +14,7 @@ from pathlib import Path
 from machine import ROOT, command, describe_machine, seconds
 
 import whichone
-from whichone import banks
+from whichone import banks, loading
 
 TURNS = 3
 QUIZ = ROOT / "examples" / "quiz.jsonl"
@@ -80,7 +80,9 @@ def main():
 
     whole = whichone.read(arguments.data)
     bank = banks.sample(whole, arguments.questions)
-    readers = [whichone.load(model, precision=arguments.precision) for model in ["dcmn-base", *arguments.also]]
+    readers = [
+        whichone.load(model, precision=arguments.precision) for model in [loading.DEFAULT_MODEL, *arguments.also]
+    ]
     with tempfile.TemporaryDirectory() as folder:
         in_turns(readers, bank, banks.first(whole, 2), Path(folder))
     one_at_a_time(readers[0], bank, whole)

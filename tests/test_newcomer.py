@@ -58,10 +58,11 @@ def test_the_last_of_eight_options_can_win(default):
 
 
 @pytest.mark.parametrize("precision", ["fp32", "bf16"])
-def test_other_precisions_give_the_default_s_answers(root, default, precision):
+def test_int8_keeps_the_real_encoder_s_answers(root, precision):
     """The real encoder has tokens far larger than the rest, which a random one lacks."""
     bank = whichone.read(root / "examples" / "quiz.jsonl")[:1]
-    for one, other in zip(whichone.load(precision=precision).answer_all(bank), default.answer_all(bank), strict=True):
+    exact, rounded = (whichone.load(precision=each).answer_all(bank) for each in (precision, "int8"))
+    for one, other in zip(exact, rounded, strict=True):
         assert other.probabilities == pytest.approx(one.probabilities, abs=0.05)
 
 

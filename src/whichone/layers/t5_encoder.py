@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -48,11 +48,12 @@ class T5Encoder(nn.Module):
             x = torch.cat([shared.states, x])
 
         states, attention, top = {}, [], max(self.layers)
+        watch = self._watcher(bias, watched) if watched else None
         for number in range(self.shortcuts.shared + 1, top + 1):
             block, start = self.stack.block[number - 1], end if number > top - self.shortcuts.skipped else 0
             q, k, v = _project(block, x, start)
-            if watched:
-                attention.append(self._looks(q, k, bias, watched, start))
+            if watch:
+                attention.append(watch(q, k, start))
             x = states[number] = torch.cat([x[:start], _update(block, x[start:], q, k, v, bias[:, start:])])
         chosen = torch.cat([self.stack.final_layer_norm(states[number]) for number in self.layers], -1)
         return Pass(chosen.float(), self.shortcuts.all_layers(torch.stack(attention)) if watched else None)
@@ -70,13 +71,16 @@ class T5Encoder(nn.Module):
         bias: Tensor = self._first.compute_bias(tokens, tokens)[0].contiguous()
         return bias
 
-    def _looks(self, q: Tensor, k: Tensor, bias: Tensor, watched: Sequence[slice], start: int) -> Tensor:
-        """One layer of `Pass.attention`. The fused kernel that updates the states does not keep it."""
-        rows, groups = (tensor.to(q.device) for tensor in averaging(watched))
+    def _watcher(self, bias: Tensor, watched: Sequence[slice]) -> Callable[[Tensor, Tensor, int], Tensor]:
+        """Works out one layer of `Pass.attention`, which the fused kernel that updates the states does not keep.
+
+        It takes the queries of the tokens from `start` on, the keys of all, and that `start`.
+        """
+        rows, groups = (tensor.to(bias.device) for tensor in averaging(watched))
         far_behind = self._first.relative_attention_bias.weight[self._first.relative_attention_num_buckets // 2 - 1]
         bias = bias[:, rows]
         bias[..., : rows[0]] = far_behind[:, None, None]
-        return (groups @ (q[:, rows - start] @ k.mT + bias).softmax(-1)).float()
+        return lambda q, k, start: (groups @ (q[:, rows - start] @ k.mT + bias).softmax(-1)).float()
 
     def weights(self) -> dict[str, Tensor]:
         """Under short names that do not depend on transformers: "3.q", "3.wi_0", "3.norm1" and so on."""

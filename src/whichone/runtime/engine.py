@@ -8,21 +8,21 @@ import logging
 import math
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
 import torch
 from torch import Tensor, nn
 
-from whichone.layers.encoder import Encoder, Pass, Runner, Shared, Shortcuts
+from whichone.layers.encoder import Encoder, Pass, Shared, Shortcuts
 from whichone.layers.layout import Prompt
 from whichone.layers.pretrained import Pretrained
 from whichone.layers.stock import T5_FAMILY
 from whichone.layers.t5_encoder import T5Encoder
 from whichone.runtime.graph_cache import CachedGraph, exportable
 from whichone.runtime.hardware import Plan
-from whichone.runtime.passages import LastPassage, Reading
+from whichone.runtime.passages import LastPassage
 from whichone.schema import InputError
 
 log = logging.getLogger(__name__)
@@ -73,8 +73,7 @@ class Engine:
 
     def __call__(self, prompt: Prompt) -> Tensor:
         self._passes += 1
-        last = self._runner()[0]
-        return _read(last.runner, prompt, False, last.reading(prompt)[0] if self.shortcuts.shared else None).states
+        return self._runner()[0].job(prompt, attention=False)().states
 
     def each(self, prompts: Iterable[Prompt], attention: bool = False) -> Iterator[Pass]:
         """Each prompt's pass, in order. With `attention`, its question and then its options are watched.
@@ -85,22 +84,19 @@ class Engine:
         last, lanes = self._runner()
         pool, running = ThreadPoolExecutor(lanes), deque[Future[Pass]]()
 
-        def jobs() -> Iterator[tuple[Runner, Prompt, bool, Reading | None]]:
-            for prompt in prompts:
-                self._passes += 1
-                reading, new = last.reading(prompt) if self.shortcuts.shared else (None, False)
-                if reading and new and lanes > 1:
-                    pool.submit(reading.result)
-                yield last.runner, prompt, attention, reading
+        def job(prompt: Prompt) -> Callable[[], Pass]:
+            self._passes += 1
+            return last.job(prompt, attention, pool if lanes > 1 else None)
 
+        jobs = map(job, prompts)
         try:
             if lanes == 1:
-                yield from itertools.starmap(_read, jobs())
+                yield from (run() for run in jobs)
                 return
-            waiting = deque(itertools.islice(ahead := jobs(), lanes))  # A passage starts early, so that no lane waits.
+            waiting = deque(itertools.islice(jobs, lanes))  # A passage starts early, so that no lane waits.
             while waiting:
-                running.append(pool.submit(_read, *waiting.popleft()))
-                waiting.extend(itertools.islice(ahead, 1))
+                running.append(pool.submit(waiting.popleft()))
+                waiting.extend(itertools.islice(jobs, 1))
                 if len(running) > 2 * lanes:
                     yield running.popleft().result()
             while running:
@@ -122,7 +118,7 @@ class Engine:
                     log.warning("%s: %s. Using PyTorch, which is slower.", error.place, error.cause)
                     self._graph = None
             if self._torch is None:
-                self._torch, self.runtime = LastPassage(_TorchRunner(self)), "torch"
+                self._torch, self.runtime = LastPassage(_TorchRunner(self), self.shortcuts.shared > 0), "torch"
             return self._torch, 1
 
     def _onnx(self, graph: CachedGraph) -> tuple[LastPassage, int]:
@@ -132,13 +128,8 @@ class Engine:
         if threads not in self._sessions:
             self._torch = None
             gc.collect()
-            self._sessions[threads], self.runtime = LastPassage(graph.open(threads)), "onnx"
+            self._sessions[threads], self.runtime = LastPassage(graph.open(threads), self.shortcuts.shared > 0), "onnx"
         return self._sessions[threads], self.plan.threads // threads
-
-
-def _read(runner: Runner, prompt: Prompt, attention: bool, reading: Reading | None) -> Pass:
-    watched = (prompt.question, *prompt.options) if attention else ()
-    return runner.read_question(prompt, watched, reading.result() if reading else None)
 
 
 class _TorchRunner:

@@ -64,10 +64,6 @@ class Graph:
         """`x` times each of the named matrices."""
         return [self.op("MatMul", x, self.weight(name, transpose=True)) for name in names]
 
-    def norm(self, x: str, name: str, config: Mapping[str, Any]) -> str:
-        epsilon = config.get("layer_norm_epsilon", 1e-6)
-        return self.op("SimplifiedLayerNormalization", x, self.weight(name), axis=-1, epsilon=epsilon)
-
 
 class Int8Graph(Graph):
     """Multiplies in 8-bit integers, with a scale for each token and for each column of a matrix.

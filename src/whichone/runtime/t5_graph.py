@@ -62,12 +62,17 @@ def _looks(graph: Graph, q: str, k: str, bias: str, heads: int) -> str:
     return op("MatMul", "groups", op("Softmax", op("Add", op("MatMul", q, k), bias), axis=-1))
 
 
+def _norm(graph: Graph, x: str, name: str, config: Mapping[str, Any]) -> str:
+    epsilon = config.get("layer_norm_epsilon", 1e-6)
+    return graph.op("SimplifiedLayerNormalization", x, graph.weight(name), axis=-1, epsilon=epsilon)
+
+
 def _update(graph: Graph, config: Mapping[str, Any], n: int, x: str, q: str, k: str, v: str, bias: str) -> str:
     """The rest of block `n`, for the tokens that have queries."""
     op, linear = graph.op, graph.linear
     y = op("MultiHeadAttention", q, k, v, "", "", bias, domain=FUSED, num_heads=config["num_heads"], scale=1.0)
     x = op("Add", x, *linear(y, f"{n}.o"))
-    y = graph.norm(x, f"{n}.norm2", config)
+    y = _norm(graph, x, f"{n}.norm2", config)
     if f"{n}.wi" in graph.weights:
         y = op("Relu", *linear(y, f"{n}.wi"))
     else:
@@ -86,7 +91,7 @@ def _lower(graph: Graph, config: Mapping[str, Any], shared: int) -> None:
     bias = _position_bias(graph, config, start, op("Add", start, op("Size", ids)))
     x, memory = op("Gather", graph.weight("embedding"), ids), []
     for n in range(1, shared + 1):
-        q, *new = graph.linear(graph.norm(x, f"{n}.norm1", config), f"{n}.q", f"{n}.k", f"{n}.v")
+        q, *new = graph.linear(_norm(graph, x, f"{n}.norm1", config), f"{n}.q", f"{n}.k", f"{n}.v")
         known = (graph.input(f"{name}{n}", TensorProto.FLOAT, 1, "known", inner) for name in ("keys", "values"))
         k, v = (op("Concat", *pair, axis=1) for pair in zip(known, new, strict=True))
         memory += [k, v]
@@ -117,7 +122,7 @@ def _upper(graph: Graph, config: Mapping[str, Any], layers: Sequence[int], short
 
     states, attention = {}, []
     for n in range(shortcuts.shared + 1, top + 1):
-        y = graph.norm(x, f"{n}.norm1", config)
+        y = _norm(graph, x, f"{n}.norm1", config)
         if n <= top - shortcuts.skipped:
             q, k, v = graph.linear(y, f"{n}.q", f"{n}.k", f"{n}.v")
             watched, x = op("Gather", q, rows, axis=1), _update(graph, config, n, x, q, k, v, bias)
@@ -128,7 +133,7 @@ def _upper(graph: Graph, config: Mapping[str, Any], layers: Sequence[int], short
             x = op("Concat", op("Slice", x, *edges[:2], constant([1])), updated, axis=1)
         attention.append(_looks(graph, watched, k, rows_bias, config["num_heads"]))
         if n in layers:
-            states[n] = graph.norm(x, "norm", config)
+            states[n] = _norm(graph, x, "norm", config)
     graph.outputs = [op("Concat", *(states[n] for n in layers), axis=-1), op("Concat", *attention, axis=0)]
 
 
