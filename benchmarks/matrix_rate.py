@@ -7,7 +7,7 @@ from machine import seconds
 from onnx import TensorProto
 
 from whichone.runtime.graph import write
-from whichone.runtime.graph_cache import session
+from whichone.runtime.graph_runner import session
 
 TOKENS, INPUTS, OUTPUTS, MATRICES, ROUNDS = 512, 768, 2048, 8, 20
 

@@ -11,7 +11,7 @@ from onnx import TensorProto
 from transformers import AutoModelForMultipleChoice, AutoTokenizer, logging
 
 from whichone.runtime.graph import FUSED, write
-from whichone.runtime.graph_cache import session
+from whichone.runtime.graph_runner import session
 
 NAME = "google-bert/bert-base-uncased"
 

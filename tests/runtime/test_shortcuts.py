@@ -9,7 +9,7 @@ from whichone.layers.layout import SinglePass
 from whichone.layers.pretrained import locate
 from whichone.runtime import hardware
 from whichone.runtime.engine import Engine
-from whichone.runtime.graph_cache import GraphRunner
+from whichone.runtime.graph_runner import GraphRunner
 from whichone.runtime.passages import MOST_WINDOWS
 
 BOTH = Shortcuts(shared=1, skipped=1)
