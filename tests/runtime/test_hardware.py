@@ -44,3 +44,14 @@ def test_the_hardware_chooses_and_flags_override(monkeypatch, machine, flags, ex
 def test_impossible_flags_are_refused(flags, message):
     with pytest.raises(InputError, match=message):
         hardware.plan(**flags)
+
+
+def test_denormals_are_zero_inside_the_block_only():
+    def smallest():
+        return float(torch.tensor(1e-30) * 1e-10)
+
+    with hardware.denormals_as_zero():
+        with hardware.denormals_as_zero():
+            assert smallest() == 0
+        assert smallest() == 0
+    assert smallest() > 0

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import re
+import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -80,3 +82,17 @@ def plan(device: str = "auto", runtime: str = "auto", precision: str = "auto", t
     if threads is not None:
         torch.set_num_threads(threads)
     return Plan(chosen, runtime, precision, torch.get_num_threads(), open_to_int8)
+
+
+@contextlib.contextmanager
+def denormals_as_zero() -> Iterator[None]:
+    """Gradients that fade along a long passage fall below 1e-38, where Intel processors are many times slower.
+
+    The mode belongs to this thread and to those that it starts, so enter this before torch's first parallel work.
+    """
+    already = sys.float_info.min / 2 == 0
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(already)

@@ -23,7 +23,7 @@ from whichone.models.dcmn_frozen import FrozenConfig
 from whichone.models.dcmn_tuned import TunedConfig
 from whichone.models.word_scorer import WORD_MODELS
 from whichone.report import plots
-from whichone.runtime.hardware import Plan
+from whichone.runtime.hardware import Plan, denormals_as_zero
 from whichone.schema import InputError
 from whichone.training import card, config, data
 from whichone.training.config import Settings
@@ -46,6 +46,7 @@ FREE_ON_RESUME = {"epochs", "patience", "stuck_steps", "save_seconds", "accumula
 FREE_WITH_INIT = {"dropout", "encoder", "window", "int8", "max_length", "lora_rank", "gradient_checkpointing"}
 
 
+@denormals_as_zero()
 def run(
     preset: str,
     train: data.Data,
