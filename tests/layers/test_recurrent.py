@@ -17,3 +17,10 @@ def test_states_and_gradients_are_those_of_pytorch_s_gru_on_each_text_alone(leng
 
     expected = with_gradients(torch.cat([layer.gru(text)[0] for text in tokens.split(lengths)]))
     torch.testing.assert_close(with_gradients(getattr(layer, way)(tokens, lengths)), expected)
+
+
+def test_a_transparent_start_gives_states_close_to_their_own_inputs():
+    torch.manual_seed(0)
+    layer, tokens = BiGRU(64, 32), 0.3 * torch.randn(12, 64)
+    layer.start_transparent()
+    assert torch.cosine_similarity(layer(tokens, [5, 7]), tokens).min() > 0.9

@@ -173,6 +173,14 @@ def test_init_goes_on_from_a_trained_model(trained, tmp_path, preset):
         )
 
 
+@pytest.mark.parametrize("tune", [True, False])
+def test_word_vectors_change_only_if_they_are_tuned(trained, tmp_path, tune):
+    whichone.train("haf", tiny.bank(), output=tmp_path, init=trained("haf"), epochs=1, tune_vectors=tune)
+    before, after = (weights(folder, "model.safetensors") for folder in (trained("haf"), tmp_path))
+    assert torch.equal(before["embedding.weight"], after["embedding.weight"]) != tune
+    assert not torch.equal(before["w_p.weight"], after["w_p.weight"])
+
+
 def test_without_dev_whole_passages_are_set_aside_and_unkeyed_questions_counted(train_tiny, tmp_path, caplog):
     caplog.set_level(logging.INFO)
     flat = [Passage(passage.text, [question]) for passage in tiny.bank() for question in passage.questions]

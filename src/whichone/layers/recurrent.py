@@ -27,6 +27,24 @@ class BiGRU(nn.Module):
     def forward(self, tokens: Tensor, lengths: Sequence[int]) -> Tensor:
         return self.fast(tokens, lengths) if tokens.device.type == "cpu" else self.plain(tokens, lengths)
 
+    @torch.no_grad()
+    def start_transparent(self) -> None:
+        """For inputs as wide as the output: set the weights so that each state starts out close to its own input."""
+        hidden = self.gru.hidden_size
+        update, new = slice(hidden, 2 * hidden), slice(2 * hidden, None)
+        for weights, own_half in zip(self.gru.all_weights, torch.eye(2 * hidden).chunk(2), strict=True):
+            w_ih, w_hh, b_ih, b_hh = weights
+            w_ih[new] = own_half
+            w_hh[new] *= 0.3
+            b_ih[update] = -2  # Keeps about an eighth of the state before.
+            b_ih[new] = b_hh[new] = 0
+
+    @torch.no_grad()
+    def shift_states(self, by: float) -> None:
+        """Add to the bias of every new state, before its tanh."""
+        for _, _, b_ih, _ in self.gru.all_weights:
+            b_ih[2 * self.gru.hidden_size :] += by
+
     def plain(self, tokens: Tensor, lengths: Sequence[int]) -> Tensor:
         order, running = _packing(lengths)
         packed, _ = self.gru(PackedSequence(tokens[order[0]], running))

@@ -28,6 +28,7 @@ class WordConfig(BaseModel):
 
     vectors: str = "random"
     fallback_vectors: str = ""
+    tune_vectors: bool = True
     embedding_size: int = Field(300, ge=1)
     vocabulary_size: int = Field(50_000, ge=1)
     lowercase: bool = False
@@ -95,7 +96,21 @@ class WordNetwork(nn.Module):
     def __init__(self, config: WordConfig, words: int) -> None:
         super().__init__()
         self.embedding = nn.Embedding(RESERVED + words, config.embedding_size, sparse=True)
+        self.embedding.requires_grad_(config.tune_vectors)
         self.dropout = Dropout(config.dropout)
+
+    @staticmethod
+    @torch.no_grad()
+    def start_as_word_matcher(grus: Sequence[nn.Module], attentions: Sequence[nn.Linear], score: nn.Linear) -> None:
+        """Make the untrained network favour what shares words, which it is slow to learn from random weights.
+
+        The GRUs start equal, so that a word has like states in every text, and the bilinear forms as dot products.
+        """
+        for gru in grus[1:]:
+            gru.load_state_dict(grus[0].state_dict())
+        for attention in attentions:
+            nn.init.eye_(attention.weight)
+        score.weight.copy_(0.5 * torch.eye(score.in_features).repeat(score.out_features // score.in_features, 1))
 
     def attend(self, passages: Sequence[Indexed]) -> tuple[Tensor, Tensor | None]:
         """Scores [questions, options], minus infinity where a question has no such option, and each option's

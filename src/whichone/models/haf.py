@@ -49,6 +49,11 @@ class HAF(WordNetwork):
         self.w_oo = nn.Linear(width, width, bias=False) if config.option_correlations else None
         self.w_p = nn.Linear(width, 2 * width if config.option_correlations else width, bias=False)
 
+        word_grus = [self.passage_gru, self.question_gru, self.option_gru]
+        self.start_as_word_matcher(word_grus, [self.w_qp, self.w_op], self.w_p)
+        if self.sentence_gru is not None:
+            self.sentence_gru.start_transparent()
+
     def read(self, gru: nn.Module, texts: Texts) -> Tensor:
         """Unlike its baselines, HAF has dropout on the states too."""
         states: Tensor = self.dropout(super().read(gru, texts))

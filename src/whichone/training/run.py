@@ -43,7 +43,16 @@ MODELS: dict[str, tuple[type[BaseModel], Callable[[Any, Job], Task]]] = {
 }
 CONFIGS = {name: kind for name, (kind, _) in MODELS.items()}
 FREE_ON_RESUME = {"epochs", "patience", "stuck_steps", "save_seconds", "accumulation", "gradient_checkpointing"}
-FREE_WITH_INIT = {"dropout", "encoder", "window", "int8", "max_length", "lora_rank", "gradient_checkpointing"}
+FREE_WITH_INIT = {
+    "dropout",
+    "tune_vectors",
+    "encoder",
+    "window",
+    "int8",
+    "max_length",
+    "lora_rank",
+    "gradient_checkpointing",
+}
 
 
 @denormals_as_zero()
