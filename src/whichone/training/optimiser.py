@@ -16,7 +16,8 @@ class Optimiser:
     def __init__(self, network: nn.Module, config: LoopConfig, steps: int) -> None:
         self.config, self.steps = config, steps
         self.named = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
-        self.tables = [m.weight for m in network.modules() if isinstance(m, nn.Embedding) and m.sparse]
+        embeddings = (module for module in network.modules() if isinstance(module, nn.Embedding))
+        self.tables = [each.weight for each in embeddings if each.sparse and each.weight.requires_grad]
         dense = [weight for weight in self.named.values() if not any(weight is table for table in self.tables)]
         groups = [
             {"params": [weight for weight in dense if weight.dim() > 1], "weight_decay": config.weight_decay},
