@@ -8,7 +8,8 @@ TORCH := torch==2.13.0
 demo: .venv/.for-use
 	$(BIN)/whichone answer examples/quiz.jsonl
 
-test: lint chromium
+test:
+	@$(MAKE) --no-print-directory --jobs 2 lint chromium
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/.for-development
@@ -26,12 +27,16 @@ chromium:
 	@command -v chromium >/dev/null || ! command -v apt-get >/dev/null || [ "$$(id -u)" != 0 ] \
 		|| (apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium)
 
-.venv/.for-use: pyproject.toml
+.venv/bin/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "whichone needs Python 3.11 or later: make PYTHON=python3.11")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(PYTHON) -m venv .venv
+
+.venv/.for-use: pyproject.toml | .venv/bin/pip
 	$(BIN)/pip install --quiet $(TORCH) --editable .
 	touch $@
 
-.venv/.for-development: .venv/.for-use
-	$(BIN)/pip install --quiet $(TORCH) --editable '.[dev]'
-	touch $@
+# Most of the installed modules are never imported. Python compiles the others on first use, and must keep the result.
+unexport PYTHONDONTWRITEBYTECODE
+.venv/.for-development: pyproject.toml | .venv/bin/pip
+	$(BIN)/pip install --quiet --no-compile $(TORCH) --editable '.[dev]'
+	touch .venv/.for-use $@
