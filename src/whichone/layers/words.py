@@ -102,7 +102,7 @@ class WordNetwork(nn.Module):
     @staticmethod
     @torch.no_grad()
     def start_as_word_matcher(grus: Sequence[nn.Module], attentions: Sequence[nn.Linear], score: nn.Linear) -> None:
-        """Make the untrained network favour what shares words, which it is slow to learn from random weights.
+        """Make the untrained network favour what shares words.
 
         The GRUs start equal, so that a word has like states in every text, and the bilinear forms as dot products.
         """
