@@ -181,6 +181,11 @@ def test_word_vectors_change_only_if_they_are_tuned(trained, tmp_path, tune):
     assert not torch.equal(before["w_p.weight"], after["w_p.weight"])
 
 
+def test_the_model_card_says_that_the_vectors_were_whitened(train_tiny, t5, tmp_path):
+    train_tiny("stanford-ar", tmp_path, vectors=f"encoder:{t5}", embedding_size=8, whiten_vectors=True)
+    assert "reduced to 8 numbers, whitened" in (tmp_path / "README.md").read_text()
+
+
 def test_without_dev_whole_passages_are_set_aside_and_unkeyed_questions_counted(train_tiny, tmp_path, caplog):
     caplog.set_level(logging.INFO)
     flat = [Passage(passage.text, [question]) for passage in tiny.bank() for question in passage.questions]

@@ -1,10 +1,11 @@
 import zipfile
 
 import pytest
+import torch
 
 from whichone import InputError
 from whichone.layers.words import WordConfig
-from whichone.training.vectors import word_vectors
+from whichone.training.vectors import Vectors, whitened, word_vectors
 
 WORDS = ["red", "Red", "Kite", ".", "zebra"]
 GLOVE = "red 1 2\n. . . 9 9\nRed 3 4\nkite 5 6\n. 7 8\nunused 0 0\n"
@@ -70,3 +71,26 @@ def test_the_fallback_says_that_it_is_one(t5, monkeypatch, caplog):
     assert vectors.table.square().mean().sqrt() == pytest.approx(0.4)
     with pytest.raises(InputError, match="--set vectors=FILE"):
         load("glove.840B.300d")
+
+
+def lopsided(rank):
+    """Vectors of four numbers, far from the origin and spread along `rank` directions. The last word has none."""
+    torch.manual_seed(0)
+    table = torch.randn(41, rank, dtype=torch.float64) @ torch.randn(rank, 4, dtype=torch.float64) + 5
+    return Vectors(table.float(), torch.arange(41) < 40, "mine")
+
+
+@pytest.mark.parametrize("rank", [4, 2, 0])
+def test_whitened_vectors_are_centred_and_evenly_spread_in_running_text(rank):
+    vectors = whitened(lopsided(rank))
+    rows, shares = vectors.table[:40], 1 / torch.arange(3.0, 43)
+    assert (shares @ rows).tolist() == pytest.approx([0] * 4, abs=1e-4)
+    spreads = torch.linalg.eigvalsh(rows.T.cov(correction=0, aweights=shares))
+    assert spreads.tolist() == pytest.approx([0] * (4 - rank) + [0.4**2] * rank, abs=1e-4)
+    assert 0 < vectors.table[40].abs().max() < 2
+
+
+def test_too_few_vectors_to_whiten_are_kept_with_a_warning(caplog):
+    vectors = load("random")
+    assert whitened(vectors) is vectors
+    assert "Not whitening" in caplog.text

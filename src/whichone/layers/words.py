@@ -29,6 +29,7 @@ class WordConfig(BaseModel):
     vectors: str = "random"
     fallback_vectors: str = ""
     tune_vectors: bool = True
+    whiten_vectors: bool = False
     embedding_size: int = Field(300, ge=1)
     vocabulary_size: int = Field(50_000, ge=1)
     lowercase: bool = False

@@ -56,6 +56,26 @@ def word_vectors(config: WordConfig, words: Sequence[str]) -> Vectors:
     return read_glove(path, f"{config.vectors}.txt", words, config.embedding_size)
 
 
+def whitened(vectors: Vectors) -> Vectors:
+    """Centre the vectors and give every direction the same spread in running text (Yokoi et al. 2024).
+
+    The rows must be in order of frequency: by Zipf's law, a word weighs the inverse of its rank.
+    """
+    rows = vectors.table[vectors.found].double()
+    if len(rows) <= rows.shape[1]:
+        log.warning("Not whitening: that needs vectors for over %d words, and %d have one.", rows.shape[1], len(rows))
+        return vectors
+    weights = 1 / (vectors.found.nonzero() + 3).double()
+    weights /= weights.sum()
+    centred = rows - (weights * rows).sum(0)
+    variances, axes = torch.linalg.eigh(centred.T @ (weights * centred))
+    used = variances > 1e-10 * rows.square().mean()  # Along the other axes there is only rounding error.
+    stretch = torch.where(used, variances.rsqrt(), 0)
+    table = SCALE * torch.randn_like(vectors.table)
+    table[vectors.found] = (SCALE * centred @ (axes * stretch) @ axes.T).float()
+    return Vectors(table, vectors.found, f"{vectors.description}, whitened")
+
+
 def _load(name: str, words: Sequence[str], size: int) -> Vectors:
     if name == "random":
         return Vectors(

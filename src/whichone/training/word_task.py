@@ -12,7 +12,7 @@ from whichone.layers.words import RESERVED, Vocabulary, WordConfig
 from whichone.models.word_scorer import WORD_MODELS
 from whichone.schema import Passage
 from whichone.training.task import Item, Job, Task
-from whichone.training.vectors import word_vectors
+from whichone.training.vectors import whitened, word_vectors
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +25,8 @@ def word_task(model: str, config: WordConfig, job: Job) -> Task:
         network.load_state_dict(job.start.weights)
     elif not job.resuming:
         vectors = word_vectors(config, words)
+        if config.whiten_vectors:
+            vectors = whitened(vectors)
         with torch.no_grad():
             network.embedding.weight[:RESERVED] *= vectors.table.std()
             network.embedding.weight[RESERVED:] = vectors.table
