@@ -100,11 +100,7 @@ def test_the_passage_is_read_once_for_all_its_questions():
     assert read == [len(indexed.sentences.ids)]
 
 
-@pytest.mark.parametrize(
-    ("kind", "config"),
-    [(HAF, HAFConfig), (StanfordAR, WordConfig), (GatedAttention, WordConfig)],
-)
-def test_an_untrained_network_favours_the_option_that_the_passage_holds(kind, config):
+def test_untrained_haf_favours_the_option_that_the_passage_holds():
     words = [first + second for first in "bcdfgh" for second in ("a", "e", "i", "o", "u", "y")]
     vocabulary, draw = Vocabulary(words, lowercase=False), random.Random(0)
     bank = []
@@ -112,6 +108,6 @@ def test_an_untrained_network_favours_the_option_that_the_passage_holds(kind, co
         asked, *options = draw.sample(words, 5)
         bank.append(Passage(f"{asked} {options[0]}", [Question(asked, options)]))
     torch.manual_seed(0)
-    network = kind(config(embedding_size=50), len(words)).eval()
+    network = HAF(HAFConfig(embedding_size=50), len(words)).eval()
     chosen = network([vocabulary.index(passage) for passage in bank]).argmax(-1)
     assert (chosen == 0).float().mean() > 0.6  # Chance is 0.25.

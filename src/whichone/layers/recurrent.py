@@ -39,12 +39,6 @@ class BiGRU(nn.Module):
             b_ih[update] = -2  # Keeps about an eighth of the state before.
             b_ih[new] = b_hh[new] = 0
 
-    @torch.no_grad()
-    def shift_states(self, by: float) -> None:
-        """Add to the bias of every new state, before its tanh."""
-        for _, _, b_ih, _ in self.gru.all_weights:
-            b_ih[2 * self.gru.hidden_size :] += by
-
     def plain(self, tokens: Tensor, lengths: Sequence[int]) -> Tensor:
         order, running = _packing(lengths)
         packed, _ = self.gru(PackedSequence(tokens[order[0]], running))

@@ -4,23 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import torch
 from torch import Tensor
 
 from whichone.layers.masking import masked_softmax, pad_joined
-from whichone.layers.words import WordConfig
 from whichone.models.stanford_ar import StanfordAR
 
 
 class GatedAttention(StanfordAR):
     """Stanford AR, after each passage state is gated by the question words that it attends to."""
-
-    def __init__(self, config: WordConfig, words: int) -> None:
-        super().__init__(config, words)
-        # A gate of either sign would scramble the passage's states, so the gates start open. The query drops the shift.
-        self.question_gru.shift_states(1.0)
-        with torch.no_grad():
-            self.w_attend.weight.sub_(1 / self.w_attend.in_features).mul_(2)
 
     def summarise(self, passage: Tensor, queries: Tensor, questions: Tensor, lengths: Sequence[int]) -> Tensor:
         """Plainly: gated = passage * (gate.mT @ words), and the result is softmax(gated @ query) @ gated.

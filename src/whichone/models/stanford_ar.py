@@ -27,8 +27,6 @@ class StanfordAR(WordNetwork):
         self.option_gru = BiGRU(config.embedding_size, config.hidden)
         self.w_attend = nn.Linear(2 * config.hidden, 2 * config.hidden, bias=False)
         self.w_score = nn.Linear(2 * config.hidden, 2 * config.hidden, bias=False)
-        word_grus = [self.passage_gru, self.question_gru, self.option_gru]
-        self.start_as_word_matcher(word_grus, [self.w_attend], self.w_score)
 
     def summarise(self, passage: Tensor, queries: Tensor, questions: Tensor, lengths: Sequence[int]) -> Tensor:
         """A passage's states [tokens, width] as one vector for each of its questions.
