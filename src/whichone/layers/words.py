@@ -100,19 +100,6 @@ class WordNetwork(nn.Module):
         self.embedding.requires_grad_(config.tune_vectors)
         self.dropout = Dropout(config.dropout)
 
-    @staticmethod
-    @torch.no_grad()
-    def start_as_word_matcher(grus: Sequence[nn.Module], attentions: Sequence[nn.Linear], score: nn.Linear) -> None:
-        """Make the untrained network favour what shares words.
-
-        The GRUs start equal, so that a word has like states in every text, and the bilinear forms as dot products.
-        """
-        for gru in grus[1:]:
-            gru.load_state_dict(grus[0].state_dict())
-        for attention in attentions:
-            nn.init.eye_(attention.weight)
-        score.weight.copy_(0.5 * torch.eye(score.in_features).repeat(score.out_features // score.in_features, 1))
-
     def attend(self, passages: Sequence[Indexed]) -> tuple[Tensor, Tensor | None]:
         """Scores [questions, options], minus infinity where a question has no such option, and each option's
         attention over its passage's sentences [questions, options, sentences], if the model has any."""

@@ -48,9 +48,20 @@ class HAF(WordNetwork):
         self.w_op = nn.Linear(width, width, bias=False)
         self.w_oo = nn.Linear(width, width, bias=False) if config.option_correlations else None
         self.w_p = nn.Linear(width, 2 * width if config.option_correlations else width, bias=False)
+        self._start_as_word_matcher()
 
-        word_grus = [self.passage_gru, self.question_gru, self.option_gru]
-        self.start_as_word_matcher(word_grus, [self.w_qp, self.w_op], self.w_p)
+    @torch.no_grad()
+    def _start_as_word_matcher(self) -> None:
+        """Make the untrained network favour what shares words.
+
+        The GRUs start equal, so that a word has like states in every text, and the bilinear forms as dot products.
+        """
+        for gru in (self.question_gru, self.option_gru):
+            gru.load_state_dict(self.passage_gru.state_dict())
+        for attention in (self.w_qp, self.w_op):
+            nn.init.eye_(attention.weight)
+        width = self.w_p.in_features
+        self.w_p.weight.copy_(0.5 * torch.eye(width).repeat(self.w_p.out_features // width, 1))
         if self.sentence_gru is not None:
             self.sentence_gru.start_transparent()
 
