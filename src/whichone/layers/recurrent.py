@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import torch
@@ -11,6 +13,21 @@ from torch.nn.utils.rnn import PackedSequence
 
 # A gradient times the slope of the function, given its output.
 _SIGMOID, _TANH = torch.ops.aten.sigmoid_backward.grad_input, torch.ops.aten.tanh_backward.default
+_PRODUCTS: ContextVar[torch.dtype | None] = ContextVar("products", default=None)
+
+
+@contextmanager
+def autocast_only_grus() -> Iterator[None]:
+    """Narrow a CPU's mixed precision, if it is on, to the GRUs' products over all tokens.
+
+    A word model's other products are small and of ever new shapes, and so slower in bf16.
+    """
+    before = _PRODUCTS.set(torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else None)
+    try:
+        with torch.autocast("cpu", enabled=False):
+            yield
+    finally:
+        _PRODUCTS.reset(before)
 
 
 class BiGRU(nn.Module):
@@ -48,8 +65,9 @@ class BiGRU(nn.Module):
     def fast(self, tokens: Tensor, lengths: Sequence[int]) -> Tensor:
         order, running = _packing(lengths)
         weights = [torch.stack(pair) for pair in zip(*self.gru.all_weights, strict=True)]
+        dtype = _PRODUCTS.get() or weights[0].dtype
         with torch.autocast("cpu", enabled=False):
-            states: Tensor = _Recurrence.apply(tokens.to(weights[0].dtype), order, running.tolist(), *weights)
+            states: Tensor = _Recurrence.apply(tokens.to(dtype), order, running.tolist(), *weights)
         return states
 
 
@@ -69,7 +87,8 @@ class _Recurrence(torch.autograd.Function):
     r = sigmoid(x_r + h W_r + b_r)      n  = tanh(x_n + r * (h W_n + b_n))
     z = sigmoid(x_z + h W_z + b_z)      h' = (1 - z) * n + z * h
 
-    Each step writes into its rows of a few large tensors, so that nothing of their size is copied.
+    Each step writes into its rows of a few large tensors, so that nothing of their size is copied. The products
+    over all tokens at once take the tokens' type, which may be bf16. The steps always take the weights' type.
     """
 
     @staticmethod
@@ -79,10 +98,10 @@ class _Recurrence(torch.autograd.Function):
         bias = torch.cat([(b_ih + b_hh)[:, : 2 * hidden], b_hh[:, 2 * hidden :]], 1)[:, None]
         bias_x_n = b_ih[:, None, 2 * hidden :]
         packed = tokens.index_select(0, order.flatten()).view(2, *tokens.shape)
-        gates = packed @ w_ih.mT  # x without its bias, and after each step r, z and n.
-        recurrent_n, states = tokens.new_empty(2, 2, len(tokens), hidden)
+        gates = (packed @ w_ih.to(packed.dtype).mT).to(w_ih.dtype)  # x without its bias; after each step, r, z and n.
+        recurrent_n, states = gates.new_empty(2, 2, len(tokens), hidden)
 
-        before = tokens.new_zeros(2, running[0], hidden)
+        before = gates.new_zeros(2, running[0], hidden)
         columns = (gates[..., : 2 * hidden], *gates.chunk(3, -1), recurrent_n, states)
         for r_and_z, r, z, n, kept, h in _steps(columns, running):
             before = before[:, : h.shape[1]]
@@ -105,8 +124,7 @@ class _Recurrence(torch.autograd.Function):
         befores = torch.cat([states.new_zeros(2, running[0], hidden), *earlier], 1)
 
         d_all = gates.new_empty(*gates.shape[:2], 4 * hidden)  # For x_n; for r and z, on both sides; for h W_n + b_n.
-        d_inputs, d_recurrent = d_all[..., : 3 * hidden], d_all[..., hidden:]
-        columns = (d_states, *gates.chunk(3, -1), recurrent_n, befores, *d_all.chunk(4, -1), d_recurrent)
+        columns = (d_states, *gates.chunk(3, -1), recurrent_n, befores, *d_all.chunk(4, -1), d_all[..., hidden:])
         carried = states.new_zeros(2, 0, hidden)
         for d_h, r, z, n, for_n, before, d_n, d_r, d_z, d_for_n, d_step in reversed(_steps(columns, running)):
             d_h[:, : carried.shape[1]].add_(carried)
@@ -117,11 +135,16 @@ class _Recurrence(torch.autograd.Function):
             torch.mul(d_n, r, out=d_for_n)
             carried.baddbmm_(d_step, w_hh)
 
-        d_packed = (d_inputs @ w_ih.roll(hidden, 1)).flatten(0, 1)  # `roll` turns r, z, n into n, r, z.
-        forwards, backwards = (d_packed.index_select(0, places) for places in _unpacking(order))
-        sums = d_all.sum(1)
+        sums, d_all = d_all.sum(1), d_all.to(packed.dtype)
+        d_inputs, d_recurrent = d_all[..., : 3 * hidden], d_all[..., hidden:]
+        d_tokens = None
+        if ctx.needs_input_grad[0]:  # Not with frozen word vectors.
+            rolled = w_ih.roll(hidden, 1).to(packed.dtype)  # `roll` turns r, z, n into n, r, z.
+            d_packed = (d_inputs @ rolled).flatten(0, 1)
+            forwards, backwards = (d_packed.index_select(0, places) for places in _unpacking(order))
+            d_tokens = forwards.add_(backwards)
         d_w_ih, d_b_ih = (d_inputs.mT @ packed).roll(-hidden, 1), sums[:, : 3 * hidden].roll(-hidden, 1)
-        return forwards.add_(backwards), None, None, d_w_ih, d_recurrent.mT @ befores, d_b_ih, sums[:, hidden:]
+        return d_tokens, None, None, d_w_ih, d_recurrent.mT @ befores.to(packed.dtype), d_b_ih, sums[:, hidden:]
 
 
 def _unpacking(order: Tensor) -> Tensor:

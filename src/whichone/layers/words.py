@@ -15,6 +15,7 @@ from torch import Tensor, nn
 
 from whichone import text
 from whichone.layers.dropout import Dropout
+from whichone.layers.recurrent import autocast_only_grus
 from whichone.schema import Passage
 
 EMPTY, UNKNOWN = 0, 1  # An empty text is the one token EMPTY, so that every text has a state.
@@ -106,7 +107,8 @@ class WordNetwork(nn.Module):
         raise NotImplementedError
 
     def forward(self, passages: Sequence[Indexed]) -> Tensor:
-        return self.attend(passages)[0]
+        with autocast_only_grus():
+            return self.attend(passages)[0]
 
     def read(self, gru: nn.Module, texts: Texts) -> Tensor:
         """The texts' states end to end, [tokens, 2 * hidden], with dropout on the words' vectors."""
