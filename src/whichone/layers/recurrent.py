@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -22,7 +23,12 @@ def autocast_only_grus() -> Iterator[None]:
 
     A word model's other products are small and of ever new shapes, and so slower in bf16.
     """
-    before = _PRODUCTS.set(torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else None)
+    if mixed := torch.is_autocast_enabled("cpu"):
+        # PyTorch and oneDNN each keep a kernel for every shape, 1,024 by default. Shapes hardly recur here, so those
+        # only take up memory. The limits are read at the process's first product in bf16.
+        for limit in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
+            os.environ.setdefault(limit, "64")
+    before = _PRODUCTS.set(torch.get_autocast_dtype("cpu") if mixed else None)
     try:
         with torch.autocast("cpu", enabled=False):
             yield
