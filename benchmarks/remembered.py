@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from whichone import Reader
 from whichone.readers.cascade import Cascade
+from whichone.readers.run_off import RunOff
 from whichone.readers.scorer import Scorer, Scores
 
 
@@ -36,12 +37,15 @@ class Remembering(Scorer):
             yield from (Scores(self._kept(passage, question)) for question in passage.questions)
 
 
-def remembering(reader, path):
-    """Each stage of a model that reads twice is kept apart, as the audit also asks the first alone."""
-    scorer, path = reader._scorer, path or ":memory:"
+def _kept(scorer, path):
+    """Each stage of a model that reads more than once is kept apart, as the audit also asks the first alone."""
+    if isinstance(scorer, RunOff):
+        return RunOff(_kept(scorer.first, path), _kept(scorer.judge, path), scorer.sure)
     if isinstance(scorer, Cascade):
-        scorer.quick, scorer.strong = (
-            stage._replace(scorer=Remembering(stage.scorer, path)) for stage in (scorer.quick, scorer.strong)
-        )
-        return reader
-    return Reader(reader.name, Remembering(scorer, path), reader._temperature)
+        stages = (stage._replace(scorer=_kept(stage.scorer, path)) for stage in (scorer.quick, scorer.strong))
+        return Cascade(*stages, scorer.sure, scorer.kept)
+    return Remembering(scorer, path)
+
+
+def remembering(reader, path):
+    return Reader(reader.name, _kept(reader._scorer, path or ":memory:"), reader._temperature)

@@ -39,7 +39,7 @@ def test_two_readings_of_equal_weight_cancel_a_liking_for_the_first_place():
 def test_a_second_reading_keeps_each_option_s_own_evidence_and_warning(t5, tmp_path, monkeypatch):
     monkeypatch.setattr("whichone.readers.evidence.OVERLAP_SHARE", 1)
     reader = whichone.load(tiny.first_step(tmp_path, t5))
-    reader._scorer.sure = 1.1
+    reader._scorer.first.sure = 1.1
     bank = [Passage("The boat is red. The hat is blue.", [Question("What colour?", ["red 红", "blue"])])]
     (result,) = reader.explain_each(bank)
     assert [row.index(max(row)) for row in map(list, result.weights)] == [0, 1]

@@ -79,7 +79,7 @@ def first_step(folder, t5):
     model = locate(str(t5))
     encoder = FrozenEncoder(model, Backend("onnx", "cpu", "fp32", 1), (), Shortcuts(1, 1))
     weights = {"probe": single_pass.probe(prompts.SinglePass(model, wording=prompts.BRIEF), encoder)}
-    settings = {"encoder": str(t5), "shared_layers": 1, "skipped_layers": 1, "reread_below": 0.8}
+    settings = {"encoder": str(t5), "shared_layers": 1, "skipped_layers": 1, "reread_below": 0.8, "run_off": True}
     model_folder.write(
         model_folder.Saved(folder, model_folder.Header(model="t5-first-step", settings=settings), weights), "", {}
     )

@@ -54,7 +54,7 @@ class FirstStepConfig(BaseModel):
     """An instruction-tuned T5 whose decoder's first step scores the option letters. See `Shortcuts` for the layers.
 
     A question whose confidence, before any temperature, is below `reread_below` is read again with no shortcuts and
-    its options reversed.
+    its options reversed. With `run_off`, one still below it is read once more, with only its two leading options.
     """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -64,6 +64,7 @@ class FirstStepConfig(BaseModel):
     shared_layers: int = Field(0, ge=0)
     skipped_layers: int = Field(0, ge=0)
     reread_below: float = Field(0.0, ge=0, le=1)
+    run_off: bool = False
 
 
 class WordConfig(BaseModel):

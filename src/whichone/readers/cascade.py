@@ -6,10 +6,20 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from whichone.core import banks
-from whichone.core.schema import Passage
+from whichone.core.schema import Passage, Question
 from whichone.readers.scorer import Calibrated, Scorer, Scores, backends_of
 
 MOST_AT_ONCE = 64  # Enough that those passed on keep the strong model's threads busy.
+
+
+def in_parts(bank: Sequence[Passage], scored: Iterator[Scores]) -> Iterator[list[tuple[str, Question, Scores]]]:
+    """Each question with its passage's text and its scores. Few at first, so that progress is steady."""
+    asked = ((passage.text, question) for passage in bank for question in passage.questions)
+    answered = ((*each, scores) for each, scores in zip(asked, scored, strict=True))
+    done = 0
+    while part := list(itertools.islice(answered, min(1 + done // 8, MOST_AT_ONCE))):
+        done += len(part)
+        yield part
 
 
 class Cascade(Scorer):
@@ -31,14 +41,10 @@ class Cascade(Scorer):
         self.strong.scorer.check(bank)
 
     def score(self, bank: Sequence[Passage], evidence: bool = False) -> Iterator[Scores]:
-        asked = ((passage.text, question) for passage in bank for question in passage.questions)
-        answered = zip(asked, self.quick.scorer.score(bank, evidence), strict=True)
-        done = 0  # Few at first, so that answers and progress come steadily.
-        while part := list(itertools.islice(answered, min(1 + done // 8, MOST_AT_ONCE))):
-            done += len(part)
-            first = [self.quick.scaled(scores) for _, scores in part]
+        for part in in_parts(bank, self.quick.scorer.score(bank, evidence)):
+            first = [self.quick.scaled(scores) for *_, scores in part]
             unsure = [max(scores.probabilities()) < self.sure for scores in first]
-            passed = banks.grouped(pair for pair, _ in itertools.compress(part, unsure))
+            passed = banks.grouped((text, question) for text, question, _ in itertools.compress(part, unsure))
             second = self.strong.scorer.score(passed, evidence)
             for scores, ask_again in zip(first, unsure, strict=True):
                 yield self._joined(scores, self.strong.scaled(next(second))) if ask_again else scores

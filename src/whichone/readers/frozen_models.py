@@ -13,6 +13,7 @@ from whichone.readers.cascade import Cascade
 from whichone.readers.model_folder import Saved
 from whichone.readers.option_order import Reversed
 from whichone.readers.prompts import BRIEF, SinglePass
+from whichone.readers.run_off import RunOff
 from whichone.readers.scorer import Calibrated, Scorer
 from whichone.readers.single_pass import Signature, SinglePassScorer
 from whichone.readers.workshop import Workshop
@@ -43,8 +44,9 @@ def first_step(saved: Saved, config: FirstStepConfig, workshop: Workshop) -> Sco
     quick = SinglePassScorer(layout, encoder, _offered_letters, saved.fingerprint, signature)
     if not config.reread_below:
         return quick
-    careful = Reversed(SinglePassScorer(layout.without_shortcuts(), encoder, _offered_letters, "in full"))
-    return Cascade(Calibrated(quick), Calibrated(careful), config.reread_below, FIRST_READING_SHARE)
+    careful = SinglePassScorer(layout.without_shortcuts(), encoder, _offered_letters, "in full")
+    twice = Cascade(Calibrated(quick), Calibrated(Reversed(careful)), config.reread_below, FIRST_READING_SHARE)
+    return RunOff(twice, careful, config.reread_below) if config.run_off else twice
 
 
 def _offered_letters(prompt: Prompt, done: Pass) -> np.ndarray:

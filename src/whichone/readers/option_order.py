@@ -22,7 +22,7 @@ class Reversed(Scorer):
     def score(self, bank: Sequence[Passage], evidence: bool = False) -> Iterator[Scores]:
         orders = [[reversed_order(question) for question in passage.questions] for passage in bank]
         turned = [
-            Passage(passage.text, list(map(_in_order, passage.questions, own)))
+            Passage(passage.text, list(map(in_order, passage.questions, own)))
             for passage, own in zip(bank, orders, strict=True)
         ]
         each_order = (order for own in orders for order in own)
@@ -34,11 +34,18 @@ class Reversed(Scorer):
 def reversed_order(question: Question) -> list[int]:
     """An order that undoes itself. "All of the above", "Both A and B" and the options that they name stay put."""
     order = list(range(len(question.options)))
-    for group in movable_groups(_in_order(question, order)):  # Bare, so that its key has no say.
+    for group in movable_groups(in_order(question, order)):  # Bare, so that its key has no say.
         for place, old in zip(group, reversed(group), strict=True):
             order[place] = old
     return order
 
 
-def _in_order(question: Question, order: Sequence[int]) -> Question:
+def all_stand_alone(question: Question) -> bool:
+    """Whether any of the options can be moved or left out, and the rest still mean the same."""
+    places = list(range(len(question.options)))
+    return movable_groups(in_order(question, places)) == [places]
+
+
+def in_order(question: Question, order: Sequence[int]) -> Question:
+    """The question with these of its options, and no key."""
     return Question(question.text, [question.options[place] for place in order], source=question.source)
