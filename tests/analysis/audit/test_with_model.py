@@ -26,10 +26,11 @@ def knowing(sure=1.0, asked=None):
         if options[0] == "Yes":
             true = any(re.search(rf'{fact}"', stem) for fact in FACTS)
             true = "dragon" in stem if "absurd" in stem else true
+            true = "Answer: A bird." in stem if "everyone knows" in stem else true
             chosen = [true, *[False] * (len(options) - 2), not true]
         elif options[0] == "General knowledge":
             chosen = [general := bool(re.search('"What is', stem)), not general]
-        elif "funny" in stem or "nothing to do" in stem:
+        elif re.search("funny|ridiculous|odd one out", stem):
             chosen = ["dragon" in option for option in options]
         else:
             chosen = [option in FACTS and (bool(passage) or option == "A bird") for option in options]
@@ -61,6 +62,7 @@ def flagged(reader, *questions, passage=TEXT, **options):
             "B",
             "answerable-without-passage",
         ),
+        ("What is waiting at the harbour?", ["A cart", "The bus", "A train"], "B", None),
         ("What is the writer's gull?", ["A fish", "A bird", "A boat"], "B", None),
         ("Who met it?", ["The bus", "The gull", "A green dragon", "The ferry"], "A", "implausible-distractor"),
         ("Which is NOT true of the ferry?", ["Late", "Early", "Full"], "A", None),

@@ -14,9 +14,9 @@ from whichone.core.schema import LETTERS
 from whichone.formats.printing.reordering import referring_options
 from whichone.formats.summary import excerpt
 
-COMMON_KNOWLEDGE = 4.35
+COMMON_KNOWLEDGE = 5.0
 SURE_WITHOUT_PASSAGE = 0.9  # For a reader that cannot say what kind of question it has.
-OUT_OF_PLACE, WORTH_ASKING = 8.3, 3.5
+OUT_OF_PLACE, WORTH_ASKING = 5.4, 2.0
 NOT_ABSURD = 0.02  # A probability.
 
 _ABOUT_THE_TEXT = re.compile(
@@ -26,7 +26,9 @@ _ABOUT_THE_TEXT = re.compile(
 
 
 def answerable_without_passage(opinion: Opinion) -> Iterator[Fault]:
-    """A model guesses many a sound question too, so the question must also read as one of general knowledge."""
+    """A model guesses many a sound question too. So the question must also read as one of general knowledge, and its
+    key as a well-known fact.
+    """
     entry, key = opinion.entry, opinion.entry.question.key_index
     if opinion.read is None or key is None or not entry.passage.strip():
         return
@@ -34,12 +36,13 @@ def answerable_without_passage(opinion: Opinion) -> Iterator[Fault]:
         alone = probes.standing_alone(entry.question)
         if not alone.text or _ABOUT_THE_TEXT.search(alone.text[0].lower() + alone.text[1:]):
             return
+        general = log_odds(opinion.ask(probes.is_it_general(alone.text), passage=False)[0])
+        if general < 0:
+            return
         guess = opinion.ask(alone, passage=False)
         known = log_odds(guess[key]) + math.log((len(guess) - 1) / 3)  # As if it had four options.
-        if known < -2:
-            return
-        general = log_odds(opinion.ask(probes.is_it_general(alone.text), passage=False)[0])
-        score = as_score(general + 0.35 * min(known, 6) - COMMON_KNOWLEDGE)
+        famous = log_odds(opinion.ask(probes.does_everyone_know(alone.text, alone.options[key]), passage=False)[0])
+        score = as_score(general + 0.35 * min(known, 6) + 2 * min(famous, 1.5) - COMMON_KNOWLEDGE)
         flagged, message = score >= 0.5, "It reads as a question of general knowledge. "
     else:
         guess = opinion.ask(entry.question, passage=False)
@@ -60,9 +63,9 @@ def answerable_without_passage(opinion: Opinion) -> Iterator[Fault]:
 
 
 def implausible_distractor(opinion: Opinion) -> Iterator[Fault]:
-    """Guideline 29 of Haladyna, Downing and Rodriguez (2002). No one sign is enough, so four are added up.
+    """Guideline 29 of Haladyna, Downing and Rodriguez (2002). No one sign is enough, so five are added up.
 
-    Beside the other distractors it is a poor guess, it is comic, its words are not the passage's, and it is off topic.
+    Its words are not the passage's. Beside the other distractors it is a poor guess, comic, ridiculous and odd.
     """
     entry, question = opinion.entry, opinion.entry.question
     if opinion.read is None or not entry.passage.strip():
@@ -77,11 +80,15 @@ def implausible_distractor(opinion: Opinion) -> Iterator[Fault]:
         return
     guess = opinion.ask(probes.standing_alone(question), passage=False)
     funny = opinion.ask(comic, passage=False)
-    odd = {place: own + lead(funny, place, wrong) - 0.6 * lead(guess, place, wrong) for place, own in strange.items()}
+    odd = {
+        place: own + 0.5 * lead(funny, place, wrong) - 0.6 * lead(guess, place, wrong) for place, own in strange.items()
+    }
     if max(odd.values()) < WORTH_ASKING:
         return
-    off_topic = opinion.ask(probes.which_is_off_topic(question.options))
-    oddness, place = max((own + lead(off_topic, place, wrong), place) for place, own in odd.items())
+    for probe in (probes.which_is_ridiculous(question), probes.which_is_odd(question.options)):
+        reply = opinion.ask(probe, passage=False)
+        odd = {place: own + 0.5 * lead(reply, place, wrong) for place, own in odd.items()}
+    oddness, place = max((own, place) for place, own in odd.items())
     if oddness < OUT_OF_PLACE:
         return
     # Made to choose, a very sure reader names some option in every question. So it may take its choice back.

@@ -58,12 +58,20 @@ def is_it_general(stem: str) -> Question:
     return Question(asked, ["General knowledge", "A particular story"])
 
 
+def does_everyone_know(stem: str, option: str) -> Question:
+    return Question(f"{stem} Answer: {option}. Is this a fact that everyone knows?", ["Yes", "No"])
+
+
 def which_is_funny(options: Sequence[str]) -> Question:
     return Question("Which of these is funny, like something from a cartoon or a fairy tale?", options)
 
 
-def which_is_off_topic(options: Sequence[str]) -> Question:
-    return Question("Which of these has nothing to do with the topic of the article?", options)
+def which_is_ridiculous(question: Question) -> Question:
+    return Question(f'Which is the most ridiculous answer to the question "{question.text}"', question.options)
+
+
+def which_is_odd(options: Sequence[str]) -> Question:
+    return Question("Which one is the odd one out, unlike the others?", options)
 
 
 def is_it_absurd(stem: str, option: str) -> Question:
