@@ -14,9 +14,10 @@ from remembered import remembering
 
 import whichone
 from whichone.analysis.audit.checks import CHECKS
-from whichone.analysis.audit.model.probes import choosing_among, other_order
+from whichone.analysis.audit.model.probes import choosing_among
 from whichone.core import banks
 from whichone.core.schema import LETTERS
+from whichone.formats.printing.reordering import movable_groups
 
 DRAWS, WRONG, TOP = 200, 0.05, 0.1
 
@@ -29,8 +30,17 @@ def under_every_key(reader, passage):
     return [[next(in_order) for _ in q.options] for q in passage.questions] if len(findings) == len(keyed) else []
 
 
+def rotated(question):
+    """Unlike the reverse, this is an order that the default model does not try by itself."""
+    order = list(range(len(question.options)))
+    for group in movable_groups(question):
+        for place, old in zip(group, [*group[1:], group[0]], strict=True):
+            order[place] = old
+    return order
+
+
 def order_changes(reader, passage, question):
-    order = other_order(question)
+    order = rotated(question)
     first, second = reader.answer_all([replace(passage, questions=[question, choosing_among(question, order)])])
     return first.index != order[second.index]
 
@@ -60,7 +70,7 @@ def main():
     print(f"Wrong keys in the top tenth: {np.mean(in_top):.1%} (standard deviation {np.std(in_top):.1%})")
     print(f"Wrong keys flagged: {np.mean([each.flagged for findings in wrong for each in findings]):.1%}")
     print(f"Untouched keys flagged: {np.mean([each.flagged for each in right]):.1%}")
-    print(f"Answers that change with the options' order: {np.mean(changed):.1%}")
+    print(f"Answers that change when the options move up one place: {np.mean(changed):.1%}")
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -119,3 +120,19 @@ def test_a_prompt_read_in_full_takes_no_shortcut_among_those_that_do(t5, runtime
     for prompt, done in zip(asked, passes, strict=True):
         assert_allclose(done.states, by_overwriting(t5, prompt, Shortcuts() if prompt.in_full else BOTH), atol=1e-4)
     assert len({len(done.attention) for done in passes}) == 1
+
+
+def test_jobs_that_overlap_share_the_lanes_so_that_memory_stays_bounded(t5, monkeypatch):
+    running, most, read = [], [], OnnxRunner.read_question
+
+    def slowly(self, *arguments):
+        running.append(None)
+        most.append(len(running))
+        time.sleep(0.01)
+        running.pop()
+        return read(self, *arguments)
+
+    monkeypatch.setattr(OnnxRunner, "read_question", slowly)
+    asked, encode = prompts(t5, tiny.bank()), frozen(t5, threads=2)
+    assert len(list(zip(encode.each(asked), encode.each(asked), encode.each(asked), strict=True))) == len(asked)
+    assert max(most) <= 2

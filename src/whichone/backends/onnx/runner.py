@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
@@ -24,6 +25,7 @@ class OnnxRunner:
     def __init__(self, frozen: FrozenEncoder) -> None:
         self.shared_layers = frozen.shortcuts.shared
         self.lanes = min(frozen.backend.threads, MOST_LANES)
+        self.free_lane = threading.Semaphore(self.lanes)  # For all jobs together: a model's readings overlap.
         self.graphs = open_graphs(frozen, frozen.backend.threads)
         self.last_passage = LastPassage(self.read_passage)
 
@@ -45,7 +47,13 @@ class OnnxRunner:
     def _job(self, prompt: Prompt, attention: bool, pool: Executor) -> Callable[[], Pass]:
         shares = self.shared_layers and not prompt.in_full
         reading = self.last_passage.reading(prompt, pool) if shares else lambda: None
-        return lambda: self.read_question(prompt, attention, reading())
+
+        def job() -> Pass:
+            passage = reading()
+            with self.free_lane:
+                return self.read_question(prompt, attention, passage)
+
+        return job
 
     def read_passage(self, prompt: Prompt) -> SharedPassage:
         x, *memory = (each[:, : prompt.passage.stop] for each in self._shared(prompt.without_question, keep=True))
