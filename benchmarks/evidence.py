@@ -22,7 +22,7 @@ WAYS = {
     "Attention alone": {"OVERLAP_SHARE": 0},
     "Attention and shared words, with no contrast between the options": {"CONTRAST": 0},
     "Attention of the top third of the layers, and shared words": {"TOP_LAYERS": 1 / 3},
-    "As shipped": {"TOP_LAYERS": evidence.TOP_LAYERS},
+    "Attention and shared words": {"TOP_LAYERS": evidence.TOP_LAYERS},
 }
 
 
@@ -48,7 +48,7 @@ def best_there_is(bank):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data")
-    bank, reader = whichone.read(parser.parse_args().data), default_with()
+    bank, reader = whichone.read(parser.parse_args().data), default_with(run_off=False)
     show_progress()
     bank = banks.sample(bank, banks.count(bank))
     halves = bank[::2], bank[1::2]
@@ -56,6 +56,7 @@ def main():
     for name, constants in WAYS.items():
         with mock.patch.multiple(evidence, **constants):
             print(f"{name:66}", *(f"{scored(reader, half):.1f}" for half in halves), flush=True)
+    print(f"{'As shipped, with the run-off, on the others':66} {scored(default_with(), halves[1]):.1f}")
     print(f"{'dcmn-base':66}", *(f"{scored(whichone.load('dcmn-base'), half):.1f}" for half in halves))
     print(f"{'The best sentence there is':66}", *(f"{best_there_is(half):.1f}" for half in halves))
 

@@ -137,6 +137,8 @@ def test_absolute_words(stem, options, expected):
         ("What happens if the ferry does not leave?", False),
         ('What does "not a drop" suggest?', False),
         ("Which trip takes at least an hour?", False),
+        ("Which ticket costs the least?", False),
+        ("Which route takes the least time?", False),
         ("What was in the note?", False),
     ],
 )

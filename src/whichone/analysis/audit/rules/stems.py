@@ -11,7 +11,9 @@ from whichone.analysis.audit.rules.words import QUOTED
 # A negative that turns the choice round. That of "Why did she not go?" or "What if it does not rain?" is only content.
 _NEW_CLAUSE = r"\b(?:why|how|if|when|because|although|but|who|that|means?|shows?|so|since|reasons?(?! (?:is|was)))\b"
 _SAME_CLAUSE = rf"(?:(?!{_NEW_CLAUSE})[^.?!\"“]){{0,150}}?"
-_NOT = r"(?<![^\W_])((?<!for )not(?! only| to )|cannot|\w+n['’]t|never|(?<!at )least|false|untrue|incorrect)(?![^\W_])"
+# "Least likely" turns it round too. "Costs the least" and "the least time" only compare amounts.
+_LEAST = r"(?<!at )least(?![\W_]*$| (?:money|time|amount|number|expensive)\b)"
+_NOT = rf"(?<![^\W_])((?<!for )not(?! only| to )|cannot|\w+n['’]t|never|{_LEAST}|false|untrue|incorrect)(?![^\W_])"
 _NEGATIVE = re.compile(
     r"(?:\b(?:which|what)\b(?: [^.?!]{0,40}?\b(?:is|was) (?:an? \w+|something) that)?"
     r"|^\W*(?:who|where|when(?= (?:is|are|was|were|do|does|did|can)\b))\b)"
