@@ -27,10 +27,10 @@ def main():
         point, right = (speed[name], accuracy[name]), speed[name] < max(speed.values())
         axes.plot(*point, "s" if name == PEER else "o", color="C1" if name == PEER else "C0")
         label = "BERT-base (the paper's accuracy)" if name == PEER else name
-        crowded = any(abs(accuracy.get(n, 0) - point[1]) < 2 and 1 < speed[n] / point[0] < 3 for n in speed)
+        in_the_way = [n for n in speed if abs(accuracy.get(n, 0) - point[1]) < 2 and 1 < speed[n] / point[0] < 3]
         offset, side = ((7, -3), "left") if right else ((-7, -3), "right")
-        if crowded:  # Another point lies where the label would go.
-            offset, side = (0, -15), "center"
+        if in_the_way:
+            offset, side = (0, 7 if point[1] > accuracy[in_the_way[0]] else -15), "center"
         axes.annotate(label, point, offset, textcoords="offset points", ha=side)
     axes.set(xscale="log", xlabel="Questions a second, on two cores", ylabel="Accuracy on RACE test, %", ylim=(20, 90))
     axes.xaxis.set_major_formatter("{x:,g}")
