@@ -17,7 +17,7 @@ from whichone.analysis.audit.checks import CHECKS
 from whichone.analysis.audit.model.probes import choosing_among
 from whichone.core import banks
 from whichone.core.schema import LETTERS
-from whichone.formats.printing.reordering import movable_groups
+from whichone.readers.option_order import rearranged
 
 DRAWS, WRONG, TOP = 200, 0.05, 0.1
 
@@ -32,11 +32,7 @@ def under_every_key(reader, passage):
 
 def rotated(question):
     """Unlike the reverse, this is an order that the default model does not try by itself."""
-    order = list(range(len(question.options)))
-    for group in movable_groups(question):
-        for place, old in zip(group, [*group[1:], group[0]], strict=True):
-            order[place] = old
-    return order
+    return rearranged(question, lambda group: [*group[1:], group[0]])
 
 
 def order_changes(reader, passage, question):

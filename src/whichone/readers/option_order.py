@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from whichone.core.schema import Passage, Question
 from whichone.formats.printing.reordering import movable_groups
@@ -33,9 +33,15 @@ class Reversed(Scorer):
 
 def reversed_order(question: Question) -> list[int]:
     """An order that undoes itself. "All of the above", "Both A and B" and the options that they name stay put."""
+    bare = in_order(question, range(len(question.options)))  # So that its key has no say.
+    return rearranged(bare, lambda group: group[::-1])
+
+
+def rearranged(question: Question, move: Callable[[list[int]], list[int]]) -> list[int]:
+    """The options' places, with `move` applied to each group of those that may go in any order."""
     order = list(range(len(question.options)))
-    for group in movable_groups(in_order(question, order)):  # Bare, so that its key has no say.
-        for place, old in zip(group, reversed(group), strict=True):
+    for group in movable_groups(question):
+        for place, old in zip(group, move(group), strict=True):
             order[place] = old
     return order
 

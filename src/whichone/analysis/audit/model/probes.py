@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 
 from whichone.core.schema import Question
-from whichone.formats.printing.reordering import movable_groups
+from whichone.readers.option_order import rearranged
 
 _ATTRIBUTION = re.compile(
     r",?\s*\b(?:according to|based on|as (?:stated|described|mentioned) in|in|from) (?:the|this) "
@@ -21,12 +21,7 @@ _BLANK = re.compile("_+")
 
 def other_order(question: Question) -> list[int]:
     """An order in which every option that may move has moved. "All of the above" and the like stay."""
-    order = list(range(len(question.options)))
-    for group in movable_groups(question):
-        moved = [*group[1:], group[0]] if len(group) % 2 else group[::-1]
-        for place, old in zip(group, moved, strict=True):
-            order[place] = old
-    return order
+    return rearranged(question, lambda group: [*group[1:], group[0]] if len(group) % 2 else group[::-1])
 
 
 def choosing_among(question: Question, places: Sequence[int]) -> Question:
