@@ -14,10 +14,9 @@ from remembered import remembering
 
 import whichone
 from whichone.analysis.audit.checks import CHECKS
-from whichone.analysis.audit.model.probes import choosing_among
 from whichone.core import banks
 from whichone.core.schema import LETTERS
-from whichone.readers.option_order import rearranged
+from whichone.readers.option_order import in_order, rearranged
 
 DRAWS, WRONG, TOP = 200, 0.05, 0.1
 
@@ -26,8 +25,8 @@ def under_every_key(reader, passage):
     """For each question, its `suspect-key` finding under each key."""
     keyed = [replace(q, key=letter) for q in passage.questions for letter in LETTERS[: len(q.options)]]
     findings = whichone.audit(reader, [replace(passage, questions=keyed)], skip=set(CHECKS) - {"suspect-key"})
-    in_order = iter(sorted(findings, key=lambda finding: finding.index))
-    return [[next(in_order) for _ in q.options] for q in passage.questions] if len(findings) == len(keyed) else []
+    remaining = iter(sorted(findings, key=lambda finding: finding.index))
+    return [[next(remaining) for _ in q.options] for q in passage.questions] if len(findings) == len(keyed) else []
 
 
 def rotated(question):
@@ -37,7 +36,7 @@ def rotated(question):
 
 def order_changes(reader, passage, question):
     order = rotated(question)
-    first, second = reader.answer_all([replace(passage, questions=[question, choosing_among(question, order)])])
+    first, second = reader.answer_all([replace(passage, questions=[question, in_order(question, order)])])
     return first.index != order[second.index]
 
 

@@ -16,6 +16,7 @@ from whichone.analysis.audit.model.opinion import LEAST, Opinion, as_score, log_
 from whichone.analysis.audit.rules.stems import negation
 from whichone.core.schema import LETTERS, Explanation
 from whichone.formats.printing.reordering import referring_options
+from whichone.readers.option_order import in_order
 
 SUSPECT_KEY = 0.9  # The probability that the answer is not the key.
 SECOND_RIGHT, KEY_HOLDS = 1.9, -0.5
@@ -37,7 +38,7 @@ def _in_other_order(opinion: Opinion, read: Explanation) -> list[float]:
     order = probes.other_order(read.question)
     if order == sorted(order):
         return read.probabilities
-    shown = opinion.ask_in_full(probes.choosing_among(read.question, order))
+    shown = opinion.ask_in_full(in_order(read.question, order))
     return [shown[order.index(place)] for place in range(len(order))]
 
 
@@ -113,7 +114,7 @@ def _contest(opinion: Opinion) -> _Contest | None:
         return None
     shares = [read.probabilities[place] for place in others]
     if max(shares) < LEAST**2:  # A reader that is certain shows no second choice until its first is taken away.
-        shares = opinion.ask(probes.choosing_among(question, others))
+        shares = opinion.ask(in_order(question, others))
     clear_by = min(max(log_odds(max(shares) / sum(shares)), 0), 4)
     return _Contest(opinion, read, key, others[shares.index(max(shares))], clear_by)
 

@@ -24,10 +24,6 @@ def other_order(question: Question) -> list[int]:
     return rearranged(question, lambda group: [*group[1:], group[0]] if len(group) % 2 else group[::-1])
 
 
-def choosing_among(question: Question, places: Sequence[int]) -> Question:
-    return Question(question.text, [question.options[place] for place in places])
-
-
 def with_none(question: Question) -> Question:
     return Question(question.text, [*question.options, "None of the above"])
 
