@@ -25,8 +25,7 @@ _ABOUT_THE_OTHERS = re.compile(
     r"|\b(?:all|none|both|neither|any)\s+(?:of\s+)?the\s+(?:\w+\s+){1,2}above\W*$"
     rf"|\b(?:above|previous|preceding)[\s-]+(?:mentioned|{_CHOICES})\b"
     rf"|\b(?:the|all)\s+other\s+(?:(?:two|three|four)\s+)?{_CHOICES}\b"
-    rf"|^\W*(?:{_SOME}\s+)?other\s+{_CHOICES}(?:\s+(?:listed|given))?(?:\s+{_VERDICT})?\W*$"
-    rf"|^\W*(?:all|none|both|neither|either|{_SOME}(?:\s+of)?(?:\s+{_THE_REST})+)"
+    rf"|^\W*(?:all|none|both|neither|either|{_SOME}(?:\s+of)?(?:\s+{_THE_REST})+|(?:{_SOME}\s+)?other\s+{_CHOICES})"
     rf"(?:\s+(?:listed|given))?(?:\s+{_VERDICT})?\W*$"
     r"|(?:以上|上述)[都皆均全答选選说說各]|\b(?:las|los|as)\s+anteriores\b|\bci-dessus\b|\bces réponses\b"
     r"|\boben\s*genannten\b|\bdelle precedenti\b|(?:выше)?перечисленн|вышеуказанн",
