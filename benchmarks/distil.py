@@ -2,7 +2,7 @@
 
     python benchmarks/distil.py cosmosqa/valid.csv lsat-rc.jsonl RACE.tar.gz:dev
 
-A head learns the default model's probabilities on open data, from the states of its quick reading. No key is used.
+A head learns the default model's probabilities on open data, from the states of its hurried reading. No key is used.
 """
 
 import argparse

@@ -48,7 +48,7 @@ def best_there_is(bank):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data")
-    bank, reader = whichone.read(parser.parse_args().data), default_with(run_off=False)
+    bank, reader = whichone.read(parser.parse_args().data), default_with()
     show_progress()
     bank = banks.sample(bank, banks.count(bank))
     halves = bank[::2], bank[1::2]
@@ -56,7 +56,6 @@ def main():
     for name, constants in WAYS.items():
         with mock.patch.multiple(evidence, **constants):
             print(f"{name:66}", *(f"{scored(reader, half):.1f}" for half in halves), flush=True)
-    print(f"{'As shipped, with the run-off, on the others':66} {scored(default_with(), halves[1]):.1f}")
     print(f"{'dcmn-base':66}", *(f"{scored(whichone.load('dcmn-base'), half):.1f}" for half in halves))
     print(f"{'The best sentence there is':66}", *(f"{best_there_is(half):.1f}" for half in halves))
 

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import pickle
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,12 +16,19 @@ from whichone.readers.reader import Reader
 from whichone.readers.workshop import Workshop
 
 FOLDER = table.SHIPPED / table.DEFAULT_MODEL
+ONCE = {"reread_below": 0.01}  # No question is less sure than this.
 STEPS = {
-    "Every question in full": {"shared_layers": 0, "skipped_layers": 1, "reread_below": 0},
-    "With the shortcuts": {"reread_below": 0},
-    "With a second reading when unsure": {"run_off": False},
+    "Every question in full": ONCE | {"careful_shared_layers": 0, "careful_skipped_layers": 1},
+    "With the shortcuts": ONCE,
+    "With the options reversed when unsure": {"run_off": False},
     "With a run-off when still unsure": {},
+    "Hurried": {"reread_below": 0},
 }
+
+
+def _name(prompt):
+    reviewer = prompt.review and prompt.review.func
+    return hashlib.sha256(f"{replace(prompt, review=None)} {reviewer}".encode()).hexdigest()
 
 
 class KeptPasses:
@@ -35,7 +43,7 @@ class KeptPasses:
         return getattr(self.encoder, name)
 
     def each(self, prompts, attention=False):
-        files = [(prompt, self.folder / hashlib.sha256(repr(prompt).encode()).hexdigest()) for prompt in prompts]
+        files = [(prompt, self.folder / _name(prompt)) for prompt in prompts]
         missing = {file: prompt for prompt, file in files if not file.exists()}
         fresh = self.encoder.each(missing.values(), True)
         for _, file in files:
@@ -56,7 +64,7 @@ def default_with(temperature=None, keep=True, **settings):
     saved = model_folder.read(FOLDER)
     config = FirstStepConfig(**saved.header.settings | settings)
     scorer = frozen_models.first_step(saved, config, (Keeping if keep else Workshop)(Hardware()))
-    (scorer.quick.scorer if scorer.quick else scorer).unchecked = None  # Its signature is for the shipped shortcuts.
+    scorer.unchecked = None  # A kept pass has no states to check.
     return Reader(table.DEFAULT_MODEL, scorer, temperature or saved.header.temperature)
 
 

@@ -5,8 +5,6 @@ import sqlite3
 from dataclasses import replace
 
 from whichone import Reader
-from whichone.readers.cascade import Cascade
-from whichone.readers.run_off import RunOff
 from whichone.readers.scorer import Scorer, Scores
 
 
@@ -37,15 +35,8 @@ class Remembering(Scorer):
             yield from (Scores(self._kept(passage, question)) for question in passage.questions)
 
 
-def _kept(scorer, path):
-    """Each stage of a model that reads more than once is kept apart, as the audit also asks the first alone."""
-    if isinstance(scorer, RunOff):
-        return RunOff(_kept(scorer.first, path), _kept(scorer.judge, path), scorer.sure)
-    if isinstance(scorer, Cascade):
-        stages = (stage._replace(scorer=_kept(stage.scorer, path)) for stage in (scorer.quick, scorer.strong))
-        return Cascade(*stages, scorer.sure, scorer.kept)
-    return Remembering(scorer, path)
-
-
 def remembering(reader, path):
-    return Reader(reader.name, _kept(reader._scorer, path or ":memory:"), reader._temperature)
+    scorer = Remembering(reader._scorer, path or ":memory:")
+    if quick := reader._scorer.quick:  # The audit asks it too.
+        scorer.quick = quick._replace(scorer=Remembering(quick.scorer, path or ":memory:"))
+    return Reader(reader.name, scorer, reader._temperature)

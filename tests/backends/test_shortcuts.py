@@ -1,12 +1,13 @@
 import time
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 import tiny
 import torch
 from numpy.testing import assert_allclose
-from transformers import T5EncoderModel
+from transformers import T5EncoderModel, T5ForConditionalGeneration
 
 from whichone import Passage, Question
 from whichone.backends.encoder import FrozenEncoder
@@ -18,7 +19,8 @@ from whichone.networks.configs import FrozenConfig
 from whichone.networks.inputs import Shortcuts
 from whichone.readers.prompts import SinglePass
 
-BOTH = Shortcuts(shared=1, skipped=1)
+BOTH, MORE, NONE = Shortcuts(shared=1, skipped=1), Shortcuts(2, 2), Shortcuts()
+LETTERS = [5, 6, 7]
 
 
 def prompts(folder, bank, window=768):
@@ -26,29 +28,37 @@ def prompts(folder, bank, window=768):
     return [prompt for passage in bank for question in layout(passage) for prompt in question.prompts]
 
 
-def frozen(folder, runtime="onnx", shortcuts=BOTH, precision="fp32", threads=1):
-    return FrozenEncoder(locate(str(folder)), Backend(runtime, "cpu", precision, threads), (), shortcuts)
+def frozen(folder, runtime="onnx", shortcuts=BOTH, precision="fp32", threads=1, **more):
+    return FrozenEncoder(locate(str(folder)), Backend(runtime, "cpu", precision, threads), (), shortcuts, **more)
 
 
 @torch.no_grad()
-def by_overwriting(folder, prompt, shortcuts):
-    """The stock model on the whole prompt, with the passage's states overwritten after each layer with a shortcut."""
+def by_overwriting(folder, prompt, shortcuts, tail=None):
+    """The stock model on the whole prompt, with the passage's states overwritten after each layer with a shortcut.
+
+    With a `tail`, it then reads the passage and that, and the passage is given the states that it had before.
+    """
     model, end = T5EncoderModel.from_pretrained(folder), prompt.passage.stop
     alone = model(torch.tensor([prompt.without_question]), output_hidden_states=True).hidden_states
+    first = {}
 
     def overwrite(number):
         def hook(_, inputs, outputs):
             states = outputs if isinstance(outputs, torch.Tensor) else outputs[0]
-            if number <= shortcuts.shared:
+            if number in first:
+                states[:, :end] = first[number]
+            elif number <= shortcuts.shared:
                 states[:, :end] = alone[number][:, :end]
             elif number > len(model.encoder.block) - shortcuts.skipped:
                 states[:, :end] = inputs[0][:, :end]
+            first[number] = states[:, :end].clone()
 
         return hook
 
     for number, block in enumerate(model.encoder.block, 1):
         block.register_forward_hook(overwrite(number))
-    return model(torch.tensor([prompt.ids])).last_hidden_state[0]
+    states = model(torch.tensor([prompt.ids])).last_hidden_state[0]
+    return model(torch.tensor([prompt.ids[:end] + tail])).last_hidden_state[0] if tail else states
 
 
 @pytest.mark.parametrize("runtime", ["torch", "onnx"])
@@ -77,8 +87,8 @@ def test_fewer_bits_stay_close(t5, runtime, precision):
 
 @pytest.fixture
 def readings(monkeypatch):
-    made, read = [], OnnxRunner.read_passage
-    monkeypatch.setattr(OnnxRunner, "read_passage", lambda self, prompt: made.append(prompt) or read(self, prompt))
+    made, read = [], passages.read_passage
+    monkeypatch.setattr(passages, "read_passage", lambda prompt, stages: made.append(prompt) or read(prompt, stages))
     return made
 
 
@@ -114,12 +124,43 @@ def test_depths_become_layers_and_apply_to_t5_only(t5, tmp_path):
 
 
 @pytest.mark.parametrize("runtime", ["torch", "onnx"])
-def test_a_prompt_read_in_full_takes_no_shortcut_among_those_that_do(t5, runtime):
-    asked = [replace(prompt, in_full=number % 3 > 0) for number, prompt in enumerate(prompts(t5, tiny.bank()[2:5]))]
-    passes = list(frozen(t5, runtime).each(asked, attention=True))
+@pytest.mark.parametrize("careful", [NONE, BOTH, MORE, Shortcuts(0, 1)], ids=str)
+def test_a_careful_prompt_takes_its_own_shortcuts_among_the_others(t5, runtime, careful):
+    asked = [replace(prompt, careful=number % 3 > 0) for number, prompt in enumerate(prompts(t5, tiny.bank()[2:5]))]
+    passes = list(frozen(t5, runtime, MORE, careful=careful).each(asked, attention=True))
     for prompt, done in zip(asked, passes, strict=True):
-        assert_allclose(done.states, by_overwriting(t5, prompt, Shortcuts() if prompt.in_full else BOTH), atol=1e-4)
+        assert_allclose(done.states, by_overwriting(t5, prompt, careful if prompt.careful else MORE), atol=1e-4)
     assert len({len(done.attention) for done in passes}) == 1
+
+
+def test_careful_and_other_prompts_share_one_reading_of_their_passage(t5, readings):
+    encode = frozen(t5, shortcuts=MORE, careful=BOTH)
+    for careful in (True, False, True):
+        list(encode.each(replace(prompt, careful=careful) for prompt in prompts(t5, tiny.bank()[:1])))
+    assert len(readings) == 1
+
+
+@pytest.mark.parametrize("runtime", ["torch", "onnx"])
+@pytest.mark.parametrize("careful", [NONE, BOTH, MORE], ids=str)
+@torch.no_grad()
+def test_a_review_s_tails_see_the_passage_as_their_own_prompt_left_it(t5, runtime, careful):
+    plain = prompts(t5, [*tiny.bank()[2:4], Passage("", [Question("What colour?", ["red", "blue"])])])
+    tails = [[prompt.ids[-5 - number - step :] for step in range(number % 3)] for number, prompt in enumerate(plain)]
+
+    def review(own, first):
+        replies = [first]
+        for tail in own:
+            replies.append((yield tail))
+        return np.array(replies)
+
+    asked = [replace(each, careful=True, review=partial(review, own)) for each, own in zip(plain, tails, strict=True)]
+    passes = frozen(t5, runtime, MORE, threads=2, letters=LETTERS, careful=careful).each(asked)
+    stock = T5ForConditionalGeneration.from_pretrained(t5)
+    for prompt, own, done in zip(plain, tails, passes, strict=True):
+        for tail, logits in zip([None, *own], done.letter_logits, strict=True):
+            states = by_overwriting(t5, prompt, careful, tail)[None, prompt.passage.stop :]
+            wanted = stock(encoder_outputs=(states,), decoder_input_ids=torch.tensor([[0]])).logits[0, 0, LETTERS]
+            assert_allclose(logits, wanted, atol=1e-3)
 
 
 def test_jobs_that_overlap_share_the_lanes_so_that_memory_stays_bounded(t5, monkeypatch):

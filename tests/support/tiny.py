@@ -77,9 +77,10 @@ def first_step(folder, t5):
     from whichone.readers import model_folder, prompts, single_pass
 
     model = locate(str(t5))
-    encoder = FrozenEncoder(model, Backend("onnx", "cpu", "fp32", 1), (), Shortcuts(1, 1))
+    encoder = FrozenEncoder(model, Backend("onnx", "cpu", "fp32", 1), (), Shortcuts(2, 2))
     weights = {"probe": single_pass.probe(prompts.SinglePass(model, wording=prompts.BRIEF), encoder)}
-    settings = {"encoder": str(t5), "shared_layers": 1, "skipped_layers": 1, "reread_below": 0.8, "run_off": True}
+    settings = {"encoder": str(t5), "shared_layers": 2, "skipped_layers": 2, "reread_below": 0.8, "run_off": True}
+    settings |= {"careful_shared_layers": 1, "careful_skipped_layers": 1}
     model_folder.write(
         model_folder.Saved(folder, model_folder.Header(model="t5-first-step", settings=settings), weights), "", {}
     )

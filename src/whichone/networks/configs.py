@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, model_validator
 
 from whichone.networks.inputs import Shortcuts
 from whichone.networks.pretrained import Pretrained
@@ -53,8 +53,9 @@ class FrozenConfig(DCMNConfig):
 class FirstStepConfig(BaseModel):
     """An instruction-tuned T5 whose decoder's first step scores the option letters. See `Shortcuts` for the layers.
 
-    A question whose confidence, before any temperature, is below `reread_below` is read again with no shortcuts and
-    its options reversed. With `run_off`, one still below it is read once more, with only its two leading options.
+    With `reread_below`, a question is read with the smaller, careful shortcuts, and the others serve only a hurried
+    reader. If its confidence, before any temperature, is below that level, it is asked again with its options in other
+    orders. With `run_off`, one still below it is asked once more, with only its two leading options.
     """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -65,6 +66,14 @@ class FirstStepConfig(BaseModel):
     skipped_layers: int = Field(0, ge=0)
     reread_below: float = Field(0.0, ge=0, le=1)
     run_off: bool = False
+    careful_shared_layers: int = Field(0, ge=0)
+    careful_skipped_layers: int = Field(0, ge=0)
+
+    @model_validator(mode="after")
+    def _careful_does_more(self) -> FirstStepConfig:
+        if self.careful_shared_layers > self.shared_layers or self.careful_skipped_layers > self.skipped_layers:
+            raise ValueError("a careful reading cannot share or skip more layers than a hurried one")
+        return self
 
 
 class WordConfig(BaseModel):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,9 @@ HIGHEST_POWER = 8  # Of its confidence, that a window of a long passage weighs.
 
 SequenceSlice = tuple[int, slice]  # Which sequence, and where in it.
 
+Tail = tuple[int, ...]  # The ids that follow a passage.
+Review = Callable[[np.ndarray], Generator[Tail, np.ndarray, np.ndarray]]
+
 
 @dataclass(frozen=True)
 class Prompt:
@@ -17,7 +21,10 @@ class Prompt:
 
     `skipped` is the number of the passage's tokens that come before this window. `stand_in` takes the place of all
     that follows the passage, in layers that its questions share: T5 reads a passage worse with nothing after it.
-    With `in_full`, the encoder takes none of its `Shortcuts`.
+    A `careful` prompt takes the encoder's smaller `Shortcuts`.
+
+    A `review` is given the letters' logits, and returns the final ones. On the way it may yield other tails, and is
+    sent the logits of each. They see the passage as this prompt left it in each layer: only their tokens are run.
     """
 
     ids: tuple[int, ...]
@@ -26,7 +33,8 @@ class Prompt:
     options: tuple[slice, ...]
     skipped: int = 0
     stand_in: tuple[int, ...] = ()
-    in_full: bool = False
+    careful: bool = False
+    review: Review | None = None
 
     @property
     def without_question(self) -> tuple[int, ...]:

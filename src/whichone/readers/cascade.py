@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from whichone.core import banks
 from whichone.core.schema import Passage, Question
@@ -26,14 +27,13 @@ class Cascade(Scorer):
     """A question is passed on if the quick model's confidence is below `sure`.
 
     That is a fixed number and not a share of the bank, so an answer does not depend on the questions around it.
-    The quick model's logits keep a share of `kept` in the answer to such a question.
     """
 
     quick: Calibrated
 
-    def __init__(self, quick: Calibrated, strong: Calibrated, sure: float, kept: float = 0.0) -> None:
-        self.quick, self.strong, self.sure, self.kept = quick, strong, sure, kept
-        self.fingerprint = f"{quick.fingerprint} below {sure} keeps {kept} {strong.fingerprint}"
+    def __init__(self, quick: Calibrated, strong: Calibrated, sure: float) -> None:
+        self.quick, self.strong, self.sure = quick, strong, sure
+        self.fingerprint = f"{quick.fingerprint} below {sure} {strong.fingerprint}"
         self.backend = backends_of([quick, strong])
 
     def check(self, bank: Sequence[Passage]) -> None:
@@ -47,9 +47,8 @@ class Cascade(Scorer):
             passed = banks.grouped((text, question) for text, question, _ in itertools.compress(part, unsure))
             second = self.strong.scorer.score(passed, evidence)
             for scores, ask_again in zip(first, unsure, strict=True):
-                yield self._joined(scores, self.strong.scaled(next(second))) if ask_again else scores
-
-    def _joined(self, first: Scores, second: Scores) -> Scores:
-        pairs = zip(first.logits, second.logits, strict=True)
-        logits = [self.kept * quick + (1 - self.kept) * strong for quick, strong in pairs]
-        return Scores(logits, tuple(dict.fromkeys(first.warnings + second.warnings)), second.evidence)
+                if ask_again:
+                    again = self.strong.scaled(next(second))
+                    yield replace(again, warnings=tuple(dict.fromkeys(scores.warnings + again.warnings)))
+                else:
+                    yield scores

@@ -9,16 +9,14 @@ from whichone.backends.encoder import Pass
 from whichone.core.schema import LETTERS, MOST_OPTIONS
 from whichone.networks.configs import FirstStepConfig, FrozenConfig
 from whichone.networks.inputs import Prompt, Shortcuts
-from whichone.readers.cascade import Cascade
 from whichone.readers.model_folder import Saved
-from whichone.readers.option_order import Reversed
 from whichone.readers.prompts import BRIEF, SinglePass
-from whichone.readers.run_off import RunOff
+from whichone.readers.review import Reviewer
 from whichone.readers.scorer import Calibrated, Scorer
 from whichone.readers.single_pass import Signature, SinglePassScorer
 from whichone.readers.workshop import Workshop
 
-FIRST_READING_SHARE = 0.25  # Of the logits of a question that is read twice.
+RUN_OFF_SHARE = 0.6
 
 
 def dcmn_frozen(saved: Saved, config: FrozenConfig, workshop: Workshop) -> Scorer:
@@ -40,13 +38,16 @@ def first_step(saved: Saved, config: FirstStepConfig, workshop: Workshop) -> Sco
     layout = SinglePass(model, config.window, wording=BRIEF)
     letters = [layout.tokenise(letter).ids[-1] for letter in LETTERS[:MOST_OPTIONS]]
     shortcuts = Shortcuts(config.shared_layers, config.skipped_layers)
-    encoder = workshop.frozen(model, (), shortcuts, letters, made_for_int8=True)
+    smaller = Shortcuts(config.careful_shared_layers, config.careful_skipped_layers)
+    encoder = workshop.frozen(model, (), shortcuts, letters, made_for_int8=True, careful=smaller)
     quick = SinglePassScorer(layout, encoder, _offered_letters, saved.fingerprint, signature)
     if not config.reread_below:
         return quick
-    careful = SinglePassScorer(layout.without_shortcuts(), encoder, _offered_letters, "in full")
-    twice = Cascade(Calibrated(quick), Calibrated(Reversed(careful)), config.reread_below, FIRST_READING_SHARE)
-    return RunOff(twice, careful, config.reread_below) if config.run_off else twice
+    reviewer = Reviewer(config.reread_below, RUN_OFF_SHARE * config.run_off)
+    name = f"{saved.fingerprint} {reviewer}"
+    careful = SinglePassScorer(layout.with_care(reviewer), encoder, _offered_letters, name, signature)
+    careful.quick = Calibrated(quick)
+    return careful
 
 
 def _offered_letters(prompt: Prompt, done: Pass) -> np.ndarray:

@@ -2,33 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
-from whichone.core.schema import Passage, Question
+from whichone.core.schema import Question
 from whichone.formats.printing.reordering import movable_groups
-from whichone.readers.scorer import Scorer, Scores
-
-
-class Reversed(Scorer):
-    """Shows a model the options last to first, and gives its scores in the question's own order.
-
-    This is for a second reading. It gives no warnings, as they would call the options by the wrong letters.
-    """
-
-    def __init__(self, scorer: Scorer) -> None:
-        self.scorer = scorer
-        self.fingerprint, self.backend = f"reversed {scorer.fingerprint}", scorer.backend
-
-    def score(self, bank: Sequence[Passage], evidence: bool = False) -> Iterator[Scores]:
-        orders = [[reversed_order(question) for question in passage.questions] for passage in bank]
-        turned = [
-            Passage(passage.text, list(map(in_order, passage.questions, own)))
-            for passage, own in zip(bank, orders, strict=True)
-        ]
-        each_order = (order for own in orders for order in own)
-        for order, scores in zip(each_order, self.scorer.score(turned, evidence), strict=True):
-            weights = scores.evidence and [scores.evidence[place] for place in order]
-            yield Scores([scores.logits[place] for place in order], (), weights)
 
 
 def reversed_order(question: Question) -> list[int]:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import copy
+import functools
 from dataclasses import dataclass
 
 from whichone.core.schema import LETTERS, Passage, Question
 from whichone.networks.configs import WINDOW
-from whichone.networks.inputs import Prompt
+from whichone.networks.inputs import Prompt, Tail
 from whichone.networks.pretrained import Pretrained
+from whichone.readers.review import Reviewer
 from whichone.readers.tokens import Tokenise, Tokens, check_length, unread, windows
 
 MOST_QUESTION_TOKENS = 1024  # For a question with all its options.
@@ -44,7 +46,8 @@ class SinglePass:
     ) -> None:
         self.tokenise = Tokenise(model)
         self.tokenizer = self.tokenise.tokenizer
-        self.window, self.wording, self.in_full = window, wording, False
+        self.window, self.wording = window, wording
+        self.reviewer: Reviewer | None = None
         self.longest = longest or model.longest_input
 
         opening = self.tokenizer.encode(wording.opening)  # With the model's own start and end tokens around it.
@@ -54,16 +57,21 @@ class SinglePass:
         stand_in = " ".join([BEFORE_QUESTION, STAND_IN, BEFORE_OPTIONS, *map(wording.letter.format, "ABCD")])
         self._stand_in = (*self.tokenise(stand_in).ids, *self._closing)
 
-    def without_shortcuts(self) -> SinglePass:
+    def with_care(self, reviewer: Reviewer) -> SinglePass:
+        """This layout, with prompts that are careful and reviewed."""
         layout = copy.copy(self)
-        layout.in_full = True
+        layout.reviewer = reviewer
         return layout
 
     def __call__(self, passage: Passage) -> list[LaidOut]:
         text = self.tokenise.passage(passage)
         return [self._lay_out(text, question) for question in passage.questions]
 
-    def _lay_out(self, passage: Tokens, question: Question) -> LaidOut:
+    def tail(self, question: Question) -> Tail:
+        return self._asking(question)[0]
+
+    def _asking(self, question: Question) -> tuple[Tail, list[tuple[int, int]], Tokens, list[Tokens]]:
+        """What follows the passage, where the stem and each option lie in it, and those parts' own tokens."""
         stem = self.tokenise(question.text)
         lettered = zip(map(self.wording.letter.format, LETTERS), question.options, strict=False)
         options = [self.tokenise(f"{letter} {text}") for letter, text in lettered]
@@ -74,20 +82,22 @@ class SinglePass:
         for option in options:
             spans.append((len(tail), len(tail) + len(option.ids)))
             tail += option.ids
-        tail += self._closing
+        return (*tail, *self._closing), spans, stem, options
 
+    def _lay_out(self, passage: Tokens, question: Question) -> LaidOut:
+        tail, spans, stem, options = self._asking(question)
         limit, size = MOST_QUESTION_TOKENS, self.window
         if self.longest is not None:  # Keep at least a quarter of the encoder's positions for the passage.
             limit = min(limit, self.longest * 3 // 4 - len(self._opening))
             size = min(size, self.longest - len(self._opening) - len(tail))
         check_length(question, len(tail), limit)
 
-        prompts = []
+        prompts, review = [], functools.partial(self.reviewer, question, self.tail) if self.reviewer else None
         for window in windows(len(passage.ids), size):
             head = self._opening + passage.ids[window]
             asked, *offered = (slice(len(head) + start, len(head) + stop) for start, stop in spans)
             text = slice(len(self._opening), len(head))
             ids = (*head, *tail)
-            prompts.append(Prompt(ids, text, asked, tuple(offered), window.start, self._stand_in, self.in_full))
+            prompts.append(Prompt(ids, text, asked, tuple(offered), window.start, self._stand_in, bool(review), review))
 
         return LaidOut(tuple(prompts), unread(passage, stem, options))

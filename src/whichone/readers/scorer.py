@@ -31,7 +31,7 @@ class Scorer(Protocol):
 
     fingerprint: str  # Changes with anything that changes the scores.
     backend: str = "Python"
-    quick: Calibrated | None = None  # Its first stage, if it reads again what it is unsure of.
+    quick: Calibrated | None = None  # A quicker and less careful form of it, if it has one.
 
     def check(self, bank: Sequence[Passage]) -> None:
         """Refuse what is past this model's own limits."""

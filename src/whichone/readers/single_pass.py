@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,7 +24,7 @@ PROBE = Passage("The ferry left at six.", [Question("When did it leave?", ["At s
 
 
 def probe(layout: SinglePass, encoder: FrozenEncoder) -> np.ndarray:
-    return np.asarray(encoder(layout(PROBE)[0].prompts[0]).mean(0))
+    return np.asarray(encoder(replace(layout(PROBE)[0].prompts[0], careful=False, review=None)).mean(0))
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class SinglePassScorer(Scorer):
     @property
     def team(self) -> Hashable:
         """Scorers of one team can `score_together`."""
-        return id(self.encoder), self.layout.window, self.layout.wording, self.layout.in_full
+        return id(self.encoder), self.layout.window, self.layout.wording, self.layout.reviewer
 
     def check(self, bank: Sequence[Passage]) -> None:
         for passage in bank:

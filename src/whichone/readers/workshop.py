@@ -31,7 +31,9 @@ class Workshop:
         shortcuts: Shortcuts = Shortcuts(),  # noqa: B008  (it is frozen)
         letters: Iterable[int] = (),
         made_for_int8: bool = False,
+        careful: Shortcuts = Shortcuts(),  # noqa: B008
     ) -> FrozenEncoder:
         """Members that want the same passes get the same encoder."""
-        encoder = FrozenEncoder(model, self.hardware.for_frozen(model, made_for_int8), layers, shortcuts, letters)
+        backend = self.hardware.for_frozen(model, made_for_int8)
+        encoder = FrozenEncoder(model, backend, layers, shortcuts, letters, careful)
         return self._encoders.setdefault(encoder.fingerprint, encoder)

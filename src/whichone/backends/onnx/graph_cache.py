@@ -18,11 +18,11 @@ from whichone.core.schema import InputError
 
 log = logging.getLogger(__name__)
 
-GRAPH_VERSION = 5  # Raise it with any change to what a graph holds, so that those on disk are rebuilt.
+GRAPH_VERSION = 6  # Raise it with any change to what a graph holds, so that those on disk are rebuilt.
 
 
 def open_graphs(frozen: FrozenEncoder, threads: int) -> dict[str, Any]:
-    """A session for the "upper" layers and, where there are such, for the "shared" layers and the "decoder"."""
+    """A session for each of the encoder's stages and, if it has one, for the "decoder"."""
     paths = _paths(frozen, cache_dir() / "graphs")
     if all(os.path.isfile(path) for path in paths.values()):  # noqa: PTH113  (this one never raises)
         try:
@@ -46,5 +46,5 @@ def open_graphs(frozen: FrozenEncoder, threads: int) -> dict[str, Any]:
 def _paths(frozen: FrozenEncoder, cache: Path) -> dict[str, Path]:
     """One folder for each use of a model. The files' names change with the model's own files."""
     folder = cache / hashlib.sha256(f"{frozen.model.name} {frozen.use}".encode()).hexdigest()[:16]
-    parts = {"shared": frozen.shortcuts.shared, "upper": True, "decoder": frozen.letters}
-    return {part: folder / f"{frozen.model.fingerprint}-{GRAPH_VERSION}-{part}.onnx" for part in parts if parts[part]}
+    parts, name = [*frozen.stages, *["decoder"] * bool(frozen.letters)], f"{frozen.model.fingerprint}-{GRAPH_VERSION}"
+    return {part: folder / f"{name}-{frozen.careful.shared}-{part}.onnx" for part in parts}

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 
 import numpy as np
 
+from whichone.backends.onnx.stage import Memory, Stage
 from whichone.networks.inputs import Prompt
 
 MOST_TOKENS_KEPT = 3000  # A token takes 0.1 MB with the default model. Later windows are read again for each question.
@@ -16,17 +17,32 @@ MOST_TOKENS_KEPT = 3000  # A token takes 0.1 MB with the default model. Later wi
 
 @dataclass(frozen=True)
 class SharedPassage:
-    """A passage after the shared layers, and its keys and values in each: all [1, tokens, width]."""
+    """A passage after some stages: its states and its stand-in's, and its own keys and values in each layer so far.
+
+    `further` takes it through the next stage, once.
+    """
 
     states: np.ndarray
-    memory: list[tuple[np.ndarray, np.ndarray]]
+    memory: Memory
+    further: Callable[[], SharedPassage]
+
+
+def read_passage(prompt: Prompt, stages: Sequence[Stage]) -> SharedPassage:
+    """Through the first of the `stages`."""
+
+    def through(place: int, x: np.ndarray, earlier: Memory) -> SharedPassage:
+        (states,), own = stages[place](x, {}, prompt.passage.stop)
+        memory = earlier | own
+        return SharedPassage(states, memory, _once(lambda: through(place + 1, states, memory)))
+
+    return through(0, np.array([prompt.without_question], np.int64), {})
 
 
 class LastPassage:
     """The windows of the last passage. They outlive a job, for callers who ask one question at a time."""
 
-    def __init__(self, read: Callable[[Prompt], SharedPassage]) -> None:
-        self._read = read
+    def __init__(self, stages: Sequence[Stage]) -> None:
+        self._stages = stages
         self._windows: dict[tuple[int, ...], Callable[[], SharedPassage]] = {}
 
     def reading(self, prompt: Prompt, pool: Executor) -> Callable[[], SharedPassage]:
@@ -34,7 +50,7 @@ class LastPassage:
         windows, key = self._windows, prompt.without_question
         if key in windows:
             return windows[key]
-        reading = _once(lambda: self._read(prompt))
+        reading = _once(lambda: read_passage(prompt, self._stages))
         if not prompt.skipped:
             self._windows = {key: reading}
         elif sum(map(len, list(windows))) + len(key) <= MOST_TOKENS_KEPT:

@@ -37,7 +37,8 @@ def prepare(frozen: FrozenEncoder, paths: Mapping[str, Path]) -> None:
 def _write(frozen: FrozenEncoder, paths: Mapping[str, Path], folder: Path) -> None:
     model, config, int8 = frozen.model, frozen.model.config, frozen.backend.precision == "int8"
     builders: dict[str, Callable[[Graph], None]] = {
-        "shared": lambda graph: t5_encoder.shared_layers(graph, config, frozen.shortcuts.shared),
+        "shared": lambda graph: t5_encoder.shared_layers(graph, config, frozen.stages["shared"]),
+        "middle": lambda graph: t5_encoder.shared_layers(graph, config, frozen.stages["middle"]),
         "upper": lambda graph: t5_encoder.upper_layers(graph, config, frozen.layers, frozen.shortcuts),
         "decoder": lambda graph: t5_decoder.first_step(graph, config, frozen.letters),
     }
@@ -59,12 +60,11 @@ def _write(frozen: FrozenEncoder, paths: Mapping[str, Path], folder: Path) -> No
 
 def _contents(frozen: FrozenEncoder, part: str) -> tuple[int, int]:
     """How many matrices a part has, and how many numbers they hold."""
-    model, shared = frozen.model, frozen.shortcuts.shared
-    layers, attending = {
-        "shared": (shared, 4),
-        "upper": (max(frozen.layers) - shared, 4),
-        "decoder": (model.size("num_decoder_layers", "num_layers"), 6),
-    }[part]
+    model = frozen.model
+    if part == "decoder":
+        layers, attending = model.size("num_decoder_layers", "num_layers"), 6
+    else:
+        layers, attending = len(frozen.stages[part]), 4
     dense = 3 if model.config.get("feed_forward_proj") == "gated-gelu" else 2
     columns = attending * model.size("num_heads") * model.size("d_kv") + dense * model.size("d_ff")
     return layers * (attending + dense), layers * columns * model.width

@@ -5,16 +5,16 @@ from __future__ import annotations
 import itertools
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from typing import Any
 
 import numpy as np
 
-from whichone.backends.encoder import FrozenEncoder, Pass
+from whichone.backends.encoder import FrozenEncoder, Pass, reviewed
 from whichone.backends.onnx.graph_cache import open_graphs
 from whichone.backends.onnx.passages import LastPassage, SharedPassage
-from whichone.networks.inputs import Prompt
+from whichone.backends.onnx.stage import Memory, Stage
+from whichone.networks.inputs import Prompt, Shortcuts, Tail
 
 MOST_LANES = 4  # Each prompt in flight takes up to 0.2 GB.
 
@@ -23,11 +23,13 @@ class OnnxRunner:
     """Runs several prompts side by side, since threads that share one prompt wait for the slowest at every step."""
 
     def __init__(self, frozen: FrozenEncoder) -> None:
-        self.shared_layers = frozen.shortcuts.shared
+        self.shortcuts, self.careful = frozen.shortcuts, frozen.careful
         self.lanes = min(frozen.backend.threads, MOST_LANES)
-        self.free_lane = threading.Semaphore(self.lanes)  # For all jobs together: a model's readings overlap.
-        self.graphs = open_graphs(frozen, frozen.backend.threads)
-        self.last_passage = LastPassage(self.read_passage)
+        self.free_lane = threading.Semaphore(self.lanes)  # For all jobs together, as they may overlap.
+        graphs = open_graphs(frozen, frozen.backend.threads)
+        *self.lower, self.upper = (Stage(graphs[name], layers) for name, layers in frozen.stages.items())
+        self.decoder = graphs.get("decoder")
+        self.last_passage = LastPassage(self.lower)
 
     def each(self, prompts: Iterable[Prompt], attention: bool) -> Iterator[Pass]:
         pool, running = ThreadPoolExecutor(self.lanes), deque[Future[Pass]]()
@@ -45,8 +47,7 @@ class OnnxRunner:
             pool.shutdown(cancel_futures=True)
 
     def _job(self, prompt: Prompt, attention: bool, pool: Executor) -> Callable[[], Pass]:
-        shares = self.shared_layers and not prompt.in_full
-        reading = self.last_passage.reading(prompt, pool) if shares else lambda: None
+        reading = self.last_passage.reading(prompt, pool) if self._taken(prompt).shared else lambda: None
 
         def job() -> Pass:
             passage = reading()
@@ -55,34 +56,49 @@ class OnnxRunner:
 
         return job
 
-    def read_passage(self, prompt: Prompt) -> SharedPassage:
-        x, *memory = (each[:, : prompt.passage.stop] for each in self._shared(prompt.without_question, keep=True))
-        return SharedPassage(x, list(zip(memory[::2], memory[1::2], strict=True)))
+    def _taken(self, prompt: Prompt) -> Shortcuts:
+        return self.careful if prompt.careful else self.shortcuts
 
     def read_question(self, prompt: Prompt, attention: bool, passage: SharedPassage | None) -> Pass:
-        start = prompt.passage.stop
-        rows, groups = prompt.watched() if attention else (np.array([start]), np.ones((1, 1), np.float32))
-        resting = 0 if prompt.in_full else start
-        inputs = {"start": np.array(resting, np.int64), "rows": rows.astype(np.int64), "groups": groups}
+        end, taken = prompt.passage.stop, self._taken(prompt)
+        x, memory, keep = np.array([prompt.ids], np.int64), Memory(), end if prompt.review else None
+        sharing = [stage for stage in self.lower if stage.layers[-1] <= taken.shared]
         if passage is not None:
-            inputs["x"] = np.concatenate([passage.states, *self._shared(prompt.ids[start:], passage.memory)], 1)
-        elif self.shared_layers:
-            (inputs["x"],) = self._shared(prompt.ids)
-        else:
-            inputs["ids"] = np.array([prompt.ids], np.int64)
-        states, looked = self.graphs["upper"].run(None, inputs)
-        decoder = self.graphs.get("decoder")
-        logits = decoder.run(None, {"states": states[:, start:]})[0][0, 0] if decoder else None
+            passage = passage.further() if len(sharing) > 1 else passage
+            x, memory = x[:, end:], dict(passage.memory)
+            for stage in sharing:
+                (x,), _ = stage(x, memory)
+            x = np.concatenate([passage.states[:, :end], x], 1)
+        for stage in self.lower[len(sharing) :]:
+            (x,), own = stage(x, {}, keep)
+            memory |= own
+        watched = prompt.watched() if attention else _one_row(end)
+        (states, looked), own = self.upper(x, {}, keep, **self._settings(end, taken, *watched))
+        memory |= own
+        logits = None
+        if self.decoder:
+            first = self._letters(states[:, end:])
+            (logits,) = reviewed([prompt], [first], lambda tails: [self._follow(tails[0], memory)])
         return Pass(states[0], looked if attention else None, logits)
 
-    def _shared(
-        self, ids: Sequence[int], memory: Sequence[tuple[np.ndarray, np.ndarray]] = (), keep: bool = False
-    ) -> Any:
-        """The states of `ids`, which follow the tokens in `memory`. With `keep`, each layer's keys and values too."""
-        graph = self.graphs["shared"]
-        nothing = np.empty((1, 0, graph.get_inputs()[-1].shape[-1]), np.float32)
-        memory = memory or [(nothing, nothing)] * self.shared_layers
-        inputs = {"ids": np.array([ids], np.int64), "start": np.array(memory[0][0].shape[1], np.int64)}
-        for n, (keys, values) in enumerate(memory, 1):
-            inputs |= {f"keys{n}": keys, f"values{n}": values}
-        return graph.run(None if keep else [graph.get_outputs()[0].name], inputs)
+    def _follow(self, tail: Tail, memory: Memory) -> np.ndarray:
+        """The letters' logits for tokens that follow a passage which is known in every layer."""
+        x = np.array([tail], np.int64)
+        for stage in self.lower:
+            (x,), _ = stage(x, memory)
+        (states, _), _ = self.upper(x, memory, None, **self._settings(0, self.shortcuts, *_one_row(0)))
+        return self._letters(states)
+
+    def _settings(self, end: int, taken: Shortcuts, rows: np.ndarray, groups: np.ndarray) -> dict[str, np.ndarray]:
+        """The upper stage's own inputs, for a passage of `end` tokens."""
+        resting = [0] * (self.shortcuts.skipped - taken.skipped) + [end] * taken.skipped
+        return {"resting": np.array(resting, np.int64), "rows": rows.astype(np.int64), "groups": groups}
+
+    def _letters(self, states: np.ndarray) -> np.ndarray:
+        assert self.decoder is not None
+        return np.asarray(self.decoder.run(None, {"states": states})[0][0, 0])
+
+
+def _one_row(place: int) -> tuple[np.ndarray, np.ndarray]:
+    """The least that the graph can be told to watch."""
+    return np.array([place]), np.ones((1, 1), np.float32)

@@ -1,4 +1,7 @@
-"""T5's encoder as ONNX graphs: one for the layers that a passage's questions share, if any, and one for the rest.
+"""T5's encoder as ONNX graphs, one for each of a `FrozenEncoder`'s stages.
+
+Each runs tokens that may follow `known` others, and is given those others' keys and values in each of its layers. Its
+last outputs are the same for all the tokens.
 
 A graph is written node by node and not traced. That needs no torch, and it uses ONNX Runtime's fused
 attention, norm and GELU, which its optimiser does not find in a traced T5.
@@ -79,57 +82,68 @@ def _update(graph: Graph, config: Config, n: int, x: str, q: str, k: str, v: str
     )
 
 
-def shared_layers(graph: Graph, config: Config, shared: int) -> None:
-    """The shared layers, for `ids` that follow `start` tokens whose keys and values are known.
+def _new_tokens(graph: Graph, config: Config, first: int) -> tuple[str, str, str]:
+    """Their states before layer `first`, the number of all tokens, and their bias. Layer 1 is given ids."""
+    op = graph.op
+    if first == 1:
+        x = op("Gather", graph.weight(embedding(graph)), graph.input("x", TensorProto.INT64, 1, "new"))
+    else:
+        x = graph.input("x", TensorProto.FLOAT, 1, "new", config["d_model"])
+    known = graph.input("known", TensorProto.INT64)
+    tokens = op("Add", known, op("Gather", op("Shape", x), graph.constant(1)))
+    return x, tokens, _position_bias(graph, config, known, tokens)
 
-    -> their states, then each layer's keys and values for all tokens. A passage runs with nothing before it.
-    """
-    op, inner = graph.op, config["num_heads"] * config["d_kv"]
-    ids, start = graph.input("ids", TensorProto.INT64, 1, "new"), graph.input("start", TensorProto.INT64)
-    bias = _position_bias(graph, config, start, op("Add", start, op("Size", ids)))
-    x, memory = op("Gather", graph.weight(embedding(graph)), ids), []
-    for n in range(1, shared + 1):
+
+def _after_known(graph: Graph, config: Config, n: int, *new: str) -> list[str]:
+    """The keys and the values of all tokens in layer `n`."""
+    shape = (1, "earlier", config["num_heads"] * config["d_kv"])
+    known = (graph.input(f"{name}{n}", TensorProto.FLOAT, *shape) for name in ("keys", "values"))
+    return [graph.op("Concat", *pair, axis=1) for pair in zip(known, new, strict=True)]
+
+
+def shared_layers(graph: Graph, config: Config, layers: range) -> None:
+    """-> the new tokens' states [1, new, width]"""
+    (x, _, bias), memory = _new_tokens(graph, config, layers[0]), []
+    for n in layers:
         q, *new = _project(graph, n, _normed(graph, config, n, x), *"qkv")
-        known = (graph.input(f"{name}{n}", TensorProto.FLOAT, 1, "known", inner) for name in ("keys", "values"))
-        k, v = (op("Concat", *pair, axis=1) for pair in zip(known, new, strict=True))
+        k, v = _after_known(graph, config, n, *new)
         memory += [k, v]
         x = _update(graph, config, n, x, q, k, v, bias)
     graph.outputs = [x, *memory]
 
 
 def upper_layers(graph: Graph, config: Config, layers: Sequence[int], shortcuts: Shortcuts) -> None:
-    """The other layers, for `ids`, or for `x` from the shared layers. Skipped ones update no token before `start`.
+    """The layers above the shared. For each that may be skipped, `resting` says how many tokens it does not update.
 
-    -> states [1, tokens, layers * width], and attention [these layers, heads, groups, tokens]: that of the tokens at
+    -> states [1, new, layers * width], and attention [these layers, heads, groups, tokens]: that of the new tokens at
     `rows`, averaged by the matrix `groups` [groups, rows].
     """
     op, constant, top = graph.op, graph.constant, max(layers)
-    if shortcuts.shared:
-        x = graph.input("x", TensorProto.FLOAT, 1, "tokens", config["d_model"])
-    else:
-        x = op("Gather", graph.weight(embedding(graph)), graph.input("ids", TensorProto.INT64, 1, "tokens"))
-    start, rows = graph.input("start", TensorProto.INT64), graph.input("rows", TensorProto.INT64, "rows")
+    x, tokens, bias = _new_tokens(graph, config, shortcuts.shared + 1)
+    resting = graph.input("resting", TensorProto.INT64, shortcuts.skipped)
+    rows = graph.input("rows", TensorProto.INT64, "rows")
     graph.input("groups", TensorProto.FLOAT, "groups", "rows")
-    tokens = op("Gather", op("Shape", x), constant(1))
-    bias = _position_bias(graph, config, constant(0), tokens)
-    rows_bias = _rows_bias(graph, config, bias, tokens)
-    edges = [op("Unsqueeze", edge, constant([0])) for edge in (constant(0), start, tokens)]
+    rows_bias, end = _rows_bias(graph, config, bias, tokens), op("Unsqueeze", tokens, constant([0]))
 
-    def asked(tensor: str, axis: int = 1) -> str:
-        return op("Slice", tensor, *edges[1:], constant([axis]))
+    def part(tensor: str, start: str, stop: str = end, axis: int = 1) -> str:
+        return op("Slice", tensor, start, stop, constant([axis]))
 
-    states, attention = {}, []
+    states, attention, memory = {}, [], []
     for n in range(shortcuts.shared + 1, top + 1):
         y = _normed(graph, config, n, x)
         if n <= top - shortcuts.skipped:
-            q, k, v = _project(graph, n, y, *"qkv")
+            q, *new = _project(graph, n, y, *"qkv")
+            k, v = _after_known(graph, config, n, *new)
             watched, x = op("Gather", q, rows, axis=1), _update(graph, config, n, x, q, k, v, bias)
         else:
-            (q,), (k, v) = _project(graph, n, asked(y), "q"), _project(graph, n, y, *"kv")
+            start = op("Gather", resting, constant([n - top - 1]))
+            (q,) = _project(graph, n, part(y, start), "q")
+            k, v = _after_known(graph, config, n, *_project(graph, n, y, *"kv"))
             watched = op("Gather", q, op("Sub", rows, start), axis=1)
-            updated = _update(graph, config, n, asked(x), q, k, v, asked(bias, axis=2))
-            x = op("Concat", op("Slice", x, *edges[:2], constant([1])), updated, axis=1)
+            updated = _update(graph, config, n, part(x, start), q, k, v, part(bias, start, axis=2))
+            x = op("Concat", part(x, constant([0]), start), updated, axis=1)
+        memory += [k, v]
         attention.append(_looks(graph, config, watched, k, rows_bias))
         if n in layers:
             states[n] = norm(graph, config, x, "encoder.final_layer_norm")
-    graph.outputs = [op("Concat", *(states[n] for n in layers), axis=-1), op("Concat", *attention, axis=0)]
+    graph.outputs = [op("Concat", *(states[n] for n in layers), axis=-1), op("Concat", *attention, axis=0), *memory]

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from whichone.backends.encoder import FrozenEncoder, Pass
+from whichone.backends.encoder import FrozenEncoder, Pass, reviewed
 from whichone.backends.hardware import Backend
 from whichone.backends.torch.batches import in_batches
 from whichone.backends.torch.device import answering
-from whichone.networks.inputs import Prompt
+from whichone.networks.inputs import Prompt, Tail
 from whichone.networks.layers.masking import pad
 from whichone.networks.pretrained import Pretrained
 from whichone.networks.stock import StockEncoder, decode, load_network
-from whichone.networks.t5 import T5Encoder
+from whichone.networks.t5 import Memory, T5Encoder
 
 
 class TorchRunner:
@@ -27,7 +27,7 @@ class TorchRunner:
         self.encoder: nn.Module
         if model.is_t5:
             self.whole = load_network("AutoModelForSeq2SeqLM" if self.letters else "AutoModelForTextEncoding", model)
-            self.encoder = T5Encoder(self.whole.encoder, frozen.layers, frozen.shortcuts)
+            self.encoder = T5Encoder(self.whole.encoder, frozen.layers, frozen.shortcuts, frozen.careful)
         else:
             self.whole = self.encoder = StockEncoder(model, frozen.layers)
         if self.backend.precision == "bf16":  # Only the products: the residual stream and the norms keep their bits.
@@ -37,19 +37,33 @@ class TorchRunner:
         self.whole.to(self.backend.device)
 
     def each(self, prompts: Iterable[Prompt], attention: bool) -> Iterator[Pass]:
-        for _, alike in itertools.groupby(prompts, lambda prompt: prompt.in_full):
+        for _, alike in itertools.groupby(prompts, lambda prompt: prompt.careful):
             yield from in_batches(
                 alike, lambda prompt: len(prompt.ids), lambda some: self._run(some, attention), self.backend
             )
 
     def _run(self, prompts: Sequence[Prompt], attention: bool) -> list[Pass]:
-        with answering(self.backend):
-            states, looked = zip(*self.encoder(prompts, attention), strict=True)
-        logits: Sequence[Tensor | None] = [None] * len(prompts)
         if self.letters:
-            asked = pad([own[prompt.passage.stop :] for own, prompt in zip(states, prompts, strict=True)])
-            logits = list(decode(self.whole, *asked, written=())[:, 0, self.letters])
-        return [Pass(*map(_array, parts)) for parts in zip(states, looked, logits, strict=True)]
+            return self._with_letters(prompts, attention)
+        with answering(self.backend):
+            return [Pass(*map(_array, parts)) for parts in self.encoder(prompts, attention)]
+
+    def _with_letters(self, prompts: Sequence[Prompt], attention: bool) -> list[Pass]:
+        encoder, memory = cast(T5Encoder, self.encoder), Memory(prompts)
+
+        def ask(tails: dict[int, Tail]) -> list[np.ndarray]:
+            with answering(self.backend):
+                followed = encoder.follow(memory, tails)
+            return self._letters(followed)
+
+        with answering(self.backend):
+            read = encoder(prompts, attention, memory if any(prompt.review for prompt in prompts) else None)
+        first = self._letters([own[prompt.passage.stop :] for (own, _), prompt in zip(read, prompts, strict=True)])
+        verdicts = zip(read, reviewed(prompts, first, ask), strict=True)
+        return [Pass(_array(states), _array(looked), logits) for (states, looked), logits in verdicts]
+
+    def _letters(self, asked: Sequence[Tensor]) -> list[np.ndarray]:
+        return list(_array(decode(self.whole, *pad(asked), written=())[:, 0, self.letters]))
 
 
 def _array(tensor: Tensor | None) -> Any:
