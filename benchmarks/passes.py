@@ -1,5 +1,6 @@
 """For benchmarks that ask the default model the same questions again and again: keep its passes on disk."""
 
+import contextlib
 import hashlib
 import logging
 import pickle
@@ -7,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from whichone.backends.encoder import Pass
+from whichone.backends.encoder import Pass, reviewed
 from whichone.backends.hardware import Hardware
 from whichone.core.files import atomic, cache_dir
 from whichone.networks.configs import FirstStepConfig
@@ -26,13 +27,11 @@ STEPS = {
 }
 
 
-def _name(prompt):
-    reviewer = prompt.review and prompt.review.func
-    return hashlib.sha256(f"{replace(prompt, review=None)} {reviewer}".encode()).hexdigest()
-
-
 class KeptPasses:
-    """Stands in for an encoder. It keeps the letters' logits and the sum of the heads' attention, and no states."""
+    """Stands in for an encoder. It keeps the letters' logits and the sum of the heads' attention, and no states.
+
+    The replies to a review are kept too, and serve any other review that asks no more.
+    """
 
     def __init__(self, encoder):
         self.encoder = encoder
@@ -43,15 +42,35 @@ class KeptPasses:
         return getattr(self.encoder, name)
 
     def each(self, prompts, attention=False):
-        files = [(prompt, self.folder / _name(prompt)) for prompt in prompts]
-        missing = {file: prompt for prompt, file in files if not file.exists()}
-        fresh = self.encoder.each(missing.values(), True)
-        for _, file in files:
-            if file in missing and not file.exists():
+        names = ((prompt, repr(replace(prompt, review=None)).encode()) for prompt in prompts)
+        files = [(prompt, self.folder / hashlib.sha256(name).hexdigest()) for prompt, name in names]
+        missing = [(prompt, {}) if _kept(prompt, file) is None else None for prompt, file in files]
+        fresh = self.encoder.each((_recording(*each) for each in missing if each), True)
+        for (prompt, file), new in zip(files, missing, strict=True):
+            if new:
                 done = next(fresh)
                 with atomic(file) as temporary:
-                    temporary.write_bytes(pickle.dumps((done.attention.sum(1, keepdims=True), done.letter_logits)))
-            yield Pass(np.empty(0), *pickle.loads(file.read_bytes()))
+                    temporary.write_bytes(pickle.dumps((done.attention.sum(1, keepdims=True), new[1])))
+            yield _kept(prompt, file)
+
+
+def _recording(prompt, replies):
+    def review(first):
+        replies[None], reply = first, None
+        asking = prompt.review and prompt.review(first)
+        with contextlib.suppress(StopIteration):
+            while asking:
+                tail = asking.send(reply)
+                reply = replies[tail] = yield tail
+        return first
+
+    return replace(prompt, review=review)
+
+
+def _kept(prompt, file):
+    with contextlib.suppress(FileNotFoundError, KeyError):
+        looked, replies = pickle.loads(file.read_bytes())
+        return Pass(np.empty(0), looked, *reviewed([prompt], [replies[None]], lambda tails: [replies[tails[0]]]))
 
 
 class Keeping(Workshop):

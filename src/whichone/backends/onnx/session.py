@@ -19,7 +19,7 @@ def open_session(path: Path, threads: int) -> Any:
     options.intra_op_num_threads = threads
     options.log_severity_level = 4
     options.enable_mem_pattern = False  # It plans memory for each length, and no two prompts are equally long.
-    options.add_session_config_entry("session.force_spinning_stop", "1")  # Between runs, free the cores.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # An idle thread would hold a lane's core.
     try:
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors have no common class.
