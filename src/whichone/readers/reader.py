@@ -86,7 +86,7 @@ class Reader:
 
     @functools.cached_property
     def hurried(self) -> Reader:
-        """A quicker form of this model, which reads nothing twice. Most models have none, and are their own."""
+        """A quicker form of this model, which reads no question twice. Most models have none, and are their own."""
         return self if self._scorer.quick is None else Reader(self.name, *self._scorer.quick)
 
     @property
