@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from whichone.backends.onnx.lanes import Lanes
 from whichone.backends.onnx.stage import Memory, Stage
 from whichone.networks.inputs import Prompt
 
@@ -41,8 +42,8 @@ def read_passage(prompt: Prompt, stages: Sequence[Stage]) -> SharedPassage:
 class LastPassage:
     """The windows of the last passage. They outlive a job, for callers who ask one question at a time."""
 
-    def __init__(self, stages: Sequence[Stage]) -> None:
-        self._stages = stages
+    def __init__(self, stages: Sequence[Stage], lanes: Lanes) -> None:
+        self._stages, self._lanes = stages, lanes
         self._windows: dict[tuple[int, ...], Callable[[], SharedPassage]] = {}
 
     def reading(self, prompt: Prompt, pool: Executor) -> Callable[[], SharedPassage]:
@@ -50,13 +51,17 @@ class LastPassage:
         windows, key = self._windows, prompt.without_question
         if key in windows:
             return windows[key]
-        reading = _once(lambda: read_passage(prompt, self._stages))
+        reading = _once(lambda: self._read(prompt))
         if not prompt.skipped:
             self._windows = {key: reading}
         elif sum(map(len, list(windows))) + len(key) <= MOST_TOKENS_KEPT:
             windows[key] = reading
         pool.submit(reading)
         return reading
+
+    def _read(self, prompt: Prompt) -> SharedPassage:
+        with self._lanes.one_for(len(prompt.without_question)):
+            return read_passage(prompt, self._stages)
 
 
 def _once(read: Callable[[], SharedPassage]) -> Callable[[], SharedPassage]:

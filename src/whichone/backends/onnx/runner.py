@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
@@ -12,11 +11,10 @@ import numpy as np
 
 from whichone.backends.encoder import FrozenEncoder, Pass, reviewed
 from whichone.backends.onnx.graph_cache import open_graphs
+from whichone.backends.onnx.lanes import Lanes
 from whichone.backends.onnx.passages import LastPassage, SharedPassage
 from whichone.backends.onnx.stage import Memory, Stage
 from whichone.networks.inputs import Prompt, Shortcuts, Tail
-
-MOST_LANES = 4  # Each prompt in flight takes up to 0.2 GB.
 
 
 class OnnxRunner:
@@ -24,22 +22,22 @@ class OnnxRunner:
 
     def __init__(self, frozen: FrozenEncoder) -> None:
         self.shortcuts, self.careful = frozen.shortcuts, frozen.careful
-        self.lanes = min(frozen.backend.threads, MOST_LANES)
-        self.free_lane = threading.Semaphore(self.lanes)  # For all jobs together, as they may overlap.
+        self.lanes = Lanes(frozen.backend.threads, max(frozen.layers) * frozen.model.width)  # Jobs may overlap.
         graphs = open_graphs(frozen, frozen.backend.threads)
         *self.lower, self.upper = (Stage(graphs[name], layers) for name, layers in frozen.stages.items())
         self.decoder = graphs.get("decoder")
-        self.last_passage = LastPassage(self.lower)
+        self.last_passage = LastPassage(self.lower, self.lanes)
 
     def each(self, prompts: Iterable[Prompt], attention: bool) -> Iterator[Pass]:
-        pool, running = ThreadPoolExecutor(self.lanes), deque[Future[Pass]]()
+        lanes = self.lanes.count
+        pool, running = ThreadPoolExecutor(lanes), deque[Future[Pass]]()
         jobs = (self._job(prompt, attention, pool) for prompt in prompts)
         try:
-            waiting = deque(itertools.islice(jobs, self.lanes))  # A passage starts early, so that no lane waits.
+            waiting = deque(itertools.islice(jobs, lanes))  # A passage starts early, so that no lane waits.
             while waiting:
                 running.append(pool.submit(waiting.popleft()))
                 waiting.extend(itertools.islice(jobs, 1))
-                if len(running) > 2 * self.lanes:
+                if len(running) > 2 * lanes:
                     yield running.popleft().result()
             while running:
                 yield running.popleft().result()
@@ -51,7 +49,7 @@ class OnnxRunner:
 
         def job() -> Pass:
             passage = reading()
-            with self.free_lane:
+            with self.lanes.one_for(len(prompt.ids)):
                 return self.read_question(prompt, attention, passage)
 
         return job

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import os
 from pathlib import Path
 from typing import Any
@@ -20,8 +22,20 @@ def open_session(path: Path, threads: int) -> Any:
     options.log_severity_level = 4
     options.enable_mem_pattern = False  # It plans memory for each length, and no two prompts are equally long.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # An idle thread would hold a lane's core.
+    _share_an_arena()
+    options.add_session_config_entry("session.use_env_allocators", "1")
     try:
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors have no common class.
         cause = f"ONNX Runtime cannot load it ({first_line(error)})"
         raise InputError(cause, "Use --runtime torch.", str(path)) from error
+
+
+@functools.cache
+def _share_an_arena() -> None:
+    """An arena keeps all that it ever needed, so with one for each graph their peaks would add up."""
+    from onnxruntime import OrtAllocatorType, OrtArenaCfg, OrtMemoryInfo, OrtMemType, create_and_register_allocator
+
+    cpu = OrtMemoryInfo("Cpu", OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, OrtMemType.DEFAULT)
+    with contextlib.suppress(RuntimeError):  # The program that uses us has registered its own, which serves as well.
+        create_and_register_allocator(cpu, OrtArenaCfg({}))
