@@ -1,5 +1,7 @@
 """What the timing benchmarks share."""
 
+import ctypes
+import functools
 import os
 import platform
 import re
@@ -18,6 +20,17 @@ def describe_machine():
     name = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
     processor = name[1] if name else platform.processor()
     return f"{processor}, {torch.backends.cpu.get_cpu_capability()}, {torch.get_num_threads()} threads"
+
+
+@functools.cache  # The stack must outlive the call.
+def forgo_amx():
+    """Stand in for a processor without AMX. Linux denies it to a process whose signal stack cannot hold its tiles."""
+    libc, stack = ctypes.CDLL(None), ctypes.create_string_buffer(6000)
+    libc.sigaltstack((ctypes.c_size_t * 3)(ctypes.addressof(stack), 0, len(stack)), None)
+    arch_prctl, request, tiles = 158, 0x1023, 18
+    if libc.syscall(arch_prctl, request, tiles) == 0:
+        sys.exit("AMX could not be switched off")
+    return stack
 
 
 def gigabytes(usage):

@@ -10,18 +10,21 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from machine import ROOT, command, describe_machine, seconds
+from machine import ROOT, command, describe_machine, forgo_amx, seconds
 from passes import STEPS, default_with
 
 import whichone
 from whichone.core import banks
 
-TURNS = 3
+TURNS = 6
 QUIZ = ROOT / "examples" / "quiz.jsonl"
 
 
 def starts(data):
     with tempfile.TemporaryDirectory() as cache:
+        longest = str(Path(cache) / "longest.jsonl")
+        passages = sorted(whichone.read(data), key=lambda passage: len(passage.text))[-16:]
+        whichone.write([banks.first([passage], 1)[0] for passage in passages], longest)
         for model in ("flan-large", "dcmn-base"):
             demo = cache, "answer", str(QUIZ), "-m", model
             print(f"{model}, the demo, preparing the model: {{:.1f}} s, {{:.2f}} GB".format(*command(*demo)))
@@ -29,6 +32,9 @@ def starts(data):
             print(f"{model}, the demo from start to end: {{:.1f}} s, {{:.2f}} GB".format(*median))
             _, gigabytes = command(cache, "evaluate", data, "--sample", "40", "-m", model)
             print(f"{model}, 40 questions: {gigabytes:.2f} GB", flush=True)
+            for threads in "24":
+                _, gigabytes = command(cache, "answer", longest, "-m", model, "--threads", threads)
+                print(f"{model}, the 16 longest passages on {threads} threads: {gigabytes:.2f} GB", flush=True)
 
 
 def in_turns(rivals, bank):
@@ -54,13 +60,16 @@ def one_at_a_time(reader, bank, whole):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data")
-    parser.add_argument("--questions", type=int, default=60)
+    parser.add_argument("--questions", type=int, default=150)
     parser.add_argument("--precision", default="auto")
     parser.add_argument("--also", nargs="+", default=[], metavar="MODEL")
     parser.add_argument("--steps", action="store_true", help="the steps towards the default, and the peer in int8")
     parser.add_argument("--alone", action="store_true", help="one question a passage, and long passages")
     parser.add_argument("--starts", action="store_true", help="whole commands' time and peak memory")
+    parser.add_argument("--no-amx", action="store_true", help="on Linux, take turns without the processor's AMX")
     arguments = parser.parse_args()
+    if arguments.no_amx:
+        forgo_amx()
     if arguments.starts:
         starts(arguments.data)  # First, while this process is small: a child starts at its size.
 
