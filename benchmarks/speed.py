@@ -20,11 +20,15 @@ TURNS = 6
 QUIZ = ROOT / "examples" / "quiz.jsonl"
 
 
+def one_question_each(bank):
+    return [banks.first([passage], 1)[0] for passage in bank]
+
+
 def starts(data):
     with tempfile.TemporaryDirectory() as cache:
         longest = str(Path(cache) / "longest.jsonl")
         passages = sorted(whichone.read(data), key=lambda passage: len(passage.text))[-16:]
-        whichone.write([banks.first([passage], 1)[0] for passage in passages], longest)
+        whichone.write(one_question_each(passages), longest)
         for model in ("flan-large", "dcmn-base"):
             demo = cache, "answer", str(QUIZ), "-m", model
             print(f"{model}, the demo, preparing the model: {{:.1f}} s, {{:.2f}} GB".format(*command(*demo)))
@@ -89,7 +93,7 @@ def main():
             answer_all(banks.first(whole, 2))
         in_turns(rivals, bank)
     if arguments.alone:
-        in_turns({"peer": peer.stock, default.name: default.answer_all}, [banks.first([p], 1)[0] for p in bank])
+        in_turns({"peer": peer.stock, default.name: default.answer_all}, one_question_each(bank))
         one_at_a_time(default, bank, whole)
 
 
