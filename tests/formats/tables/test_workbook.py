@@ -100,13 +100,15 @@ def test_a_stray_far_cell_is_refused(load):
         load("bank.xlsx", data)
 
 
-def test_ods(load, three, rows):
-    def cell(text):
-        return f'<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>'
+def ods_cell(text, more=""):
+    return f'<table:table-cell office:value-type="string" {more}><text:p>{text}</text:p></table:table-cell>'
 
-    body = "".join(
-        f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in [["Passage", *HEADER], *rows]
-    )
+
+def ods_row(cells, first=""):
+    return f"<table:table-row>{first}{''.join(map(ods_cell, cells))}</table:table-row>"
+
+
+def ods_file(body):
     spaces = " ".join(
         f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
     )

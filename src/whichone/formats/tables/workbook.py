@@ -9,6 +9,8 @@ import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any, BinaryIO
 
+from defusedxml.ElementTree import iterparse
+
 from whichone.core.schema import InputError, Passage
 from whichone.formats import containers, limits
 from whichone.formats.common import key_lists, prose
@@ -26,6 +28,9 @@ _ROWS = 1_048_576
 _KEY_SHEET = re.compile(r"(answers?|answer ?keys?|keys?|solutions?)", re.I)
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})([0-9]{1,7})"[^>]*(?<!/)>')
 _NUMBER_FORMAT = re.compile(rb'<(?:\w+:)?xf [^>]*numFmtId="(?!0"|49")')
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+
+Merge = tuple[tuple[int, int], tuple[int, int]]  # The row and column of its first cell and of its last, from 0.
 
 
 def is_xlsx(source: Source) -> bool:
@@ -73,7 +78,25 @@ def _number_formats(source: Source, sheet: str) -> dict[tuple[int, int], str]:
         return {(cell.row - 1, cell.column - 1): cell.number_format for cell in numbers}
 
 
-def _texts(source: Source, sheet: Any, place: str, found: Collector) -> list[list[str]]:
+def _ods_merges(source: Source) -> dict[str, list[Merge]]:
+    """Each sheet's cells that are merged downwards. Calamine gives these for every type of workbook but this one."""
+    merges: dict[str, list[Merge]] = {}
+    row = column = 0
+    for event, element in iterparse(io.BytesIO(containers.zip_file(source, "content.xml")), ("start", "end")):
+        tag = element.tag.removeprefix(_ODS)
+        if (event, tag) == ("start", "table"):
+            row, sheet = 0, merges.setdefault(element.get(f"{_ODS}name"), [])
+        elif (event, tag) == ("end", "table-row"):
+            row, column = row + int(element.get(f"{_ODS}number-rows-repeated", 1)), 0
+            element.clear()
+        elif event == "end" and tag in ("table-cell", "covered-table-cell"):
+            if (height := int(element.get(f"{_ODS}number-rows-spanned", 1))) > 1:
+                sheet.append(((row, column), (row + height - 1, column)))
+            column += int(element.get(f"{_ODS}number-columns-repeated", 1))
+    return merges
+
+
+def _texts(source: Source, sheet: Any, merges: list[Merge], place: str, found: Collector) -> list[list[str]]:
     """A sheet's cells as they are shown, with a cell merged downwards repeated in each of its rows."""
     values = sheet.to_python(skip_empty_area=False)
     typed = [(r, c) for r, row in enumerate(values) for c, value in enumerate(row) if not isinstance(value, str)]
@@ -84,7 +107,7 @@ def _texts(source: Source, sheet: Any, place: str, found: Collector) -> list[lis
         if isinstance(value, datetime.date) or (not formats_known and isinstance(value, float) and value % 1):
             reason = f"column {c + 1} is stored as a date or number, and reads as {values[r][c]}"
             found.warn(f"{place}row {r + 1}", f"{reason}; if that is not what was typed, format the cell as text")
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in merges:
         for row in values[top + 1 : bottom + 1]:
             row[left : left + 1] = values[top][left : left + 1]
     return values  # type: ignore[no-any-return]
@@ -98,12 +121,16 @@ def sheets(source: Source, found: Collector) -> dict[str, list[rows.Row]]:
     tables: dict[str, list[rows.Row]] = {}
     with opening(source.name, "a spreadsheet"):
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+        ods = _ods_merges(source) if is_ods(source) else None
         for about in book.sheets_metadata:
             place = found.at(f"sheet {about.name}, " if len(book.sheet_names) > 1 else "")
             if about.visible != SheetVisibleEnum.Visible:
                 found.skip(place.removesuffix(", "), "the sheet is hidden")
             elif about.typ == SheetTypeEnum.WorkSheet:
-                cells = _texts(source, book.get_sheet_by_name(about.name), place, found)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=ods is None)
+                cells = _texts(
+                    source, sheet, sheet.merged_cell_ranges if ods is None else ods[about.name], place, found
+                )
                 tables[about.name] = [(f"{place}row {n}", row) for n, row in enumerate(cells, 1) if any(row)]
     return {name: table for name, table in tables.items() if table}
 
