@@ -121,7 +121,23 @@ def ods_file(body):
             f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="Quiz">'
             f"{body}</table:table></office:spreadsheet></office:body></office:document-content>",
         )
-    assert load("upload", packed.getvalue()).rows == three
+    return packed.getvalue()
+
+
+def test_ods(load, three, rows):
+    assert load("upload", ods_file("".join(map(ods_row, [["Passage", *HEADER], *rows])))).rows == three
+
+
+def test_a_merged_passage_in_ods_reaches_only_its_own_rows(load, rows):
+    margin = '<table:table-cell table:number-columns-repeated="2"/>'
+    body = [
+        '<table:table-row table:number-rows-repeated="3"><table:table-cell/></table:table-row>',
+        ods_row(["Passage", *HEADER], margin),
+        ods_row(rows[0][1:], margin + ods_cell(rows[0][0], 'table:number-rows-spanned="2"')),
+        ods_row(rows[1][1:], margin + "<table:covered-table-cell/>"),
+        ods_row(rows[2][1:], margin + "<table:table-cell/>"),
+    ]
+    assert load("bank.ods", ods_file("".join(body))).passages == ["<FERRY>", "<FERRY>", ""]
 
 
 def test_xls(load, banks):
