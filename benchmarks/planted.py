@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from whichone import Passage, Question
-from whichone.formats.printing.reordering import reordered, speaks_of_the_rest
+from whichone.core.shuffling import reordered, speaks_of_the_rest
 
 FOLDER = Path(__file__).parent / "exams"
 

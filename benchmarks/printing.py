@@ -18,8 +18,8 @@ from pathlib import Path
 
 import whichone
 from whichone.core import banks
-from whichone.formats.printing.document import tidied
-from whichone.formats.printing.kinds import KINDS
+from whichone.printing.document import tidied
+from whichone.printing.writers import WRITERS
 
 
 def rows(bank: list[whichone.Passage]) -> list[tuple[str | None, ...]]:
@@ -47,7 +47,7 @@ def main() -> None:
     bank = banks.sample(whichone.read(sys.argv[1]), int(sys.argv[2]))
     print("| File | Read back the same | Writing (CPU s) | Reading (CPU s) | Peak memory (MB) |\n|---|---|---|---|---|")
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:
-        for kind in KINDS.values():
+        for kind in WRITERS.values():
             print(fresh.submit(measure, bank, kind.suffixes[0]).result(), flush=True)
 
 

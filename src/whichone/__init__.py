@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from whichone.analysis.evaluation import Evaluation, evaluate
     from whichone.analysis.explanation import explain
     from whichone.core.schema import Answer, Explanation, InputError, Passage, Question
-    from whichone.formats import read, write
+    from whichone.formats import read
+    from whichone.printing.handout import write
     from whichone.readers.loading import load
     from whichone.readers.reader import Reader
     from whichone.training.api import train
@@ -52,7 +53,7 @@ _MODULES = {
     "load": "readers.loading",
     "read": "formats",
     "train": "training.api",
-    "write": "formats",
+    "write": "printing.handout",
 }
 
 

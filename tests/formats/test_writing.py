@@ -8,8 +8,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from whichone import write
 from whichone.core.schema import LETTERS, Answer, InputError, Original, Passage, Question
-from whichone.formats import bank_lines, omissions, read, write, write_answers
+from whichone.formats import bank_lines, omissions, read, write_answers
 from whichone.formats.family import OutputFormat
 from whichone.formats.writing import write_stream
 

@@ -20,8 +20,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import whichone
-from whichone.formats.registry import OUTPUT_FORMATS
 from whichone.formats.summary import Summary
+from whichone.printing.output_formats import OUTPUT_FORMATS
 from whichone.web.app import create_app
 from whichone.web.attachments import stem
 from whichone.web.exams import store, view

@@ -13,18 +13,17 @@ import typer
 from whichone.cli.reading import Columns, Encoding, Format, Keys, KeyStyle
 from whichone.core.banks import keyed
 from whichone.core.schema import InputError, Passage
-from whichone.formats import registry
 from whichone.formats.family import OutputFormat
-from whichone.formats.printing import changes as change_list
-from whichone.formats.printing.handout import Handout, files, outputs
-from whichone.formats.printing.kinds import KINDS
-from whichone.formats.printing.saving import save
 from whichone.formats.reading import read_with_summary
 from whichone.formats.summary import counted, log, some
-from whichone.formats.writing import format_to_write
+from whichone.printing import changes as change_list
+from whichone.printing.handout import Handout, files, outputs
+from whichone.printing.output_formats import OUTPUT_FORMATS, format_to_write
+from whichone.printing.saving import save
+from whichone.printing.writers import WRITERS
 
-_NAMES = ", ".join(format.name for format in registry.OUTPUT_FORMATS)
-_SUFFIXES = ", ".join(dict.fromkeys(suffix for format in registry.OUTPUT_FORMATS for suffix in format.suffixes[:1]))
+_NAMES = ", ".join(format.name for format in OUTPUT_FORMATS)
+_SUFFIXES = ", ".join(dict.fromkeys(suffix for format in OUTPUT_FORMATS for suffix in format.suffixes[:1]))
 
 
 def _option(flag: str, metavar: str, help: str) -> Any:
@@ -57,7 +56,7 @@ def _check_flags(
         raise InputError("--seed alone shuffles nothing", "Add --versions N; --versions 1 gives one shuffled copy.")
     if target == "-" and (versions or audit):
         raise InputError("--versions and --audit write several files", "Give OUT a name in place of -.")
-    if audit and written.name not in KINDS:
+    if audit and written.name not in WRITERS:
         raise InputError("--audit is for the key of a printed exam", "Write a .docx, .pdf, .html, .md or .txt file.")
 
 
@@ -69,7 +68,7 @@ def _check_changes(changes: Path | None, source: str, keys: Path | None, origina
     if changes and not original and source == "-":
         raise InputError("--changes reads IN twice, with and without --keys", "Give IN as a file.")
     if changes:
-        change_list.kind_for(str(changes))
+        change_list.writer_for(str(changes))
 
 
 def _print(bank: Sequence[Passage], written: OutputFormat, handout: Handout) -> None:
@@ -78,7 +77,7 @@ def _print(bank: Sequence[Passage], written: OutputFormat, handout: Handout) -> 
     typer.echo(file.content, nl=False)
     for warning in file.warnings:
         log.warning("%s", warning)
-    if written.name in KINDS and keyed(bank):
+    if written.name in WRITERS and keyed(bank):
         log.warning("stdout: the key is left out. Give OUT a name to have it written beside the exam")
 
 

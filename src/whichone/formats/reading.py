@@ -17,7 +17,7 @@ from whichone.formats.common import key_lists, reach
 from whichone.formats.common.names import parse_columns
 from whichone.formats.drafts import Collector
 from whichone.formats.key_styles import KEY_STYLES
-from whichone.formats.printing import reading_back
+from whichone.formats.printed import reading_back
 from whichone.formats.records import objects
 from whichone.formats.records.catalogue import EXPECTED as _EXPECTED_RECORDS
 from whichone.formats.source import Settings, Source

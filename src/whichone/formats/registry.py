@@ -8,13 +8,12 @@ from whichone.formats.datasets.catalogue import DATASETS
 from whichone.formats.exams.catalogue import EXAMS
 from whichone.formats.family import InputFormat
 from whichone.formats.platforms.catalogue import PLATFORMS
-from whichone.formats.printing import kinds
-from whichone.formats.printing.catalogue import PRINTING
+from whichone.formats.printed import reading_back
 from whichone.formats.records.catalogue import RECORDS
 from whichone.formats.source import Source
 from whichone.formats.tables.catalogue import TABLES
 
-_FAMILIES = (RECORDS, TABLES, EXAMS, PLATFORMS, DATASETS, PRINTING)
+_FAMILIES = (RECORDS, TABLES, EXAMS, PLATFORMS, DATASETS)
 INPUT_FORMATS = tuple(format for family in _FAMILIES for format in family.inputs)
 FOLDER_FORMATS = tuple(format for family in _FAMILIES for format in family.folders)
 OUTPUT_FORMATS = tuple(format for family in _FAMILIES for format in family.outputs)
@@ -47,7 +46,7 @@ def _refuse_unread_kinds(source: Source) -> None:
 
 def detect(source: Source) -> InputFormat:
     """The format that the content shows. The name decides only which error a file with no questions gets."""
-    if name := kinds.kind_of(source):
+    if name := reading_back.format_of(source):
         return named(name)
     for format in INPUT_FORMATS:
         if format.signature and format.signature(source):

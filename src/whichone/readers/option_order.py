@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from whichone.core.schema import Question
-from whichone.formats.printing.reordering import movable_groups
+from whichone.core.shuffling import movable_groups
 
 
 def reversed_order(question: Question) -> list[int]:

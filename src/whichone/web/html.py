@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from whichone.analysis.audit.finding import SEVERITIES
 from whichone.core.progress import duration
 from whichone.core.schema import LETTERS
-from whichone.formats.printing.reordering import referring_options
+from whichone.core.shuffling import referring_options
 from whichone.formats.registry import INPUT_FORMATS
 from whichone.formats.summary import counted
 from whichone.web.guard import MOST_BYTES

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from whichone.formats.writing import format_to_write, write_stream
+from whichone.formats.writing import write_stream
+from whichone.printing.output_formats import format_to_write
 
 
 @pytest.fixture

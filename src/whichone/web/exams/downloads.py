@@ -11,11 +11,10 @@ from fastapi.responses import Response
 from pydantic import BaseModel, Field
 
 from whichone.core.schema import LETTERS, InputError
-from whichone.formats.printing.changes import changes_file, compare
-from whichone.formats.printing.handout import Handout, outputs
-from whichone.formats.registry import OUTPUT_FORMATS
 from whichone.formats.summary import Summary, counted
-from whichone.formats.writing import format_to_write
+from whichone.printing.changes import changes_file, compare
+from whichone.printing.handout import Handout, outputs
+from whichone.printing.output_formats import OUTPUT_FORMATS, format_to_write
 from whichone.web.attachments import attachment, stem
 from whichone.web.exams.open_exam import OpenExam, Snapshot
 from whichone.web.exams.originals import restored

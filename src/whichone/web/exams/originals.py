@@ -8,8 +8,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from whichone.core.schema import InputError, Passage
-from whichone.formats.printing.matching import matched
-from whichone.formats.printing.numbering import questions_of
+from whichone.printing.matching import matched
+from whichone.printing.numbering import questions_of
 from whichone.web.exams.records import ExamState, Item, Record, Section
 from whichone.web.exams.uploads import Upload
 

@@ -12,7 +12,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from whichone.formats.drafts import QuestionDraft
-from whichone.formats.printing.numbering import own_number, printed_numbers
+from whichone.printing.numbering import own_number, printed_numbers
 from whichone.web.exams.open_exam import Snapshot
 from whichone.web.exams.records import Section
 from whichone.web.exams.review import Card, Remark

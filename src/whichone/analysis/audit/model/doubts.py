@@ -15,7 +15,7 @@ from whichone.analysis.audit.model import probes
 from whichone.analysis.audit.model.opinion import LEAST, Opinion, as_score, log_odds, percent
 from whichone.analysis.audit.rules.stems import negation
 from whichone.core.schema import LETTERS, Explanation
-from whichone.formats.printing.reordering import referring_options
+from whichone.core.shuffling import referring_options
 from whichone.readers.option_order import in_order
 
 SUSPECT_KEY = 0.9  # The probability that the answer is not the key.

@@ -11,7 +11,7 @@ from whichone.analysis.audit.model import probes
 from whichone.analysis.audit.model.opinion import Opinion, as_score, lead, log_odds, percent
 from whichone.analysis.audit.rules.words import roots, telling_words
 from whichone.core.schema import LETTERS
-from whichone.formats.printing.reordering import referring_options
+from whichone.core.shuffling import referring_options
 from whichone.formats.summary import excerpt
 
 COMMON_KNOWLEDGE = 5.0

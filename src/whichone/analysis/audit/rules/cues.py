@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from whichone.analysis.audit.exam import Entry, Fault
 from whichone.analysis.audit.rules.stems import negation
 from whichone.analysis.audit.rules.words import BLANK, WORD, article, is_plural, listed, roots, telling_words
-from whichone.formats.printing.reordering import speaks_of_the_rest
+from whichone.core.shuffling import speaks_of_the_rest
 from whichone.formats.summary import counted
 
 LONGER_THAN_ANY, LONGER_THAN_MEAN, MORE_WORDS = 1.5, 1.9, 3

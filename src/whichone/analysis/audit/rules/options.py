@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from whichone.analysis.audit.exam import Entry, Fault
 from whichone.core.schema import LETTERS
-from whichone.formats.printing.reordering import referring_options
+from whichone.core.shuffling import referring_options
 from whichone.formats.summary import excerpt
 
 # A bare "None" or "Both" is left alone: it is as often a plain answer.

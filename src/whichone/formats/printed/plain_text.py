@@ -1,0 +1,43 @@
+"""Reading our printed layout from plain text, where the indent of a line says what it is."""
+
+from __future__ import annotations
+
+import re
+
+from whichone.formats.printed.blocks import (
+    KEY_SUBTITLE,
+    NAME_LINE,
+    Block,
+    Gatherer,
+)
+from whichone.formats.source import Source
+
+OPTION_INDENT, PASSAGE_INDENT, FURTHER_INDENT = " " * 3, " " * 4, " " * 6
+_HEAD = re.compile(rf"[^\n]+\n=+\r?\n\s*(?:[^\n]+\n\s*)?(?:{NAME_LINE}|{KEY_SUBTITLE}\b[^\n]*)\r?\n".encode())
+_RULE = re.compile("-{3,}")
+
+
+def is_ours(source: Source) -> bool:
+    return bool(_HEAD.match(source.data[:5000]))
+
+
+def read(source: Source) -> list[Block]:
+    title, _, *lines = (line.rstrip() for line in source.text.split("\n"))
+    found = Gatherer()
+    found.begin("title", title, "line 1")
+    for number, (above, line, below) in enumerate(zip(["", *lines], lines, [*lines[1:], ""], strict=False), 3):
+        place = f"line {number}"
+        if not line:
+            continue
+        if found.role in ("question", "option") and line.startswith(FURTHER_INDENT):
+            found.extend(*[""] * (not above), line.removeprefix(FURTHER_INDENT))
+        elif found.role == "passage" and above and line.startswith(PASSAGE_INDENT):
+            found.extend(line.removeprefix(PASSAGE_INDENT))
+        elif found.role in ("heading", "passage") and line.startswith(PASSAGE_INDENT):
+            found.begin("passage", line.removeprefix(PASSAGE_INDENT), place)
+        elif labelled := re.fullmatch(rf"(?:([0-9]+)|{OPTION_INDENT}([A-Z]))\.(?: (.*))?", line):
+            question, option, text = labelled.groups("")
+            found.begin("question" if question else "option", text, place, question or option)
+        elif not (found.role == "heading" and _RULE.fullmatch(line)):
+            found.begin("heading" if _RULE.fullmatch(below) else "text", line.removeprefix(" "), place)
+    return found.blocks()

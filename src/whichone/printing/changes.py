@@ -1,0 +1,195 @@
+"""The changes that turned one bank into another, for a person to read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import BinaryIO
+
+from whichone.core.schema import LETTERS, InputError, Passage, Question
+from whichone.formats.omissions import Omissions
+from whichone.formats.summary import counted
+from whichone.printing.document import Block, Cover, one_line
+from whichone.printing.matching import matched
+from whichone.printing.numbering import known_numbers, own_number, printed_numbers, questions_of
+from whichone.printing.saving import File, Output
+from whichone.printing.writers import WRITERS, Writer
+
+_CONTEXT_WORDS = 6  # On either side of a change in a passage.
+
+_Edit = tuple[str, str | None, str | None]
+
+
+@dataclass(frozen=True)
+class Change:
+    """`what` happened at a `place`: "key changed" at "Question 3". What is added has no `before`."""
+
+    place: str
+    what: str
+    before: str | None = None
+    after: str | None = None
+
+
+class _Side:
+    """A bank, with each question's number and passage by its 0-based place."""
+
+    def __init__(self, bank: Sequence[Passage], numbers: Sequence[int]) -> None:
+        self.questions = questions_of(bank)
+        self.numbers = numbers
+        self.texts = [passage.text for passage in bank if passage.text.strip()]
+        self.passages: list[int | None] = []
+        count = 0
+        for passage in bank:
+            self.passages += [count if passage.text.strip() else None] * len(passage.questions)
+            count += bool(passage.text.strip())
+
+
+def _passage_name(place: int | None) -> str:
+    return "No passage" if place is None else f"Passage {place + 1}"
+
+
+def _options(question: Question) -> str:
+    return "  ".join(f"({letter}) {option}" for letter, option in zip(LETTERS, question.options, strict=False))
+
+
+def _key(question: Question) -> str | None:
+    if question.key_index is None:
+        return question.key_as_written
+    return f"({question.key}) {question.options[question.key_index]}"
+
+
+def _whole(question: Question) -> str:
+    return f"{question.text}  {_options(question)}" + (f"  Key: {question.key}" if question.key else "")
+
+
+def _option_edits(old: Question, new: Question) -> Iterator[_Edit]:
+    if old.options != new.options and sorted(old.options) == sorted(new.options):
+        yield "options reordered", _options(old), _options(new)
+        return
+    for tag, old_start, old_end, new_start, new_end in SequenceMatcher(None, old.options, new.options).get_opcodes():
+        if tag != "equal":
+            were, are = range(old_start, old_end), range(new_start, new_end)
+            for was, now in zip(were, are, strict=False):
+                yield f"option {LETTERS[now]} changed", old.options[was], new.options[now]
+            yield from ((f"option {LETTERS[was]} removed", old.options[was], None) for was in were[len(are) :])
+            yield from ((f"option {LETTERS[now]} added", None, new.options[now]) for now in are[len(were) :])
+
+
+def _key_differs(old: Question, new: Question) -> bool:
+    """Rewording the right option leaves the key alone. Another option that moves into its place does not."""
+    if old.key_index is None or old.key != new.key:
+        return (old.key, old.key_as_written) != (new.key, new.key_as_written)
+    was, now = old.options[old.key_index], new.options[old.key_index]
+    return was != now and (was in new.options or now in old.options)
+
+
+def _question_edits(old: Question, new: Question) -> Iterator[_Edit]:
+    if old.text != new.text:
+        yield "wording changed", old.text, new.text
+    yield from _option_edits(old, new)
+    if _key_differs(old, new):
+        before, after = _key(old), _key(new)
+        yield f"key {'added' if before is None else 'removed' if after is None else 'changed'}", before, after
+
+
+def _stretch(words: Sequence[str], start: int, end: int) -> str:
+    return "… " * (start > 0) + " ".join(words[start:end]) + " …" * (end < len(words))
+
+
+def _text_edits(old: str, new: str) -> Iterator[_Edit]:
+    were, are = old.split(), new.split()
+    if were == are and old != new:
+        yield "spacing changed", None, None
+    for first, *rest in SequenceMatcher(None, were, are).get_grouped_opcodes(_CONTEXT_WORDS) if were != are else ():
+        last = rest[-1] if rest else first
+        yield "text changed", _stretch(were, first[1], last[2]), _stretch(are, first[3], last[4])
+
+
+def _passage_origins(old: _Side, new: _Side, origins: dict[int, int]) -> dict[int, int]:
+    """The passage that each was before: one with the same text, else the one that its questions had."""
+    unused = {text: place for place, text in enumerate(old.texts)}
+    found = {
+        place: place if old.texts[place : place + 1] == [text] else unused[text]
+        for place, text in enumerate(new.texts)
+        if text in unused
+    }
+    taken = set(found.values())
+    for index, origin in origins.items():
+        now, was = new.passages[index], old.passages[origin]
+        if now is not None and was is not None and now not in found and was not in taken:
+            found[now] = was
+            taken.add(was)
+    return found
+
+
+def _passage_changes(old: _Side, new: _Side, origins: dict[int, int]) -> Iterator[Change]:
+    for place, text in enumerate(new.texts):
+        edits = _text_edits(old.texts[origins[place]], text) if place in origins else [("added", None, text)]
+        yield from (Change(_passage_name(place), *edit) for edit in edits)
+    for place in sorted(set(range(len(old.texts))) - set(origins.values())):
+        yield Change(f"Former passage {place + 1}", "removed", old.texts[place])
+
+
+def _moved(origins: dict[int, int]) -> set[int]:
+    """The questions that left the order of the others. One that only gets a new number did not."""
+    order = [origins[index] for index in sorted(origins)]
+    runs = SequenceMatcher(None, sorted(order), order).get_matching_blocks()
+    return set(order) - {origin for _, start, size in runs for origin in order[start : start + size]}
+
+
+def compare(original: Sequence[Passage], edited: Sequence[Passage]) -> list[Change]:
+    """The changes to passages, and then those to questions, under the numbers that an exam prints."""
+    old, new = _Side(original, known_numbers(original)), _Side(edited, printed_numbers(edited))
+    origins = matched(old.questions, new.questions)
+    passage_origins, moved = _passage_origins(old, new, origins), _moved(origins)
+    changes = list(_passage_changes(old, new, passage_origins))
+    for index, (question, number) in enumerate(zip(new.questions, new.numbers, strict=True)):
+        if (origin := origins.get(index)) is None:
+            changes.append(Change(f"Question {number}", "added", None, _whole(question)))
+            continue
+        place = f"Question {number}" + f" (was {old.numbers[origin]})" * (old.numbers[origin] != number)
+        if question.label and own_number(question) is None:  # Its name in a learning platform.
+            place += f", “{one_line(question.label)}”"
+        was, now = old.passages[origin], new.passages[index]
+        if was != (None if now is None else passage_origins.get(now, -1)):
+            changes.append(Change(place, "given another passage", _passage_name(was), _passage_name(now)))
+        elif origin in moved:
+            changes.append(Change(place, "moved"))
+        changes += (Change(place, *edit) for edit in _question_edits(old.questions[origin], question))
+    for origin in sorted(set(range(len(old.questions))) - set(origins.values())):
+        changes.append(Change(f"Former question {old.numbers[origin]}", "removed", _whole(old.questions[origin])))
+    return changes
+
+
+def _blocks(changes: Sequence[Change]) -> Iterator[Block]:
+    yield Block("text", f"{counted(len(changes), 'change')}." if changes else "Nothing was changed.")
+    for number, change in enumerate(changes, 1):
+        yield Block("question", f"{change.place}: {change.what}", str(number))
+        for name, text in (("Before", change.before), ("After", change.after)):
+            if text is not None:
+                yield Block("note", f"{name}: {one_line(text) or '(empty)'}")
+
+
+def writer_for(name: str) -> Writer:
+    """The kind of file that a list of changes with this name is."""
+    for kind in WRITERS.values():
+        if name.lower().endswith(kind.suffixes):
+            return kind
+    remedy = f"End the name with one of {', '.join(kind.suffixes[0] for kind in WRITERS.values())}."
+    raise InputError("a list of changes cannot be written in this format", remedy, name)
+
+
+def changes_output(changes: Sequence[Change], name: str, title: str | None, paper: str) -> Output:
+    kind, document = writer_for(name), Cover(title, "List of changes", paper).above(_blocks(changes))
+
+    def write(stream: BinaryIO) -> list[str]:
+        omissions = Omissions(name)
+        kind.write(document, stream, omissions)
+        return omissions.notices()
+
+    return Output(name, write)
+
+
+def changes_file(changes: Sequence[Change], name: str, title: str | None = None, paper: str = "a4") -> File:
+    return changes_output(changes, name, title, paper).in_memory()

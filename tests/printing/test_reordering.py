@@ -1,0 +1,142 @@
+import random
+
+import pytest
+
+from whichone.core.schema import Question
+from whichone.core.shuffling import movable_groups, referring_options, reordered, shuffled_order
+
+PLAIN = ["The ferry", "The bridge", "The tunnel", "The ford"]
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        "All of the above",
+        "none of the above.",
+        "None of the above choices .",
+        "All the above",
+        "All above",
+        "All of these",
+        "None of them.",
+        "Both",
+        "Neither",
+        "All of the above are true.",
+        "All the answers above",
+        "All are correct",
+        "All that is mentioned above",
+        "The above three.",
+        "all of the things above",
+        "We must follow all the rules above.",
+        "None of the other options",
+        "All the other three answers are wrong",
+        "All other choices",
+        "No other answer is correct.",
+        "以上都对",
+        "Todas las anteriores",
+    ],
+)
+def test_an_option_about_the_rest_stays(last):
+    question = Question("How?", [*PLAIN, last])
+    assert referring_options(question) == {4}
+    assert movable_groups(question) == [[0, 1, 2, 3]]
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        "Both A and B",
+        "A and B.",
+        "(a) and (b)",
+        "Neither A nor B",
+        "A&B",
+        "A, B",
+        "a or b",
+        "both A andB",
+        "A和B",
+        "Only A and B are correct",
+        "Options A and B",
+        "A but not B",
+        "Both 1 and 2",
+        "He took both A and B.",
+        "A-B",
+    ],
+)
+def test_named_options_stay_with_the_one_that_names_them(last):
+    question = Question("How?", [*PLAIN, last])
+    assert referring_options(question) == {4}
+    assert movable_groups(question) == [[2, 3]]
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        "A storm",
+        "Above the clouds",
+        "All of the children",
+        "No",
+        "Two",
+        "3",
+        "Vitamin C",
+        "It's a boat",
+        "I",
+        "1-2",
+        "Both boys were late.",
+        "All of the boats below the dam",
+        "All the boats above the dam",
+        "She had no other choice.",
+        "They have other options to consider",
+        "Nothing",
+    ],
+)
+def test_ordinary_options_move(last):
+    assert movable_groups(Question("How?", [*PLAIN, last])) == [[0, 1, 2, 3, 4]]
+
+
+def test_nothing_crosses_an_option_about_those_above_it():
+    assert movable_groups(Question("How?", ["x ray", "y ray", "Both of the above", "Sound", "Heat"])) == [
+        [0, 1],
+        [3, 4],
+    ]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        Question("Which picture?", ["A", "B", "C"]),
+        Question("How?", [*PLAIN[:3], "The first two"]),
+        Question("How?", PLAIN, key_as_written="A, C"),
+    ],
+)
+def test_some_questions_keep_their_whole_order(question):
+    assert movable_groups(question) == []
+
+
+def test_an_option_named_by_the_stem_stays():
+    assert movable_groups(Question("Why is option B unlikely?", PLAIN)) == [[0, 2, 3]]
+
+
+@pytest.mark.parametrize(
+    ("explanation", "moves"),
+    [
+        ("B is right, and D is too deep.", "B is now C, D is now A"),
+        ("A is right.", "A is now B"),
+        ("The answer is A as line 2 shows.", "A is now B"),
+        ("A ferry is named in line 2.", ""),
+    ],
+)
+def test_an_explanation_says_where_its_letters_went(explanation, moves):
+    question = Question("How?", PLAIN, "B", extra={"explanation": explanation, "option_feedback": ["a", "b"]})
+    assert movable_groups(question) == [[0, 1, 2, 3]]
+    assert reordered(question, [3, 0, 1, 2]).extra == {
+        "explanation": explanation + f" (The options were shuffled: {moves}.)" * bool(moves),
+        "option_feedback": ["", "a", "b", ""],
+    }
+
+
+def test_the_key_follows_its_option_into_every_order():
+    question, chance = Question("How?", [*PLAIN[:3], "All of the above"], "B"), random.Random(0)
+    shuffled = {reordered(question, shuffled_order(question, chance)) for _ in range(100)}
+    assert len(shuffled) == 6
+    assert {(each.options[each.key_index], each.options[3]) for each in shuffled} == {
+        ("The bridge", "All of the above")
+    }
