@@ -11,16 +11,16 @@ from whichone.formats.records import bank
 from whichone.formats.summary import Notice, counted, excerpt
 
 
-def build(found: Collector, key_style: str | None) -> list[Passage]:
+def build(collector: Collector, key_style: str | None) -> list[Passage]:
     """A file's passages. `key_style` is the user's, if they gave one."""
-    keys = _Keys(found, key_style)
-    if any(draft.text for draft in found.drafts()) or not all(passage.text for passage in found.passages):
-        for draft in found.without_text:
-            found.warn(draft.source, "the question's text is empty")
-    passages, claimed = [], {passage.text for passage in found.passages if passage.drafts}
-    for passage in found.passages:
+    keys = _Keys(collector, key_style)
+    if any(draft.text for draft in collector.drafts()) or not all(passage.text for passage in collector.passages):
+        for draft in collector.without_text:
+            collector.warn(draft.source, "the question's text is empty")
+    passages, claimed = [], {passage.text for passage in collector.passages if passage.drafts}
+    for passage in collector.passages:
         if passage.drafts and passage.ended_by:
-            found.summary.warnings.append(passage.ended_by)
+            collector.summary.warnings.append(passage.ended_by)
         if passage.drafts or passage.kept_if_empty:
             questions = [_question(draft, *keys.of(draft)) for draft in passage.drafts]
             extra = _renamed(passage.extra, bank.PASSAGE_FIELDS)
@@ -30,7 +30,7 @@ def build(found: Collector, key_style: str | None) -> list[Passage]:
                 )
             )
         elif passage.text.strip() and not (passage.id and passage.text in claimed):
-            found.skip(passage.place, f"no question belongs to the text {excerpt(passage.text)}", text=passage.text)
+            collector.skip(passage.place, f"no question belongs to the text {excerpt(passage.text)}", text=passage.text)
     return passages
 
 
@@ -60,27 +60,27 @@ def _question(draft: QuestionDraft, key: str | None, unusable_key: str | None) -
 class _Keys:
     """A file's own keys and those of a key file, each read in the one style that was settled for them."""
 
-    def __init__(self, found: Collector, chosen_style: str | None) -> None:
-        self.found = found
-        drafts = list(found.drafts())
+    def __init__(self, collector: Collector, chosen_style: str | None) -> None:
+        self.collector = collector
+        drafts = list(collector.drafts())
         for draft in drafts:
             draft.key = None if key_styles.is_blank(draft, draft.key) else draft.key
             draft.listed_key = None if key_styles.is_blank(draft, draft.listed_key) else draft.listed_key
         own = [(draft, draft.key) for draft in drafts if draft.key is not None]
         listed = [(draft, draft.listed_key) for draft in drafts if draft.listed_key is not None]
-        self.own_style = chosen_style or found.key_style
+        self.own_style = chosen_style or collector.key_style
         try:
-            self.own_style = self.own_style or key_styles.settle(own, found)
+            self.own_style = self.own_style or key_styles.settle(own, collector)
         except InputError:
             if not all(draft.listed_key for draft, _ in own):  # The style of keys that are all replaced is no matter.
                 raise
         fits = chosen_style and any(key_styles.option_named(*entry, chosen_style) is not None for entry in listed)
-        self.listed_style = chosen_style if chosen_style and fits else key_styles.settle(listed, found)
+        self.listed_style = chosen_style if chosen_style and fits else key_styles.settle(listed, collector)
         for style, written in ((self.own_style, own), (self.listed_style, listed)):
             if style and written:
-                found.note("keys", key_styles.describe(style, written))
+                collector.note("keys", key_styles.describe(style, written))
         if any(draft.marked for draft in drafts):
-            found.note("keys", "marks on the options")
+            collector.note("keys", "marks on the options")
         elif not own and not listed:
             self._point_out_letters(drafts)
 
@@ -90,8 +90,8 @@ class _Keys:
             if all(
                 str(draft.extra.get(name)).strip("().").upper() in LETTERS[: len(draft.options)] for draft in drafts
             ):
-                self.found.warn(
-                    self.found.name, f'if {excerpt(name)} holds the keys, say so with --columns "key={name}"'
+                self.collector.warn(
+                    self.collector.name, f'if {excerpt(name)} holds the keys, say so with --columns "key={name}"'
                 )
 
     def of(self, draft: QuestionDraft) -> tuple[str | None, str | None]:
@@ -105,12 +105,12 @@ class _Keys:
                 name = draft.label or draft.number
                 whose = f"the key of question {name}" if name else "the key"
                 change = f"{whose} is changed from {before} to {key or excerpt(draft.listed_key)}"
-                self.found.summary.changed_keys.append(Notice(draft.source, change, draft.text))
+                self.collector.summary.changed_keys.append(Notice(draft.source, change, draft.text))
         if unusable is not None:
             reason = (
                 f"the key {excerpt(unusable)} does not name exactly one of the {counted(len(draft.options), 'option')}"
             )
-            self.found.warn(draft.source, f"{reason}; the question is kept without a key", text=unusable)
+            self.collector.warn(draft.source, f"{reason}; the question is kept without a key", text=unusable)
         return key, unusable
 
     def _own(self, draft: QuestionDraft) -> tuple[str | None, str | None]:

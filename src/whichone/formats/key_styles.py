@@ -92,7 +92,7 @@ def _leads(ours: list[int | None], theirs: list[int | None]) -> bool:
     return only_ours > 0 and only_ours >= _CLEAR_LEAD * only_theirs
 
 
-def settle(written: Sequence[WrittenKey], found: Collector) -> str:
+def settle(written: Sequence[WrittenKey], collector: Collector) -> str:
     """The style that explains the most keys, unless another that would give other answers is as believable."""
     readings: dict[str, list[int | None]] = {}
     for style, (index, _) in _STYLES.items():
@@ -100,21 +100,21 @@ def settle(written: Sequence[WrittenKey], found: Collector) -> str:
         if None not in readings[style] and (style == "label" or (style == "letter" and len(written) > 20)):
             return style
     fits = {style: len(written) - indices.count(None) for style, indices in readings.items()}
-    best = max(fits, key=lambda style: (fits[style], style == found.likely_key_style))
+    best = max(fits, key=lambda style: (fits[style], style == collector.likely_key_style))
     if best == "label" or not fits[best]:
         return best if fits[best] else "letter"
     for rival in KEY_STYLES:
         clash = _clash(readings[best], readings[rival], {best, rival} == {"0-based", "1-based"})
         if clash is None or _leads(readings[best], readings[rival]):
             continue
-        if best != found.likely_key_style:
+        if best != collector.likely_key_style:
             draft, key = written[clash]
             cause = (
                 f"the keys could be {_STYLES[best][1]} or {_STYLES[rival][1]}, "
                 f"and the key {excerpt(key)} here names a different option each way"
             )
             raise InputError(cause, f"Say which with --key-style {best} or --key-style {rival}.", draft.source)
-        found.note("key style", "as the file's layout suggests (--key-style overrides it)")
+        collector.note("key style", "as the file's layout suggests (--key-style overrides it)")
     return best
 
 

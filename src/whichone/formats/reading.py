@@ -83,9 +83,9 @@ def read_with_summary(
         bank = _read_files(_files(path, content), settings, key_file, summary)
     else:
         summary = Summary(objects.name_of(path))
-        found = Collector(summary.name)
-        objects.read(path, settings, found)
-        bank = _finish(found, settings, key_file, summary, _EXPECTED_RECORDS)
+        collector = Collector(summary.name)
+        objects.read(path, settings, collector)
+        bank = _finish(collector, settings, key_file, summary, _EXPECTED_RECORDS)
     summary.count(bank)
     if not summary.questions:
         raise _no_questions(summary, _EXPECTED_FILES)
@@ -128,10 +128,10 @@ def _read_files(
     format = next((format for format in registry.FOLDER_FORMATS if format.matches(names)), None)
     if format is None:
         return _read_each(files, names, settings, summary)
-    found = Collector(summary.name)
-    found.note("format", format.title)
-    format.read(files.names(), lambda name: files.open(name, settings) if name in files.loaders else None, found)
-    return _finish(found, settings, None, summary, _EXPECTED_FILES)
+    collector = Collector(summary.name)
+    collector.note("format", format.title)
+    format.read(files.names(), lambda name: files.open(name, settings) if name in files.loaders else None, collector)
+    return _finish(collector, settings, None, summary, _EXPECTED_FILES)
 
 
 def _read_file(
@@ -141,36 +141,36 @@ def _read_file(
     if _BLANK.fullmatch(source.data):
         raise InputError("the file is empty", "Save the questions in it, or give another file.", source.name)
     format = registry.named(source.settings.format) if source.settings.format else registry.detect(source)
-    found = Collector(source.name)
+    collector = Collector(source.name)
     if format.title:
-        found.note("format", format.title)
+        collector.note("format", format.title)
     if format.is_text and not source.data.startswith(b"PK\3\4"):
-        found.note("encoding", source.encoding.removesuffix("-sig"))
+        collector.note("encoding", source.encoding.removesuffix("-sig"))
         for word in () if source.encoding.startswith("utf") else source.accented_words():
-            found.note("accents read as", excerpt(word, 20))
-    if not reading_back.read(source, found):  # An exam that is still in our own layout needs no guessing.
-        format.read(source, found)
+            collector.note("accents read as", excerpt(word, 20))
+    if not reading_back.read(source, collector):  # An exam that is still in our own layout needs no guessing.
+        format.read(source, collector)
     if format.margins:
-        format.margins(source, found)
+        format.margins(source, collector)
     if key_file is None and format.key_file:
         key_file = format.key_file(source)
     if files.single:  # Its bytes may take as much memory as the bank will.
         del source, files.loaders[name]
-    return _finish(found, settings, key_file, summary, format.expected)
+    return _finish(collector, settings, key_file, summary, format.expected)
 
 
 def _finish(
-    found: Collector, settings: Settings, key_file: Source | None, summary: Summary, expected: str
+    collector: Collector, settings: Settings, key_file: Source | None, summary: Summary, expected: str
 ) -> list[Passage]:
     """From one file's drafts to its passages. What there is to say about them is added to `summary`."""
-    if found.passages_by_position and any(passage.text for passage in found.passages):
-        reach.settle(found)
-    if key_file is not None and any(found.drafts()) and not reading_back.read_key(key_file, found):
-        key_lists.apply_file(registry.key_lines(key_file), found, key_file.name)
-    bank = builder.build(found, settings.key_style)
+    if collector.passages_by_position and any(passage.text for passage in collector.passages):
+        reach.settle(collector)
+    if key_file is not None and any(collector.drafts()) and not reading_back.read_key(key_file, collector):
+        key_lists.apply_file(registry.key_lines(key_file), collector, key_file.name)
+    bank = builder.build(collector, settings.key_style)
     if not bank:
-        raise _no_questions(found.summary, expected)
-    summary.absorb(found.summary)
+        raise _no_questions(collector.summary, expected)
+    summary.absorb(collector.summary)
     return bank
 
 

@@ -117,7 +117,7 @@ def _named_keys(lines: Iterable[str], drafts: Sequence[QuestionDraft]) -> tuple[
 
 
 def _by_number(
-    entries: list[Entry], questions: dict[str, list[QuestionDraft]], found: Collector, place: str
+    entries: list[Entry], questions: dict[str, list[QuestionDraft]], collector: Collector, place: str
 ) -> list[WrittenKey]:
     keys = defaultdict(list)
     for entry in entries:
@@ -130,48 +130,48 @@ def _by_number(
             pairs.append((same[0], " / ".join(dict.fromkeys(keys[number]))))
         elif keys[number]:
             counts = f"{counted(len(keys[number]), 'key')} for {counted(len(same), 'question')}"
-            found.warn(place, f"there are {counts} numbered {number}, so none was used")
-    if spare := [number for number in keys if number not in questions and number not in found.skipped_numbers]:
-        found.warn(place, f"there are keys for questions that were not found: {some(spare)}")
+            collector.warn(place, f"there are {counts} numbered {number}, so none was used")
+    if spare := [number for number in keys if number not in questions and number not in collector.skipped_numbers]:
+        collector.warn(place, f"there are keys for questions that were not found: {some(spare)}")
     return pairs
 
 
-def _pair_up(entries: list[Entry], drafts: list[QuestionDraft], found: Collector, place: str) -> list[WrittenKey]:
+def _pair_up(entries: list[Entry], drafts: list[QuestionDraft], collector: Collector, place: str) -> list[WrittenKey]:
     """Match keys to questions by their numbers, else in order, else by counting the questions from 1."""
     numbers = [entry.number for entry in entries]
     questions = defaultdict(list)
     for draft in drafts:
         questions[draft.number or ""].append(draft)
     if all(numbers) and "" not in questions and not questions.keys().isdisjoint(numbers):
-        return _by_number(entries, questions, found, place)
+        return _by_number(entries, questions, collector, place)
     counts = [int(number) for number in numbers if number]
     if len(entries) == len(drafts) and all(after in (1, before + 1) for before, after in itertools.pairwise(counts)):
         return [(draft, entry.key) for draft, entry in zip(drafts, entries, strict=True)]
     # A skipped item may or may not have been counted by whoever made the list.
-    countable = list(questions) == [""] and not found.summary.skipped and len(set(counts)) == len(entries)
+    countable = list(questions) == [""] and not collector.summary.skipped and len(set(counts)) == len(entries)
     if countable and all(1 <= count <= len(drafts) for count in counts):
-        found.note("keys matched", "by counting the questions from 1")
+        collector.note("keys matched", "by counting the questions from 1")
         return [(drafts[count - 1], entry.key) for count, entry in zip(counts, entries, strict=True)]
     cause = f"{counted(len(entries), 'key')} cannot be matched to the {counted(len(drafts), 'question')} read"
     raise InputError(cause, 'Give one key for each question, in order, or number both alike ("1. B").', place)
 
 
-def _report_missing(drafts: list[QuestionDraft], found: Collector, place: str) -> None:
+def _report_missing(drafts: list[QuestionDraft], collector: Collector, place: str) -> None:
     keyless = [draft for draft in drafts if draft.key is None and draft.listed_key is None and not draft.marked]
     if missing := [draft.label or draft.number or excerpt(draft.text, 30) for draft in keyless]:
-        found.warn(place, f"no key is listed for question {some(missing)}")
+        collector.warn(place, f"no key is listed for question {some(missing)}")
 
 
-def apply(entries: list[Entry], drafts: list[QuestionDraft], found: Collector, place: str) -> None:
+def apply(entries: list[Entry], drafts: list[QuestionDraft], collector: Collector, place: str) -> None:
     """Give the drafts the keys that their own file lists. One that contradicts a question's makes it unusable."""
-    for draft, key in _pair_up(entries, drafts, found, place):
+    for draft, key in _pair_up(entries, drafts, collector, place):
         draft.key = key if draft.key is None or draft.key.upper() == key.upper() else f"{draft.key} / {key}"
-    _report_missing(drafts, found, place)
+    _report_missing(drafts, collector, place)
 
 
-def apply_file(lines: Iterable[str], found: Collector, name: str) -> None:
+def apply_file(lines: Iterable[str], collector: Collector, name: str) -> None:
     """Give the drafts the keys of a key file, in place of their own. It need not list them all."""
-    drafts = list(found.drafts())
+    drafts = list(collector.drafts())
     keys, rest = _named_keys(lines, drafts)
     entries = parse(rest)
     if not keys and not entries:
@@ -179,8 +179,10 @@ def apply_file(lines: Iterable[str], found: Collector, name: str) -> None:
     if keys and (
         unmatched := [excerpt(line) for line in rest if _NAMED.fullmatch(line.strip()[:300]) and not parse([line])]
     ):
-        found.warn(name, f"there are keys for questions that were not found: {some(unmatched)}")
-    for draft, key in keys + (_pair_up(entries, drafts, found, name) if entries else []):
+        collector.warn(name, f"there are keys for questions that were not found: {some(unmatched)}")
+    for draft, key in keys + (_pair_up(entries, drafts, collector, name) if entries else []):
         draft.listed_key = key
-    _report_missing(drafts, found, name)
-    found.note("keys from", f"{name} ({sum(draft.listed_key is not None for draft in drafts):,} of {len(drafts):,})")
+    _report_missing(drafts, collector, name)
+    collector.note(
+        "keys from", f"{name} ({sum(draft.listed_key is not None for draft in drafts):,} of {len(drafts):,})"
+    )

@@ -89,8 +89,8 @@ class _Shelf:
 class _Stretch:
     """The questions under one passage, or under a heading that has none."""
 
-    def __init__(self, passage: PassageDraft, shelf: _Shelf, counted: int, found: Collector) -> None:
-        self.passage, self.shelf, self.found = passage, shelf, found
+    def __init__(self, passage: PassageDraft, shelf: _Shelf, counted: int, collector: Collector) -> None:
+        self.passage, self.shelf, self.collector = passage, shelf, collector
         self.own: _Texts = [passage] if passage.text else []
         self.own_ids = set(map(id, [passage, *passage.parts]))
         self.count = len(passage.drafts)
@@ -167,7 +167,7 @@ class _Stretch:
                     meant = self._meant(direction)
                     if not meant and (direction.several or len(direction.names) > 1) and not self.is_several:
                         reason = f"the texts that {excerpt(direction.text)} speaks of were not found"
-                        self.found.warn(draft.source, reason, text=direction.text)
+                        self.collector.warn(draft.source, reason, text=direction.text)
                     if not (meant or direction.speaks_of_a_text or direction.speaks_of_a_part):
                         continue
                     positions = self._positions(direction, position)
@@ -194,7 +194,7 @@ class _Stretch:
             return [*meant, *texts]
         if is_counted and len(self.shelf.texts) > stem.several:
             reason = f"the question speaks of {stem.several} texts, and is given the last {stem.several} above it"
-            self.found.warn(draft.source, reason, text=draft.text)
+            self.collector.warn(draft.source, reason, text=draft.text)
         return meant
 
     def texts(self) -> list[_Texts]:
@@ -246,14 +246,14 @@ class _Stretch:
         for drafts, outcome in ((outside, "there is no passage for"), (kept, "the passage is still given to")):
             if drafts:
                 names = f"question{'s' * (len(drafts) > 1)} {some(list(map(_name, drafts)))}"
-                self.found.warn(drafts[0].source, f"{lead} {excerpt(said)}; {outcome} {names}", text=said)
+                self.collector.warn(drafts[0].source, f"{lead} {excerpt(said)}; {outcome} {names}", text=said)
 
 
-def reaches(passage: PassageDraft, found: Collector) -> list[bool]:
+def reaches(passage: PassageDraft, collector: Collector) -> list[bool]:
     """For each question of a passage that stands alone, whether the instructions let it have the passage."""
     shelf = _Shelf([passage])
     shelf.add(passage)
-    return list(map(bool, _Stretch(passage, shelf, 0, found).texts()))
+    return list(map(bool, _Stretch(passage, shelf, 0, collector).texts()))
 
 
 def _joined(texts: _Texts, place: str) -> PassageDraft:
@@ -266,25 +266,25 @@ def _joined(texts: _Texts, place: str) -> PassageDraft:
     )
 
 
-def settle(found: Collector) -> None:
+def settle(collector: Collector) -> None:
     """Regroup the collected questions by their texts."""
-    shelf, counted = _Shelf(found.passages), 0
+    shelf, counted = _Shelf(collector.passages), 0
     passages: list[PassageDraft] = []
     used: set[int] = set()
-    for passage in found.passages:
+    for passage in collector.passages:
         if passage.text and not passage.lent:
             shelf.add(passage)
-        given = [] if passage.lent else _Stretch(passage, shelf, counted, found).texts()
+        given = [] if passage.lent else _Stretch(passage, shelf, counted, collector).texts()
         counted += len(passage.drafts)
         used.update(id(text) for texts in given for text in texts)
         if all(list(map(id, texts)) == ([id(passage)] if passage.text else []) for texts in given):
             passages.append(passage)
             continue
-        found.note("passages from", "the paper's instructions")
+        collector.note("passages from", "the paper's instructions")
         passages += [] if id(passage) in used or not passage.text else passage.parts or [replace(passage, drafts=[])]
         for _, pairs in groupby(zip(given, passage.drafts, strict=True), lambda pair: list(map(id, pair[0]))):
             texts, drafts = zip(*pairs, strict=True)
             passages.append(_joined(texts[0], drafts[0].source))
             passages[-1].drafts = list(drafts)
             passages[-1].ended_by = None if texts[0] else passage.ended_by
-    found.passages[:] = [passage for passage in passages if passage.drafts or id(passage) not in used]
+    collector.passages[:] = [passage for passage in passages if passage.drafts or id(passage) not in used]

@@ -16,12 +16,12 @@ def matches(record: Any) -> bool:
     return False
 
 
-def read_record(record: list[Any], place: str, found: Collector) -> None:
+def read_record(record: list[Any], place: str, collector: Collector) -> None:
     turns, questions, id = record
-    found.note("format", "DREAM")
-    found.key_style = "text"
-    found.start(PassageDraft("\n".join(turns), place, id, kept_if_empty=True))
+    collector.note("format", "DREAM")
+    collector.key_style = "text"
+    collector.start(PassageDraft("\n".join(turns), place, id, kept_if_empty=True))
     for number, question in enumerate(questions, 1):
         options = [str(option) for option in question["choice"]]
         key = None if question.get("answer") is None else str(question["answer"])
-        found.add(QuestionDraft(str(question.get("question", "")), options, f"{place}, question {number}", key))
+        collector.add(QuestionDraft(str(question.get("question", "")), options, f"{place}, question {number}", key))

@@ -11,11 +11,11 @@ def matches(source: Source) -> bool:
     return xml_tree.root_name(source) == "data" and "<instance" in source.head
 
 
-def read(source: Source, found: Collector) -> None:
+def read(source: Source, collector: Collector) -> None:
     tree = xml_tree.parse(source)
     for instance in tree.root.iter("instance"):
         extra = {"scenario": instance.get("scenario")} if "scenario" in instance.attrib else {}
-        found.start(
+        collector.start(
             PassageDraft(
                 instance.findtext("text", ""), tree.place(instance), instance.get("id"), extra=extra, kept_if_empty=True
             )
@@ -26,4 +26,4 @@ def read(source: Source, found: Collector) -> None:
             draft.marked = [index for index, a in enumerate(answers) if a.get("correct", "").lower() == "true"]
             draft.id = question.get("id")
             draft.extra = {"type": question.get("type")} if "type" in question.attrib else {}
-            found.add(draft)
+            collector.add(draft)

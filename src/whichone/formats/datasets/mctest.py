@@ -26,20 +26,20 @@ def _unescape(text: str) -> str:
     return text.replace("\\newline", "\n").replace("\\tab", "\t")
 
 
-def read(source: Source, found: Collector) -> None:
+def read(source: Source, collector: Collector) -> None:
     for line_number, line in enumerate(source.text.split("\n"), 1):
         if not line.strip():
             continue
         cells = [_unescape(cell) for cell in line.split("\t")]
-        place = found.at(f"line {line_number}")
+        place = collector.at(f"line {line_number}")
         if len(cells) <= _BEFORE_QUESTIONS or (len(cells) - _BEFORE_QUESTIONS) % _PER_QUESTION:
-            found.skip(place, f"the line has {len(cells)} cells, and MCTest has 3, then 5 for each question")
+            collector.skip(place, f"the line has {len(cells)} cells, and MCTest has 3, then 5 for each question")
             continue
-        found.start(PassageDraft(cells[2], place, cells[0]))
+        collector.start(PassageDraft(cells[2], place, cells[0]))
         for number, start in enumerate(range(_BEFORE_QUESTIONS, len(cells), _PER_QUESTION), 1):
             text, *options = cells[start : start + _PER_QUESTION]
             kind = _KIND.match(text)
             extra = {"type": kind[1]} if kind else {}
-            found.add(
+            collector.add(
                 QuestionDraft(text[kind.end() if kind else 0 :], options, f"{place}, question {number}", extra=extra)
             )

@@ -25,20 +25,22 @@ def matches(record: Any) -> bool:
     )
 
 
-def read_record(record: dict[str, Any], place: str, found: Collector) -> None:
-    found.note("format", "ExpMRC" if "evidences" in record else "RACE")
+def read_record(record: dict[str, Any], place: str, collector: Collector) -> None:
+    collector.note("format", "ExpMRC" if "evidences" in record else "RACE")
     count = len(record["questions"])
     keys, evidence = record.get("answers") or [None] * count, record.get("evidences") or [None] * count
     if not all(isinstance(part, list) and len(part) == count for part in (record["options"], keys, evidence)):
-        found.skip(place, "its lists of questions, options and answers differ in length")
+        collector.skip(place, "its lists of questions, options and answers differ in length")
         return
     id = None if record.get("id") is None else str(record["id"])
-    found.start(PassageDraft(record["article"], place, id, level_of(id) or level_of(found.name), kept_if_empty=True))
+    collector.start(
+        PassageDraft(record["article"], place, id, level_of(id) or level_of(collector.name), kept_if_empty=True)
+    )
     for index, (text, options, key) in enumerate(zip(record["questions"], record["options"], keys, strict=True)):
         extra = {} if evidence[index] is None else {"evidence": evidence[index]}
-        found.add(
+        collector.add(
             QuestionDraft(
                 text, options, f"{place}, question {index + 1}", None if key is None else str(key), extra=extra
             )
         )
-    found.likely_key_style = "letter"
+    collector.likely_key_style = "letter"

@@ -16,9 +16,9 @@ def matches(source: Source) -> bool:
     return _ENDINGS[0] in squash(source.head[:1000]) and not source.head.lstrip().startswith(("{", "["))
 
 
-def read(source: Source, found: Collector) -> None:
-    found.key_style = "1-based"
-    rows = delimited.rows(source, found)
+def read(source: Source, collector: Collector) -> None:
+    collector.key_style = "1-based"
+    rows = delimited.rows(source, collector)
     header = next(
         (names for _, cells in rows if {*_SENTENCES, *_ENDINGS} <= {*(names := list(map(squash, cells)))}), None
     )
@@ -29,8 +29,8 @@ def read(source: Source, found: Collector) -> None:
         if not any(cells):
             continue
         if len(cells) != len(header):
-            found.skip(place, f"the row has {len(cells)} cells and the header has {len(header)}")
+            collector.skip(place, f"the row has {len(cells)} cells and the header has {len(header)}")
             continue
         row = dict(zip(header, cells, strict=True))
-        found.start(PassageDraft(" ".join(row[name] for name in _SENTENCES), place, row.get("inputstoryid")))
-        found.add(QuestionDraft("", [row[name] for name in _ENDINGS], place, row.get("answerrightending")))
+        collector.start(PassageDraft(" ".join(row[name] for name in _SENTENCES), place, row.get("inputstoryid")))
+        collector.add(QuestionDraft("", [row[name] for name in _ENDINGS], place, row.get("answerrightending")))

@@ -82,8 +82,8 @@ def _titles_of_texts(above: Sequence[_Paragraph], body: Sequence[_Paragraph]) ->
 class Between:
     """Reads the stretches between a paper's questions, in order."""
 
-    def __init__(self, found: Collector, wrapping: Wrapping) -> None:
-        self.found = found
+    def __init__(self, collector: Collector, wrapping: Wrapping) -> None:
+        self.collector = collector
         self.wrapping = wrapping
         self.headed = False  # Whether the last passage had a heading, so that the next should have one too.
 
@@ -99,13 +99,13 @@ class Between:
             own = [line for line in rest[first:end] if line.bare and not line.preamble]
             number = str(own[0].number.number) if own[0].number else None
             reason = f"{excerpt(self.wrapping.join(own))} is not a question with options A, B and so on"
-            self.found.skip(own[0].place, reason, number, text="\n".join(line.bare for line in own))
+            self.collector.skip(own[0].place, reason, number, text="\n".join(line.bare for line in own))
             start = end
         self._prose(rest[start:])
 
     def _take_keys(self, lines: list[Line], last: bool) -> list[Line]:
         """Apply a list of keys to the questions above it, and return the other lines."""
-        waiting = self.found.awaiting_keys
+        waiting = self.collector.awaiting_keys
         for start, line in enumerate(lines if waiting else []):
             heading = key_lists.HEADING.fullmatch(line.bare) if len(line.bare) < 500 else None
             may_list = any(map(str.isdigit, line.bare[:16]))
@@ -119,15 +119,19 @@ class Between:
                 end += 1
             if entries := key_lists.parse(listed):
                 try:
-                    key_lists.apply(entries, waiting, self.found, line.place)
-                    self.found.note("keys from", f"the list at {line.place.removeprefix(f'{self.found.name}, ')}")
+                    key_lists.apply(entries, waiting, self.collector, line.place)
+                    self.collector.note(
+                        "keys from", f"the list at {line.place.removeprefix(f'{self.collector.name}, ')}"
+                    )
                 except InputError as error:
-                    self.found.skip(line.place, f"the list of keys is not used: {error.cause}", text="\n".join(listed))
-                self.found.awaiting_keys = []
+                    self.collector.skip(
+                        line.place, f"the list of keys is not used: {error.cause}", text="\n".join(listed)
+                    )
+                self.collector.awaiting_keys = []
                 return lines[:start] + lines[end:]
             if last and heading and "".join(listed).strip():
                 reason = 'no keys were found under this heading; list them as "1. B"'
-                self.found.skip(line.place, reason, text="\n".join(listed).strip())
+                self.collector.skip(line.place, reason, text="\n".join(listed).strip())
                 return lines[:start]
         return lines
 
@@ -213,14 +217,14 @@ class Between:
         ]
         opening = opens.index(True) if True in opens else 0
         before = [text for kind, text in zip(kinds[:opening], texts, strict=False) if kind in ("text", "title")]
-        is_stray = any(map(prose.is_long, before)) or (before and self.found.passages)
+        is_stray = any(map(prose.is_long, before)) or (before and self.collector.passages)
         if is_stray and "passage heading" not in kinds[:opening] and any(map(prose.is_long, texts[opening:])):
             return opening
-        return int(bool(self.found.passages and texts and _EXPLAINS.match(texts[0]) and kinds[0] == "text"))
+        return int(bool(self.collector.passages and texts and _EXPLAINS.match(texts[0]) and kinds[0] == "text"))
 
     def _passage_start(self, kinds: list[str], texts: list[str]) -> int:
         """How many paragraphs come before the passage: those up to the last heading or instruction above it."""
-        at_top = not self.found.passages
+        at_top = not self.collector.passages
         first_text = kinds.index("text") if "text" in kinds else len(kinds)
         markers = [index for index in range(first_text) if kinds[index] != "title"]
         if at_top:  # Sentences on the cover go too, if the passage below them has its own heading or instruction.
@@ -246,36 +250,38 @@ class Between:
         body = [line for paragraph in paragraphs[start:end] for line in paragraph]
         words = sum(map(prose.word_count, texts[start:end]))
         named = "passage heading" in kinds[:start]
-        expected = named or not self.found.passages or any(map(_ANNOUNCES.search, texts[:start]))
+        expected = named or not self.collector.passages or any(map(_ANNOUNCES.search, texts[:start]))
         is_passage = body and (named or words >= 15 or ("text" in kinds[start:end] and (words >= 8 or expected)))
         found = [
             _Paragraph(text, kind, paragraph) for text, kind, paragraph in zip(texts, kinds, paragraphs, strict=True)
         ]
         self._leave_out(found[:start], ends_passage=not is_passage)
         if is_passage:
-            self.found.start(self._passage(found[:start], found[start:end]))
+            self.collector.start(self._passage(found[:start], found[start:end]))
             doubtful, self.headed = not expected and (words < prose.PASSAGE_WORDS or self.headed), named
             if doubtful:
-                self.found.warn(body[0].place, f"{excerpt(texts[start])} is read as a new passage", text=texts[start])
+                self.collector.warn(
+                    body[0].place, f"{excerpt(texts[start])} is read as a new passage", text=texts[start]
+                )
         elif body:
             self._skip(self.wrapping.join(body), body[0].place)
         self._leave_out(found[end:], ends_passage=not is_passage)
 
     def _skip(self, text: str, place: str) -> None:
-        self.found.skip(place, f"{excerpt(text)} is neither a passage nor a question", text=text)
+        self.collector.skip(place, f"{excerpt(text)} is neither a passage nor a question", text=text)
 
     def _leave_out(self, paragraphs: Sequence[_Paragraph], ends_passage: bool) -> None:
         for text, kind, lines in paragraphs:
             is_topic = kind == "heading" and "question" not in text.lower()
             if ends_passage and (is_topic or kind in ("section", "passage heading")):
-                self.found.heading(text, lines[0].place)
+                self.collector.heading(text, lines[0].place)
             else:
-                self.found.leave_out(lines[0].place, text)
+                self.collector.leave_out(lines[0].place, text)
 
     def _text(self, above: Sequence[_Paragraph], paragraphs: Sequence[_Paragraph]) -> PassageDraft:
         body = [line for paragraph in paragraphs for line in paragraph.lines]
         if unnumbered := without_margin_numbers(body):
-            self.found.note("line numbers", "removed")
+            self.collector.note("line numbers", "removed")
             body = unnumbered
         text = self.wrapping.join(body)
         names = [prose.passage_name(each.text) for each in above if each.kind == "passage heading"]

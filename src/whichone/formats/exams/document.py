@@ -52,18 +52,20 @@ def _take_name(above: list[Line], first: TableQuestion) -> None:
         draft.label = above.pop().bare
 
 
-def _add(question: TableQuestion, paper: Paper, found: Collector) -> None:
+def _add(question: TableQuestion, paper: Paper, collector: Collector) -> None:
     draft = question.draft
     if draft.extra.get("type") == "DE":  # Moodle's description.
-        found.start(PassageDraft(draft.text, draft.source))
+        collector.start(PassageDraft(draft.text, draft.source))
         return
     if question.passage:
-        found.resume(question.passage.text, question.passage.place)
+        collector.resume(question.passage.text, question.passage.place)
     if question.is_choice:
         paper.add(draft, question.option_lines)
     else:
         text = "\n".join([draft.text, *draft.options])
-        found.skip(draft.source, f"{excerpt(draft.text)} is of the type {draft.extra['type']}", draft.number, text=text)
+        collector.skip(
+            draft.source, f"{excerpt(draft.text)} is of the type {draft.extra['type']}", draft.number, text=text
+        )
 
 
 def _as_sheet(table: Table, settings: Settings) -> list[rows.Row] | None:
@@ -73,22 +75,22 @@ def _as_sheet(table: Table, settings: Settings) -> list[rows.Row] | None:
     return sheet if named and named[1].first("question") is not None else None
 
 
-def read(blocks: Iterable[Block], settings: Settings, found: Collector) -> None:
+def read(blocks: Iterable[Block], settings: Settings, collector: Collector) -> None:
     """A table is read as a sheet, as a question down its rows, or else as lines of the paper around it."""
-    paper = Paper(found)
+    paper = Paper(collector)
     waiting: list[Line] = []
     for block in blocks:
         if isinstance(block, Line):
             waiting.append(block)
         elif sheet := _as_sheet(block, settings):
             paper.read(waiting, last=True)
-            rows.read(sheet, settings, found)
+            rows.read(sheet, settings, collector)
             waiting = []
         elif questions := question_tables.questions_in(block):
             _take_name(waiting, questions[0])
             paper.read(waiting, last=False)
             for question in questions:
-                _add(question, paper, found)
+                _add(question, paper, collector)
             waiting = []
         else:
             waiting += _laid_out(block)

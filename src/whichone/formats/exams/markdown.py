@@ -91,5 +91,5 @@ def blocks(text: str, name: str) -> Iterator[document.Block]:
             yield _inline(line.saying(bulleted), heading=bool(underlined) and len(line.text) < 60)
 
 
-def read(source: Source, found: Collector) -> None:
-    document.read(blocks(source.text, source.name), source.settings, found)
+def read(source: Source, collector: Collector) -> None:
+    document.read(blocks(source.text, source.name), source.settings, collector)

@@ -111,18 +111,18 @@ def _why_skipped(draft: QuestionDraft, needs_answers: bool) -> str | None:
 class Paper:
     """Reads a paper in order. Between two stretches of its lines, a document may add questions from its tables."""
 
-    def __init__(self, found: Collector) -> None:
-        self.found = found
+    def __init__(self, collector: Collector) -> None:
+        self.collector = collector
         self.stressed = StressedKeys()
         self.last_number: int | None = None
         self.last_draft: QuestionDraft | None = None
-        found.passages_by_position = True
-        found.likely_key_style = found.likely_key_style or "letter"
+        collector.passages_by_position = True
+        collector.likely_key_style = collector.likely_key_style or "letter"
 
     def read(self, given: Sequence[Line], *, last: bool, needs_answers: bool = False) -> None:
         lines = cleaned(given)
         wrapping = Wrapping(lines)
-        between, position = Between(self.found, wrapping), self._take_notes_on_last(lines, wrapping)
+        between, position = Between(self.collector, wrapping), self._take_notes_on_last(lines, wrapping)
         may_have_notes = respondus.is_its_style(lines)
         for item in items.find(lines, wrapping):
             draft = _draft(lines, item, wrapping)
@@ -130,16 +130,18 @@ class Paper:
             between.read(lines[position : item.top], self.last_number, number, last=False)
             if reason := _why_skipped(draft, needs_answers):
                 text = "\n".join(line.bare for line in lines[item.start : item.end] if line.bare)
-                self.found.skip(draft.source, f"{excerpt(draft.text)} {reason}", draft.number, text=text)
+                self.collector.skip(draft.source, f"{excerpt(draft.text)} {reason}", draft.number, text=text)
                 self.last_number = number
             else:
                 self.add(draft, [option.lines[0] for option in item.run.options])
                 if item.run.has_gap():
                     signs = ", ".join(draft.option_labels)
-                    self.found.warn(draft.source, f"the options are labelled {signs}: one may be missing")
+                    self.collector.warn(draft.source, f"the options are labelled {signs}: one may be missing")
                 for text in filter(respondus.may_hold_a_note, [draft.text, *draft.options] if may_have_notes else []):
                     reason = f"{excerpt(text)} is kept whole; if it holds a title or feedback"
-                    self.found.warn(draft.source, f'{reason}, put that on a line of its own, after "Title: " or "@ "')
+                    self.collector.warn(
+                        draft.source, f'{reason}, put that on a line of its own, after "Title: " or "@ "'
+                    )
             position = item.end
         between.read(lines[position:], self.last_number, None, last=last)
         self.last_draft = None
@@ -154,21 +156,26 @@ class Paper:
 
     def add(self, draft: QuestionDraft, option_lines: Sequence[Line]) -> None:
         """`option_lines` has the first line of each option."""
-        self.found.lend_passage(draft)
-        self.found.add(draft)
+        self.collector.lend_passage(draft)
+        self.collector.add(draft)
         self.stressed.look_at(draft, option_lines)
         before, number = self.last_number, int(draft.number) if draft.number else None
-        if before is not None and number and number > before + 1 and str(before + 1) not in self.found.skipped_numbers:
-            self.found.warn(draft.source, f"no question {before + 1} was found between {before} and {number}")
+        if (
+            before is not None
+            and number
+            and number > before + 1
+            and str(before + 1) not in self.collector.skipped_numbers
+        ):
+            self.collector.warn(draft.source, f"no question {before + 1} was found between {before} and {number}")
         self.last_number, self.last_draft = number, draft
 
     def finish(self) -> None:
         """Whether bold marks the keys takes the whole paper to tell."""
-        self.stressed.mark(self.found)
+        self.stressed.mark(self.collector)
 
 
-def read_lines(lines: Sequence[Line], found: Collector, *, needs_answers: bool = False) -> None:
-    paper = Paper(found)
+def read_lines(lines: Sequence[Line], collector: Collector, *, needs_answers: bool = False) -> None:
+    paper = Paper(collector)
     paper.read(lines, last=True, needs_answers=needs_answers)
     paper.finish()
 
@@ -183,5 +190,5 @@ def matches(source: Source) -> bool:
     return any(has_questions(of_text(text, source.name)) for text in texts)
 
 
-def read(source: Source, found: Collector) -> None:
-    read_lines(of_text(source.text, source.name), found)
+def read(source: Source, collector: Collector) -> None:
+    read_lines(of_text(source.text, source.name), collector)

@@ -144,19 +144,21 @@ def _lines(stretches: list[_Stretch], place: str) -> Iterator[Line]:
         yield Line(text, place, pieces=pieces if any(piece.style for piece in pieces) else ())
 
 
-def lines(source: Source, found: Collector) -> list[Line]:
+def lines(source: Source, collector: Collector) -> list[Line]:
     pages = _without_running_heads(_pages(source))
     text = "".join(stretch.text for page in pages for stretch in page)
     if not text or text.count("(cid:") * 20 > len(text):
         remedy = "It may be a scan: run text recognition (OCR) on it first, or give the document that it was made from."
         raise InputError("the PDF holds no text that can be read", remedy, source.name)
     if empty := [str(number) for number, page in enumerate(pages, 1) if not page]:
-        found.warn(found.at(f"page {some(empty)}"), "there is no text to read; a scanned page needs text recognition")
+        collector.warn(
+            collector.at(f"page {some(empty)}"), "there is no text to read; a scanned page needs text recognition"
+        )
     if "(cid:" in text:
-        found.warn(source.name, 'the PDF does not say what some characters are; they read as "(cid:...)"')
+        collector.warn(source.name, 'the PDF does not say what some characters are; they read as "(cid:...)"')
     result: list[Line] = []
     for number, page in enumerate(pages, 1):
-        parts, place = _columns(page) if page else [], found.at(f"page {number}")
+        parts, place = _columns(page) if page else [], collector.at(f"page {number}")
         for part in parts:
             result += _lines(part, place)
             if len(parts) > 2 and part is parts[0] and len(part) < 5:  # A title does not run on into a column.
@@ -168,5 +170,5 @@ def key_lines(source: Source) -> list[str]:
     return [line.text for line in lines(source, Collector(source.name))]
 
 
-def read(source: Source, found: Collector) -> None:
-    paper.read_lines(lines(source, found), found)
+def read(source: Source, collector: Collector) -> None:
+    paper.read_lines(lines(source, collector), collector)

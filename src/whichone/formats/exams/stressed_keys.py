@@ -55,13 +55,13 @@ class StressedKeys:
             if 0 < len(starts) < len(option_lines):
                 self.stressed.append((draft, starts))
 
-    def mark(self, found: Collector) -> None:
+    def mark(self, collector: Collector) -> None:
         single = [(draft, min(starts)) for draft, starts in self.stressed if len(starts) == 1]
         if len(single) * 2 <= self.questions or any(_says_otherwise(draft, index) for draft, index in single):
             return
         for draft, starts in self.stressed:
             if draft.key is None and not draft.marked:
-                found.note("keys from", "the options in bold, underline or colour")
+                collector.note("keys from", "the options in bold, underline or colour")
                 draft.marked = list(starts)
             if len(starts) == 1:
                 _take_notes(draft, *starts.popitem())

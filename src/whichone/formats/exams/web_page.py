@@ -20,10 +20,10 @@ def key_lines(source: Source) -> list[str]:
     return markup.to_text(source.text).split("\n")
 
 
-def read(source: Source, found: Collector) -> None:
+def read(source: Source, collector: Collector) -> None:
     filled = [(text, pieces) for text, pieces in split_pieces(markup.to_pieces(source.text)) if text.strip()]
     lines = [
-        Line(text, found.at(f"paragraph {number}"), whole=True, pieces=pieces)
+        Line(text, collector.at(f"paragraph {number}"), whole=True, pieces=pieces)
         for number, (text, pieces) in enumerate(filled, 1)
     ]
-    paper.read_lines(lines, found)
+    paper.read_lines(lines, collector)

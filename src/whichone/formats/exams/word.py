@@ -65,10 +65,10 @@ def _pieces(element: Any) -> Iterator[Piece]:
 
 
 class _Body:
-    def __init__(self, source: Source, found: Collector) -> None:
+    def __init__(self, source: Source, collector: Collector) -> None:
         import docx
 
-        self.found = found
+        self.collector = collector
         self.paragraphs = self.tables = 0
         opened = docx.Document(io.BytesIO(source.data))
         self.root = opened.element.body
@@ -83,7 +83,7 @@ class _Body:
         for child in parent:
             if child.tag == _PARAGRAPH:
                 self.paragraphs += place is None
-                yield from self._paragraph(child, place or self.found.at(f"paragraph {self.paragraphs}"))
+                yield from self._paragraph(child, place or self.collector.at(f"paragraph {self.paragraphs}"))
             elif child.tag == f"{W}tbl":
                 yield self._table(child)
             elif child.tag not in _NOT_SHOWN:
@@ -95,7 +95,7 @@ class _Body:
             if next(box.iterancestors(_PARAGRAPH)) is paragraph:
                 yield from self.blocks(box, place)
         if not boxes:
-            self.found.warn(place, "a picture is not read")
+            self.collector.warn(place, "a picture is not read")
 
     def _paragraph(self, paragraph: Any, place: str) -> Iterator[document.Block]:
         if paragraph in self.embedding:
@@ -116,7 +116,7 @@ class _Body:
         self.tables += 1
         name, rows = f"table {self.tables}", []
         for number, row in enumerate(_own(table, f"{W}tr"), 1):
-            place = self.found.at(f"{name}, row {number}")
+            place = self.collector.at(f"{name}, row {number}")
             cells: list[list[Line]] = []
             for cell in _own(row, f"{W}tc"):
                 cells.append(document.lines_of(self.blocks(cell, place)))
@@ -134,31 +134,31 @@ def _own(parent: Any, tag: str) -> Iterator[Any]:
             yield from _own(child, tag)
 
 
-def blocks(source: Source, found: Collector) -> list[document.Block]:
+def blocks(source: Source, collector: Collector) -> list[document.Block]:
     containers.open_zip(source.name, source.data)
     with opening(source.name, "a Word document"):
-        body = _Body(source, found)
+        body = _Body(source, collector)
         return list(body.blocks(body.root))
 
 
-def margins(source: Source, found: Collector) -> None:
+def margins(source: Source, collector: Collector) -> None:
     """Leave out each text of the headers, footers, notes and comments once, unless it is a page number or the title."""
     from docx.oxml import parse_xml
 
-    archive, seen = containers.open_zip(source.name, source.data), {"", found.summary.title}
+    archive, seen = containers.open_zip(source.name, source.data), {"", collector.summary.title}
     for part in filter(None, map(_MARGIN.fullmatch, archive.namelist())):
         with opening(source.name, "a Word document"):
             root = parse_xml(archive.read(part[0]))
         for paragraph in root.iter(_PARAGRAPH):
             text = " ".join(_PAGE_NUMBER.sub("", "".join(piece.text for piece in _pieces(paragraph))).split())
-            if text not in seen and text.partition(" · ")[0] != found.summary.title:  # As in our own footer.
+            if text not in seen and text.partition(" · ")[0] != collector.summary.title:  # As in our own footer.
                 seen.add(text)
-                found.leave_out(found.at(f"page {part[1]}" if part[1].endswith("er") else part[1]), text)
+                collector.leave_out(collector.at(f"page {part[1]}" if part[1].endswith("er") else part[1]), text)
 
 
 def key_lines(source: Source) -> list[str]:
     return [line.text for line in document.lines_of(blocks(source, Collector(source.name)))]
 
 
-def read(source: Source, found: Collector) -> None:
-    document.read(blocks(source, found), source.settings, found)
+def read(source: Source, collector: Collector) -> None:
+    document.read(blocks(source, collector), source.settings, collector)

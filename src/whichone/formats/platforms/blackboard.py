@@ -13,17 +13,17 @@ def matches(source: Source) -> bool:
     return bool(re.search(r"^MC\t[^\t\n]*\t[^\t\n]*\t(?:in)?correct\b", source.head, re.M | re.I))
 
 
-def read(source: Source, found: Collector) -> None:
+def read(source: Source, collector: Collector) -> None:
     for number, line in enumerate(source.text.split("\n"), 1):
         if not line.strip():
             continue
         kind, _, rest = line.strip().partition("\t")
         text, *cells = (cell.strip() for cell in rest.split("\t"))
-        place, verdicts = found.at(f"line {number}"), [cell.lower() for cell in cells[1::2]]
+        place, verdicts = collector.at(f"line {number}"), [cell.lower() for cell in cells[1::2]]
         if kind.upper() != "MC":
-            found.skip(place, f"{excerpt(line)} is not of the type MC")
+            collector.skip(place, f"{excerpt(line)} is not of the type MC")
         elif len(cells) % 2 or not set(verdicts) <= {"correct", "incorrect"}:
-            found.skip(place, f'each option of {excerpt(text)} needs "correct" or "incorrect" after it')
+            collector.skip(place, f'each option of {excerpt(text)} needs "correct" or "incorrect" after it')
         else:
             marked = [index for index, verdict in enumerate(verdicts) if verdict == "correct"]
-            found.add(QuestionDraft(text, cells[::2], place, marked=marked))
+            collector.add(QuestionDraft(text, cells[::2], place, marked=marked))

@@ -18,26 +18,26 @@ MOODLE, GIFT, QTI = "moodle", "gift", "qti"
 _NUMBERED = re.compile(r"(?:q|question)?[\s._#-]*0*([0-9]{1,4})\.?", re.I)
 
 
-def collect(items: Sequence[Item], found: Collector, format: str, file: str = "") -> None:
+def collect(items: Sequence[Item], collector: Collector, format: str, file: str = "") -> None:
     """`file` is the whole text of a file that can be written back. Every draft refers to this one string."""
-    pairing = pair(items, found, by_name=format != QTI)
+    pairing = pair(items, collector, by_name=format != QTI)
     origins = _Origins(format, file)
     kept = [each for each in pairing.sets if each.stems or each.details is not None]
     used = {item for each in kept for item in (*each.descriptions, *each.stems)}
     unused = [feature for item in items if item not in used for feature in _lost_with(item)]
     for item in items:
-        _report(item, found)
+        _report(item, collector)
     for each in pairing.sets:
         passage = PassageDraft(each.text, each.opener.place)
         if each.stems or each.details is not None:
             passage.original = origins.of_passage(each, unused)
             unused = []
-        found.start(passage if each.details is None else bank.restore_passage(passage, each.details))
+        collector.start(passage if each.details is None else bank.restore_passage(passage, each.details))
         for item, stem in each.stems.items():
             draft = question_draft(item, stem, pairing.question_details.get(item))
             draft.emphasised = tuple(part for part in item.content.text.emphasised() if part in stem)
             draft.original = origins.of_question(item, is_ours=each.details is not None)
-            found.add(draft)
+            collector.add(draft)
 
 
 def question_draft(item: Item, stem: str, details: notes.Details | None) -> QuestionDraft:
@@ -52,11 +52,11 @@ def question_draft(item: Item, stem: str, details: notes.Details | None) -> Ques
     return draft
 
 
-def _report(item: Item, found: Collector) -> None:
+def _report(item: Item, collector: Collector) -> None:
     if item.skipped_because:
-        found.skip(item.place, item.skipped_because, text=item.text)
+        collector.skip(item.place, item.skipped_because, text=item.text)
     elif any(text.has_media for text in item.content.texts()):
-        found.warn(item.place, "a picture or recording is not read")
+        collector.warn(item.place, "a picture or recording is not read")
 
 
 def _lost_with(item: Item) -> list[str]:

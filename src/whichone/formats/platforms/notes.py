@@ -28,10 +28,10 @@ def spell(kind: str, details: Details) -> str:
     return f"whichone {kind} {json.dumps(details, default=str)}".replace("--", r"-\u002d")
 
 
-def read(item: Item, found: Collector) -> Iterator[tuple[str, Details]]:
+def read(item: Item, collector: Collector) -> Iterator[tuple[str, Details]]:
     for match in filter(None, map(_NOTE.fullmatch, item.comments)):
         try:
             yield match[1], json.loads(match[2])
         except (ValueError, RecursionError):
             reason = "whichone's own comment is damaged, so the ids and further fields in it are left out"
-            found.warn(item.place, reason)
+            collector.warn(item.place, reason)

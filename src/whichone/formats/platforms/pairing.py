@@ -39,10 +39,10 @@ class Pairing:
     question_details: dict[Item, notes.Details]
 
 
-def pair(items: Sequence[Item], found: Collector, *, by_name: bool) -> Pairing:
+def pair(items: Sequence[Item], collector: Collector, *, by_name: bool) -> Pairing:
     """`by_name` says that the file may be sorted, so that its order alone cannot be trusted."""
-    cut = Runs(items, found)
-    owners = _Owners(found, by_name)
+    cut = Runs(items, collector)
+    owners = _Owners(collector, by_name)
     for run in cut.all:
         owners.within(run)
     if by_name:
@@ -65,8 +65,8 @@ def _speaks_of_several(question: Item) -> bool:
 
 
 class _Owners:
-    def __init__(self, found: Collector, by_name: bool) -> None:
-        self.found = found
+    def __init__(self, collector: Collector, by_name: bool) -> None:
+        self.collector = collector
         self.by_name = by_name
         self.sets: dict[Item, QuestionSet] = {}  # By their opener.
         self.owner: dict[Item, QuestionSet] = {}
@@ -81,7 +81,7 @@ class _Owners:
     def _warn(self, questions: list[Item], what: str) -> None:
         if questions:
             names = some([question.title for question in questions])
-            self.found.warn(questions[0].place, f"{counted(len(questions), 'question')} ({names}): {what}")
+            self.collector.warn(questions[0].place, f"{counted(len(questions), 'question')} ({names}): {what}")
 
     def within(self, run: Run) -> None:
         """Pair a run's questions with its own descriptions."""
@@ -117,7 +117,7 @@ class _Owners:
         kept: list[Item] = []
         for description in descriptions:
             if runs.is_aside(description, kept[:1], runs.ASIDE_WORDS):
-                runs.report_aside(description, self.found)
+                runs.report_aside(description, self.collector)
             else:
                 kept.append(description)
         return kept
@@ -144,7 +144,7 @@ class _Owners:
             several = [each for each in questions if matches[each] is not None and _speaks_of_several(each)]
             self._warn(several, "given one passage, though several are spoken of; put them all in one description")
         elif owners := naming.by_one_count(*([each.content.name for each in of] for of in (descriptions, questions))):
-            self.found.note("passages from", "the numbers in the names")
+            self.collector.note("passages from", "the numbers in the names")
             self.owner |= {each: self._set([descriptions[at]]) for each, at in zip(questions, owners, strict=True)}
         else:
             self._all_together(self._without_asides(descriptions), questions)
@@ -231,7 +231,9 @@ class _Owners:
             choices = [each for each in place_of if each.kind is Kind.CHOICE]
             may_be_sorted = self.by_name and any(each.content.name for each in choices) and _is_sorted(choices)
             order = None if may_be_sorted else list(place_of.values())
-            for each in stated_ranges.outside(passage.descriptions, list(place_of), order, cut.said_above, self.found):
+            for each in stated_ranges.outside(
+                passage.descriptions, list(place_of), order, cut.said_above, self.collector
+            ):
                 del self.owner[each]
 
     def question_sets(self, every_run: list[Run]) -> list[QuestionSet]:
@@ -258,7 +260,7 @@ class _Owners:
             return question.own_passage, question.text
         passage, stem = (prose.split_at_last_line if run.in_stems else prose.split_off_passage)(question.text)
         if passage:
-            self.found.note("passages from", "the start of the question's text")
+            self.collector.note("passages from", "the start of the question's text")
         return passage, stem
 
     def _warn_of_heading(self, run: Run, last: QuestionSet | None) -> None:
@@ -266,4 +268,4 @@ class _Owners:
             bare = (each for each in run.questions if each not in self.owner and not each.own_passage)
             if run.details is None and any(not prose.split_off_passage(each.text)[0] for each in bare):
                 heading = excerpt(run.opener.text or run.opener.content.category.rpartition("/")[2])
-                self.found.warn(run.opener.place, f"the questions under the heading {heading} have no passage")
+                self.collector.warn(run.opener.place, f"the questions under the heading {heading} have no passage")

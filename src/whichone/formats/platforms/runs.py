@@ -38,31 +38,31 @@ def is_aside(description: Item, passage: list[Item], most_words: int) -> bool:
     return prose.word_count(description.text) < short and not is_titled_passage(description)
 
 
-def report_aside(description: Item, found: Collector) -> None:
+def report_aside(description: Item, collector: Collector) -> None:
     reason = f"{excerpt(description.text)} is read as an instruction, and the passage above stays"
-    found.warn(description.place, reason, text=description.text)
+    collector.warn(description.place, reason, text=description.text)
 
 
 class Runs:
     """`all` has the runs in order, and `question_details` what our own comments say about questions."""
 
-    def __init__(self, items: Iterable[Item], found: Collector) -> None:
-        self.found = found
-        self.all = [Run(Item(Kind.BOUNDARY, found.name))]
+    def __init__(self, items: Iterable[Item], collector: Collector) -> None:
+        self.collector = collector
+        self.all = [Run(Item(Kind.BOUNDARY, collector.name))]
         self.question_details: dict[Item, notes.Details] = {}
         self.said_above: dict[Item, list[Notice]] = {}  # The instructions just above a description or a question.
         noted: dict[str, notes.Details] = {}
         for item in items:
-            for kind, details in notes.read(item, found):
+            for kind, details in notes.read(item, collector):
                 if kind in (notes.EMPTY_PASSAGE, notes.PASSAGE_IN_STEMS):
                     self.all.append(Run(item, details=details, in_stems=kind == notes.PASSAGE_IN_STEMS))
                 else:
                     noted[kind] = details
             if item.kind is not Kind.FILLER:
-                waiting = len(found.headings)
+                waiting = len(collector.headings)
                 self._take(item, noted)
-                if len(found.headings) == waiting > 0 and item.kind in (Kind.DESCRIPTION, Kind.CHOICE, Kind.OTHER):
-                    self.said_above[item], found.headings = found.headings, []
+                if len(collector.headings) == waiting > 0 and item.kind in (Kind.DESCRIPTION, Kind.CHOICE, Kind.OTHER):
+                    self.said_above[item], collector.headings = collector.headings, []
                 noted = {}
 
     def _take(self, item: Item, noted: dict[str, notes.Details]) -> None:
@@ -97,10 +97,10 @@ class Runs:
         elif not run.closed and run.details is None:
             run.descriptions.append(item)
         elif is_aside(item, run.descriptions, ASIDE_WORDS):
-            report_aside(item, self.found)
+            report_aside(item, self.collector)
         else:
             self.all.append(Run(item, [item]))
 
     def _leave_out(self, item: Item) -> None:
         if item.text:
-            self.found.leave_out(item.place, item.text)
+            self.collector.leave_out(item.place, item.text)

@@ -37,7 +37,7 @@ def outside(
     questions: Sequence[Item],
     places: Sequence[int] | None,
     said_above: Mapping[Item, list[Notice]],
-    found: Collector,
+    collector: Collector,
 ) -> list[Item]:
     """The questions that a passage is not for. `places` counts them through the file, if its order can be trusted."""
     headings = [notice for each in descriptions for notice in said_above.get(each, [])]
@@ -54,7 +54,9 @@ def outside(
         if size < len(questions) or any(each.needs_no_text or each.denies_a_text for each in stated):
             names = some([each.title for each in questions])
             reason = f"no name says which questions {excerpt(stated[0].range_as_written)} means"
-            found.warn(questions[0].place, f"{reason}, so the passage is given to all of {names}; number their names")
+            collector.warn(
+                questions[0].place, f"{reason}, so the passage is given to all of {names}; number their names"
+            )
         return []
     passage = PassageDraft(text, descriptions[0].place, headings=headings)
     numbered = sorted(zip(numbers, questions, strict=True), key=lambda pair: pair[0])
@@ -62,5 +64,5 @@ def outside(
         draft = QuestionDraft(each.text, [], each.place, number=str(number), label=each.content.name or None)
         draft.headings = said_above.get(each, [])
         passage.drafts.append(draft)
-    reached = reach.reaches(passage, found)
+    reached = reach.reaches(passage, collector)
     return [each for (_, each), has in zip(numbered, reached, strict=True) if not has and each.kind is Kind.CHOICE]

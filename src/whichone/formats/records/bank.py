@@ -145,14 +145,14 @@ def check_version(record: Any, place: str) -> None:
         raise InputError(cause, "Upgrade whichone.", place)
 
 
-def read_record(record: dict[str, Any], place: str, found: Collector) -> None:
-    found.note("format", "whichone bank")
-    found.likely_key_style = "letter"
-    found.start(restore_passage(PassageDraft(record["passage"], place), record))
+def read_record(record: dict[str, Any], place: str, collector: Collector) -> None:
+    collector.note("format", "whichone bank")
+    collector.likely_key_style = "letter"
+    collector.start(restore_passage(PassageDraft(record["passage"], place), record))
     for number, question in enumerate(record["questions"], 1):
         source = question.get("source")
         source = source if source and isinstance(source, str) else f"{place}, question {number}"
-        found.add(
+        collector.add(
             restore_question(
                 QuestionDraft(question["question"], question["options"], source, question.get("key")), question
             )

@@ -46,7 +46,7 @@ def _check_depth(value: Any, place: str) -> None:
     raise limits.too_deep(place)
 
 
-def _decode(text: str, start: int, place: str, found: Collector) -> tuple[Any, int]:
+def _decode(text: str, start: int, place: str, collector: Collector) -> tuple[Any, int]:
     try:
         value, end = _DECODER.raw_decode(text, start)
     except RecursionError:
@@ -59,7 +59,7 @@ def _decode(text: str, start: int, place: str, found: Collector) -> tuple[Any, i
     if _SURROGATE_ESCAPE.search(text, start, end):
         mended, halves = re.subn("[\ud800-\udfff]", "\ufffd", json.dumps(value, ensure_ascii=False))
         if halves:
-            found.warn(place, "half of a character (a lone surrogate) was replaced by \ufffd")
+            collector.warn(place, "half of a character (a lone surrogate) was replaced by \ufffd")
             value = _DECODER.decode(mended)
     return value, end
 
@@ -71,17 +71,17 @@ def _is_lines(source: Source) -> bool:
     return len(lines) > 1 and lines[0].strip() != "[" and (whole[0] or (all(whole[1:]) and lines[0][0] == lines[1][0]))
 
 
-def _lines(source: Source, found: Collector) -> Iterator[tuple[Any, str]]:
+def _lines(source: Source, collector: Collector) -> Iterator[tuple[Any, str]]:
     for number, line in enumerate(source.stream(), 1):
         line = _relaxed(line) if _MAY_BE_LITTERED.search(line) else line
-        place, position = found.at(f"line {number}"), len(line) - len(line.lstrip("\ufeff \t\n"))
+        place, position = collector.at(f"line {number}"), len(line) - len(line.lstrip("\ufeff \t\n"))
         try:
             while position < len(line):
-                value, end = _decode(line, position, place, found)
+                value, end = _decode(line, position, place, collector)
                 yield value, place
                 position = _after(line, end)
         except json.JSONDecodeError as error:
-            found.skip(
+            collector.skip(
                 place,
                 f"the line is not JSON ({error.msg.removesuffix(' at')} at character {error.pos + 1})",
                 text=line.strip(),
@@ -93,30 +93,30 @@ def _after(text: str, position: int) -> int:
     return match.end() if match else position
 
 
-def documents(source: Source, found: Collector) -> Iterator[tuple[Any, str]]:
+def documents(source: Source, collector: Collector) -> Iterator[tuple[Any, str]]:
     """The file's values with their places: usually one, but pretty-printed records may follow one another."""
     text = _relaxed(source.text)
     position, line, counted_to = _after(text, 0), 1, 0
     while position < len(text):
         line, counted_to = line + text.count("\n", counted_to, position), position
         try:
-            value, end = _decode(text, position, source.name, found)
+            value, end = _decode(text, position, source.name, collector)
         except json.JSONDecodeError as error:
-            place = found.at(f"line {error.lineno}")
+            place = collector.at(f"line {error.lineno}")
             if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated"):
                 raise InputError("the JSON is cut short", "Save or download the whole file again.", place) from None
             cause = f"the JSON is broken at column {error.colno} ({error.msg.removesuffix(' at')})"
             remedy = "Look there for a missing or extra comma, quote or bracket; JSON has only double quotes."
             raise InputError(cause, remedy, place) from None
         alone = position == _after(text, 0) and _after(text, end) == len(text)
-        yield value, source.name if alone else found.at(f"line {line}")
+        yield value, source.name if alone else collector.at(f"line {line}")
         position = _after(text, end)
 
 
-def read(source: Source, found: Collector) -> None:
+def read(source: Source, collector: Collector) -> None:
     lines = _is_lines(source)
-    walker = Walker(found, source.settings, "JSON Lines" if lines else "JSON")
-    walker.read_all(_lines(source, found) if lines else documents(source, found))
+    walker = Walker(collector, source.settings, "JSON Lines" if lines else "JSON")
+    walker.read_all(_lines(source, collector) if lines else documents(source, collector))
 
 
 def _key_lines(value: Any) -> Iterator[str]:

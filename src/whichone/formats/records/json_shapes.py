@@ -54,8 +54,8 @@ def _transposed(record: dict[str, Any]) -> list[dict[str, Any]] | None:
 class Walker:
     """A question's passage is its own, else the one that it names, else the nearest around or before it."""
 
-    def __init__(self, found: Collector, settings: Settings, format_name: str) -> None:
-        self.found = found
+    def __init__(self, collector: Collector, settings: Settings, format_name: str) -> None:
+        self.collector = collector
         self.settings = settings
         self.format_name = format_name
         self.survey = RoleSurvey(settings.columns)
@@ -70,13 +70,13 @@ class Walker:
         self.survey.look_at([record for record, _ in first])
         self._siblings(chain(first, records), None)
         for passage in self.loose.values():
-            self.found.skip(
+            self.collector.skip(
                 passage.place, f"no question belongs to the text {excerpt(passage.text)}", text=passage.text
             )
-        if not self.found.passages:
-            self.found.note("format", self.format_name)
+        if not self.collector.passages:
+            self.collector.note("format", self.format_name)
         else:
-            self.found.summary.facts.pop("fields seen", None)
+            self.collector.summary.facts.pop("fields seen", None)
 
     def _siblings(self, nodes: Iterable[tuple[Any, str]], passage: PassageDraft | None) -> None:
         start, idle = self.items, []
@@ -87,7 +87,7 @@ class Walker:
             elif self.items == before and node:
                 idle.append(place)
         for place in idle if self.items > start else ():
-            self.found.skip(place, "it holds no question with options, as the items beside it do")
+            self.collector.skip(place, "it holds no question with options, as the items beside it do")
 
     def _walk(self, node: Any, place: str, passage: PassageDraft | None) -> PassageDraft | None:
         """Read the questions in a value. If it is only a passage, return that, for the questions after it."""
@@ -95,7 +95,7 @@ class Walker:
         for shape in () if self.settings.columns else (bank, race, dream):
             if shape.matches(node):
                 self.items += 1
-                shape.read_record(node, place, self.found)
+                shape.read_record(node, place, self.collector)
                 return None
         if isinstance(node, list):
             self._list(node, place, passage)
@@ -117,8 +117,8 @@ class Walker:
         if len(nodes) > 1 and all(isinstance(node, list) and all(map(is_scalar, node)) for node in nodes):
             table = [(at, [text_of(cell) for cell in node]) for node, at in placed]
             if header.find([cells for _, cells in table[:5]], self.settings.columns):
-                self.found.note("format", self.format_name)
-                rows.read(table, self.settings, self.found)
+                self.collector.note("format", self.format_name)
+                rows.read(table, self.settings, self.collector)
         else:
             self._siblings(placed, passage)
 
@@ -127,36 +127,36 @@ class Walker:
         roles, values = known.roles, list(record.values())
         if not roles["question"] and not roles["passage"] and not around:
             self._note_fields(record)
-            self.found.skip(place, "no field holds the question: name it with --columns question=NAME")
+            self.collector.skip(place, "no field holds the question: name it with --columns question=NAME")
             return
         draft = known.draft(values, place)
         text, id, level = (known.text(values, role) for role in ("passage", "passage_id", "level"))
         if named := self._named(text or id):
             self._enter(named)
-        elif prose.means_same(text) and self.found.passages:
+        elif prose.means_same(text) and self.collector.passages:
             pass
         elif around and not text.strip() and not (id and (around.text in self.parts or around.id not in (None, id))):
             self._enter(around)
             if around.text in self.parts:
-                self.found.note("passages from", "several texts together")
+                self.collector.note("passages from", "several texts together")
         else:
             if id and not text:
-                self.found.warn(place, f"no passage has the id {excerpt(id)}, so the question has no passage")
-            self.found.resume(
+                self.collector.warn(place, f"no passage has the id {excerpt(id)}, so the question has no passage")
+            self.collector.resume(
                 text if race.level_of(id) else text.strip(), place, id or None, level or race.level_of(id)
             )
             if id and text:
-                self.by_id[id] = self.found.passages[-1]
-        if level and level != self.found.passages[-1].level:
+                self.by_id[id] = self.collector.passages[-1]
+        if level and level != self.collector.passages[-1].level:
             draft.extra["level"] = level
-        self.found.note("format", self.format_name)
-        self.found.note("fields", header.describe(roles))
+        self.collector.note("format", self.format_name)
+        self.collector.note("fields", header.describe(roles))
         if roles["key"]:
-            self.found.likely_key_style = roles.likely_key_style(roles.names[roles["key"][0]])
+            self.collector.likely_key_style = roles.likely_key_style(roles.names[roles["key"][0]])
         if race.level_of(id):  # The hub's RACE rows are kept exactly, as RACE's own files are.
-            self.found.add(draft)
+            self.collector.add(draft)
         else:
-            self.found.add_typed(draft if draft.key or draft.marked else option_text.take_marks(draft))
+            self.collector.add_typed(draft if draft.key or draft.marked else option_text.take_marks(draft))
 
     def _joined(self, parts: list[PassageDraft]) -> PassageDraft:
         if len(parts) == 1:
@@ -172,12 +172,12 @@ class Walker:
     def _enter(self, passage: PassageDraft) -> None:
         for part in self.parts.get(passage.text, [passage]):
             self.loose.pop(id(part), None)
-        self.found.resume(passage.text, passage.place, passage.id, passage.level)
-        self.found.passages[-1].extra = passage.extra
+        self.collector.resume(passage.text, passage.place, passage.id, passage.level)
+        self.collector.passages[-1].extra = passage.extra
 
     def _note_fields(self, record: dict[str, Any]) -> None:
         for name in list(record)[:20]:
-            self.found.note("fields seen", excerpt(name, 30))
+            self.collector.note("fields seen", excerpt(name, 30))
 
     def _passage_in(self, record: dict[str, Any], roles: Roles, place: str) -> tuple[PassageDraft, int] | None:
         """The passage among an object's own fields, and that field's position."""
@@ -202,14 +202,14 @@ class Walker:
         passage.id, passage.level = (text_of(values[at[0]]) or None if at else None for at in (ids, levels))
         used = {*positions, *ids[:1], *levels[:1]}
         passage.extra = {name: values[at] for at, name in enumerate(names) if at not in used and is_scalar(values[at])}
-        self.found.note("passages from", f"the field {excerpt(names[positions[0]], 30)}")
+        self.collector.note("passages from", f"the field {excerpt(names[positions[0]], 30)}")
         return passage, positions[0]
 
     def _container(
         self, record: dict[str, Any], roles: Roles, place: str, around: PassageDraft | None
     ) -> PassageDraft | None:
         self._note_fields(record)
-        values, before, waiting = list(record.values()), self.items, len(self.found.awaiting_keys)
+        values, before, waiting = list(record.values()), self.items, len(self.collector.awaiting_keys)
         loose_before = len(self.loose)
         own, taken = self._passage_in(record, roles, place) or (None, -1)
         not_walked = {taken, *roles["texts"], *(at for at in roles["key"] if roles["question"])}
@@ -227,14 +227,14 @@ class Walker:
             elif not is_scalar(value):
                 self._walk(value, f"{place}, {name}", own or self._texts_beside(loose_before, around))
         if self.items > before:
-            self._listed_keys([values[at] for at in roles["key"]], self.found.awaiting_keys[waiting:], place)
+            self._listed_keys([values[at] for at in roles["key"]], self.collector.awaiting_keys[waiting:], place)
             return None
         if asked := next((values[at] for at in roles["question"] if isinstance(values[at], str) and values[at]), None):
             self.items += 1
-            self.found.skip(place, f"{excerpt(asked)} has no options", text=asked)
+            self.collector.skip(place, f"{excerpt(asked)} has no options", text=asked)
             return None
         if own and around and not prose.is_long(own.text) and not roles["passage"]:
-            self.found.skip(place, f"{excerpt(own.text)} has no options", text=own.text)
+            self.collector.skip(place, f"{excerpt(own.text)} has no options", text=own.text)
             return None
         return self._keep(own) if own else None
 
@@ -258,7 +258,7 @@ class Walker:
         names = [draft.id or draft.number or str(number) for number, draft in enumerate(drafts, 1)]
         keys = [listed.get(name) for name in names] if isinstance(listed, dict) else listed
         if len(keys) != len(drafts) or not all(map(is_scalar, keys)) or keys.count(None) == len(keys):
-            self.found.warn(place, "its list of answers does not line up with its questions, and is not used")
+            self.collector.warn(place, "its list of answers does not line up with its questions, and is not used")
             return
         for draft, key in zip(drafts, keys, strict=True):
             draft.key = text_of(key)

@@ -43,25 +43,25 @@ def _plain(value: Any, place: str, depth: int = 0) -> Any:
 
 
 def read_frame(
-    records: Iterable[Any], classes: Mapping[str, Sequence[str]], settings: Settings, found: Collector, title: str
+    records: Iterable[Any], classes: Mapping[str, Sequence[str]], settings: Settings, collector: Collector, title: str
 ) -> None:
     """Read rows with typed columns. `classes` gives the names of the numbers in each column of class labels."""
-    table = [_plain(record, found.name) for record in records]
+    table = [_plain(record, collector.name) for record in records]
     for column, names in classes.items():
         if role_of(column) == "key" or column in settings.columns.get("key", ()):
-            found.key_style = "0-based"
+            collector.key_style = "0-based"
             are_letters = all(name in LETTERS for name in names)  # They need not be in order.
             places = {number: LETTERS.index(name) if are_letters else number for number, name in enumerate(names)}
             for record in table:  # A test split has -1 for a key that is withheld.
                 record[column] = places.get(record[column])
-    placed = [(record, found.at(f"row {number}")) for number, record in enumerate(table, 1)]
+    placed = [(record, collector.at(f"row {number}")) for number, record in enumerate(table, 1)]
     if any(isinstance(value, list | dict) for record in table for value in record.values()):
-        Walker(found, settings, title).read_all(placed)
+        Walker(collector, settings, title).read_all(placed)
     elif table:
-        found.note("format", title)
+        collector.note("format", title)
         is_named = list(table[0]) != [str(number) for number in range(len(table[0]))]
         body = [(place, ["" if value is None else shown(value) for value in row.values()]) for row, place in placed]
-        rows.read([(found.name, list(table[0])), *body] if is_named else body, settings, found)
+        rows.read([(collector.name, list(table[0])), *body] if is_named else body, settings, collector)
 
 
 def _frame_records(data: Any) -> list[Any] | None:
@@ -74,31 +74,35 @@ def _frame_records(data: Any) -> list[Any] | None:
     return getattr(data, method)() if method and (hasattr(data, "columns") or hasattr(data, "features")) else None
 
 
-def _warn_of_lost_options(found: Collector) -> None:
+def _warn_of_lost_options(collector: Collector) -> None:
     """pandas reads the option "None" as a missing value, which looks like an unused column."""
-    most = max((len(draft.options) for draft in found.drafts()), default=0)
-    short = [draft.source.removeprefix(f"{found.name}, ") for draft in found.drafts() if len(draft.options) < most]
+    most = max((len(draft.options) for draft in collector.drafts()), default=0)
+    short = [
+        draft.source.removeprefix(f"{collector.name}, ") for draft in collector.drafts() if len(draft.options) < most
+    ]
     if short:
         remedy = 'if pandas took "None" or "NA" for a missing value, load the file with keep_default_na=False'
-        found.warn(found.at(some(short)), f"there are fewer than {most} options; {remedy}")
+        collector.warn(collector.at(some(short)), f"there are fewer than {most} options; {remedy}")
 
 
-def read(data: Any, settings: Settings, found: Collector) -> None:
+def read(data: Any, settings: Settings, collector: Collector) -> None:
     if isinstance(data, Mapping) and data and all(hasattr(split, "features") for split in data.values()):
         remedy = f"Give one of them, as in read(data[{next(iter(data))!r}])."
-        raise InputError(f"holds the splits {some(list(map(str, data)))}", remedy, found.name)
+        raise InputError(f"holds the splits {some(list(map(str, data)))}", remedy, collector.name)
     records = _frame_records(data)
     if records is not None:
         features = getattr(data, "features", None)
         features = features if isinstance(features, Mapping) else {}
         classes = {column: kind.names for column, kind in features.items() if hasattr(kind, "names")}
-        read_frame(records, classes, settings, found, type(data).__name__)
+        read_frame(records, classes, settings, collector, type(data).__name__)
         if hasattr(data, "iloc"):
-            _warn_of_lost_options(found)
+            _warn_of_lost_options(collector)
     elif isinstance(data, Mapping):
-        Walker(found, settings, "records").read_all([(_plain(data, found.name), found.name)])
+        Walker(collector, settings, "records").read_all([(_plain(data, collector.name), collector.name)])
     elif isinstance(data, Iterable) and not isinstance(data, bytes | bytearray):
-        Walker(found, settings, "records").read_all([([_plain(item, found.name) for item in data], found.name)])
+        Walker(collector, settings, "records").read_all(
+            [([_plain(item, collector.name) for item in data], collector.name)]
+        )
     else:
         remedy = "Give a path, an open file, a list of dicts, a DataFrame or a Dataset."
         raise InputError(f"a bank cannot be read from {type(data).__name__}", remedy)

@@ -36,5 +36,5 @@ def _value(element: Element) -> Any:
     return {**element.attrib, **({"text": own} if own else {}), **fields}
 
 
-def read(source: Source, found: Collector) -> None:
-    Walker(found, source.settings, "XML").read_all([(_value(xml_tree.parse(source).root), source.name)])
+def read(source: Source, collector: Collector) -> None:
+    Walker(collector, source.settings, "XML").read_all([(_value(xml_tree.parse(source).root), source.name)])

@@ -43,7 +43,7 @@ def _classes(schema: Any) -> dict[str, list[str]]:
     return {column: kind["names"] for column, kind in labels.items() if kind.get("_type") == "ClassLabel"}
 
 
-def read(source: Source, found: Collector) -> None:
+def read(source: Source, collector: Collector) -> None:
     title = "Arrow" if is_arrow(source) else "Parquet"
     with opening(source.name, title):
         batches = _batches(source)
@@ -55,4 +55,4 @@ def read(source: Source, found: Collector) -> None:
             limits.check_unpacked(size, 1, source.name)
             columns = (column.to_pylist() for column in batch.columns)
             records += (dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True))
-    objects.read_frame(records, classes, source.settings, found, title)
+    objects.read_frame(records, classes, source.settings, collector, title)

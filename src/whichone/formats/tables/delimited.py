@@ -100,23 +100,25 @@ def _cells(source: Source, separator: str) -> Iterator[tuple[list[str], str]]:
         yield from islice(_typed_rows(source, separator), done, None)
 
 
-def _with_whole_passages(source: Source, separator: str, typed: Iterator[Typed], found: Collector) -> Iterator[Typed]:
+def _with_whole_passages(
+    source: Source, separator: str, typed: Iterator[Typed], collector: Collector
+) -> Iterator[Typed]:
     named = header.find(sample(source, separator), source.settings.columns)
     column = named[1].first("passage") if named else None
     for row in typed:
         yield row
         if named and column is not None and column < len(row.cells) - 1 and row.cells == list(named[1].names):
-            yield from Joiner(separator, row, column, found).rows(typed)
+            yield from Joiner(separator, row, column, collector).rows(typed)
 
 
-def rows(source: Source, found: Collector) -> Iterator[tuple[str, list[str]]]:
+def rows(source: Source, collector: Collector) -> Iterator[tuple[str, list[str]]]:
     """Each row with its place, numbered as a spreadsheet would show it."""
     separator = separator_of(source)
-    found.note("separator", _SEPARATORS.get(separator, repr(separator)))
+    collector.note("separator", _SEPARATORS.get(separator, repr(separator)))
     skip = 1 if _DECLARED.match(source.head) else 0
     typed = (Typed(number, *row) for number, row in enumerate(islice(_cells(source, separator), skip, None), 1))
-    for number, row, _ in _with_whole_passages(source, separator, typed, found):
-        yield found.at(f"row {number}"), [unguard(cell) if cell[:1] == "'" else cell for cell in row]
+    for number, row, _ in _with_whole_passages(source, separator, typed, collector):
+        yield collector.at(f"row {number}"), [unguard(cell) if cell[:1] == "'" else cell for cell in row]
 
 
 def has_header(source: Source) -> bool:
@@ -132,9 +134,9 @@ def is_named_table(source: Source) -> bool:
     return source.path.suffix.lower() in (".csv", ".tsv") and is_headerless_table(source)
 
 
-def read(source: Source, found: Collector) -> None:
-    found.note("format", "TSV" if separator_of(source) == "\t" else "CSV")
-    table_rows.read(rows(source, found), source.settings, found)
+def read(source: Source, collector: Collector) -> None:
+    collector.note("format", "TSV" if separator_of(source) == "\t" else "CSV")
+    table_rows.read(rows(source, collector), source.settings, collector)
 
 
 def write_csv(bank: Sequence[Passage], stream: BinaryIO, omissions: Omissions) -> None:

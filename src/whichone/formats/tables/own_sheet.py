@@ -82,7 +82,7 @@ def is_header(cells: Sequence[str]) -> bool:
     return list(cells[:3]) == _FIRST and {"A", "B", "key", "source"} <= set(cells)
 
 
-def _details(row: Mapping[str, str], side: int, place: str, found: Collector) -> dict[str, Any]:
+def _details(row: Mapping[str, str], side: int, place: str, collector: Collector) -> dict[str, Any]:
     details: dict[str, Any] = {
         name: _unspell(row[column]) for column, name in _DETAILS[side].items() if row.get(column)
     }
@@ -90,27 +90,29 @@ def _details(row: Mapping[str, str], side: int, place: str, found: Collector) ->
         try:
             details = {**json.loads(cell), **details}
         except (ValueError, TypeError, RecursionError):
-            found.warn(place, f"the {_FURTHER[side]} cell is not a JSON object, and is left out")
+            collector.warn(place, f"the {_FURTHER[side]} cell is not a JSON object, and is left out")
     return details
 
 
-def read(header: Sequence[str], body: Iterable[tuple[str, Sequence[str]]], found: Collector) -> None:
-    found.note("columns", "whichone's own")
-    found.likely_key_style = "letter"
+def read(header: Sequence[str], body: Iterable[tuple[str, Sequence[str]]], collector: Collector) -> None:
+    collector.note("columns", "whichone's own")
+    collector.likely_key_style = "letter"
     letters = [letter for letter in LETTERS if letter in header]
     added = [name for name in header if name not in (*_FIRST, *_OPTIONAL, "")]
     original = Original(TABLE, {"further columns": added}) if added else None
     current = None
     for place, cells in body:
         if "".join(cells[len(header) :]).strip():
-            found.skip(place, f"the row has {len(cells)} cells and the header has {len(header)}", text="\n".join(cells))
+            collector.skip(
+                place, f"the row has {len(cells)} cells and the header has {len(header)}", text="\n".join(cells)
+            )
             continue
         row = dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
         number, text = row["passage_number"], row["passage"]
-        same_text = current is not None and (text in ("", found.passages[-1].text) or prose.means_same(text))
+        same_text = current is not None and (text in ("", collector.passages[-1].text) or prose.means_same(text))
         if not same_text or number not in ("", current):
             current = number
-            found.start(bank.restore_passage(PassageDraft(text, place), _details(row, 0, place, found)))
+            collector.start(bank.restore_passage(PassageDraft(text, place), _details(row, 0, place, collector)))
         options = [row[letter] for letter in letters]
         while options and not options[-1]:
             options.pop()
@@ -119,5 +121,5 @@ def read(header: Sequence[str], body: Iterable[tuple[str, Sequence[str]]], found
                 row["question"], list(map(_unspell, options)), row["source"] or place, row["key"] or None
             )
             draft.original = original
-            details = _details(row, 1, place, found) | {name: row[name] for name in added if row[name]}
-            found.add(bank.restore_question(draft, details))
+            details = _details(row, 1, place, collector) | {name: row[name] for name in added if row[name]}
+            collector.add(bank.restore_question(draft, details))

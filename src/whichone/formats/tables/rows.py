@@ -23,23 +23,25 @@ _HEADING_TYPES = {"header", "heading", "section", "instruction", "instructions"}
 _LOOKED_AT = 200
 
 
-def read(rows: Iterable[Row], settings: Settings, found: Collector, passages: Mapping[str, str] | None = None) -> None:
+def read(
+    rows: Iterable[Row], settings: Settings, collector: Collector, passages: Mapping[str, str] | None = None
+) -> None:
     """Read one table. `passages` are those that another sheet lists by id."""
     filled = (row for row in rows if any(map(str.strip, row[1])))
     top = list(islice(filled, _LOOKED_AT))
     if not top:
         return
     if own_sheet.is_header(top[0][1]) and not settings.columns:
-        own_sheet.read(top[0][1], chain(top[1:], filled), found)
+        own_sheet.read(top[0][1], chain(top[1:], filled), collector)
         return
     wide = next((index for index, (_, cells) in enumerate(top[:10]) if wide_rows.is_header(cells)), None)
     if wide is not None and not settings.columns:
-        read(wide_rows.narrowed(top[wide][1], chain(top[wide + 1 :], filled)), settings, found, passages)
+        read(wide_rows.narrowed(top[wide][1], chain(top[wide + 1 :], filled)), settings, collector, passages)
         return
     start, roles = header.layout([cells for _, cells in top], settings.columns, top[0][0])
     if roles.guessed and not settings.columns:
-        found.warn(top[0][0], f"no header names the columns; if {header.describe(roles)} is wrong, give --columns")
-    table = _Table(roles, found, dict(passages or {}), [cells for _, cells in top[start:]])
+        collector.warn(top[0][0], f"no header names the columns; if {header.describe(roles)} is wrong, give --columns")
+    table = _Table(roles, collector, dict(passages or {}), [cells for _, cells in top[start:]])
     for place, cells in top[: max(start - 1, 0)]:
         table.above_header(place, cells)
     for place, cells in chain(top[start:], filled):
@@ -51,17 +53,17 @@ def read(rows: Iterable[Row], settings: Settings, found: Collector, passages: Ma
 
 
 class _Table:
-    def __init__(self, roles: Roles, found: Collector, passages: dict[str, str], sample: header.Rows) -> None:
-        self.found = found
+    def __init__(self, roles: Roles, collector: Collector, passages: dict[str, str], sample: header.Rows) -> None:
+        self.collector = collector
         self.passages = passages
         self.repeated = False  # Whether the current passage's cell has been filled in on more than one row.
         self.section = ""
-        self.skipped_before = len(found.summary.skipped)
+        self.skipped_before = len(collector.summary.skipped)
         self.pending: QuestionDraft | None = None
         self.option_a_row = False
         self.use(roles, sample)
         self.gives_passages = any(self.cell(row, "passage") for row in sample)
-        found.passages_by_position |= not self.gives_passages and "passage_id" not in self.at
+        collector.passages_by_position |= not self.gives_passages and "passage_id" not in self.at
 
     def use(self, roles: Roles, sample: header.Rows) -> None:
         self.flush()
@@ -82,13 +84,13 @@ class _Table:
             flags = [option_text.flag(self.cell(row, "key")) for row in sample]
             lists = [len(option_text.split_cell(self.cell(row, "options"))) > 1 for row in sample]
             self.option_a_row = None not in flags and True in flags and sum(lists) * 2 < len(lists)
-        self.found.note("columns", header.describe(roles))
+        self.collector.note("columns", header.describe(roles))
         for name in named:
-            self.found.note("further columns", excerpt(name, 30))
+            self.collector.note("further columns", excerpt(name, 30))
         if "key" in self.at and self.at["key"] < len(roles.names):
-            self.found.likely_key_style = roles.likely_key_style(roles.names[self.at["key"]])
+            self.collector.likely_key_style = roles.likely_key_style(roles.names[self.at["key"]])
         if roles["wrong"] and not roles["option"]:
-            self.found.note("keys", "the right answer has its own column")
+            self.collector.note("keys", "the right answer has its own column")
 
     def cell(self, cells: Sequence[str], role: str) -> str:
         position = self.at.get(role)
@@ -105,21 +107,21 @@ class _Table:
         labelled = prose.after_passage_heading(text) or (len(filled) > 1 and role_of(filled[0]) == "passage")
         is_prose = prose.is_long(text) or (prose.word_count(text) >= 8 and text.endswith((".", "!", '"', "”")))
         if len(filled) > 2 and any(cell.endswith("?") for cell in filled):
-            self.found.skip(place, f"{excerpt(text)} is above the header", text=text)
+            self.collector.skip(place, f"{excerpt(text)} is above the header", text=text)
         elif (labelled or is_prose) and len(filled) <= 2 and not self.gives_passages:
             self.text_row(place, cells, is_passage=not prose.is_instruction(text))
         else:
-            self.found.leave_out(place, text)
+            self.collector.leave_out(place, text)
 
     def row(self, place: str, cells: Sequence[str]) -> None:
         width = len(self.roles.names)
         if len(cells) > width and "".join(cells[width:]).strip():
             reason = f"the row has {len(cells)} cells and the header has {width}: put straight quotes round a cell"
-            self.found.skip(
+            self.collector.skip(
                 place, f"{reason} that holds the separator, or give the column a name", text="\n".join(cells)
             )
             if prose.is_long(self.cell(cells, "passage")) or (self.cell(cells, "passage") and not self.repeated):
-                self.found.start(PassageDraft("", place))  # The rows below must not fall to the passage above.
+                self.collector.start(PassageDraft("", place))  # The rows below must not fall to the passage above.
             return
         draft = self.draft(place, cells)
         if not any(draft.options):
@@ -132,13 +134,17 @@ class _Table:
             return
         self.flush()
         self.find_passage(place, cells)
-        if (level := self.cell(cells, "level")) and self.found.passages and level != self.found.passages[-1].level:
+        if (
+            (level := self.cell(cells, "level"))
+            and self.collector.passages
+            and level != self.collector.passages[-1].level
+        ):
             draft.extra["level"] = level
         last_cell = cells[-1].strip()
         if len(cells) <= self.at.get("key", -1) and len(draft.options) > 2 and re.fullmatch("[A-Ha-h]", last_cell):
             draft.key, draft.options = last_cell, self.draft(place, cells[:-1]).options
             reason = f"the row is shorter than the header, so its last cell, {last_cell}, is read as the key"
-            self.found.warn(place, reason)
+            self.collector.warn(place, reason)
         self.pending = draft
 
     def values(self, cells: Sequence[str]) -> list[str | None]:
@@ -157,7 +163,7 @@ class _Table:
     def flush(self) -> None:
         if draft := self.pending:
             self.pending = None
-            self.found.add_typed(option_text.take_marks(draft) if draft.key is None else draft)
+            self.collector.add_typed(option_text.take_marks(draft) if draft.key is None else draft)
 
     def named(self, ids: str) -> str:
         return "\n\n".join(fields.named_by(ids, self.passages)) if self.passages else ""
@@ -171,11 +177,11 @@ class _Table:
         """Make the passage of this row's question the current one."""
         text, id = self.passage_text(cells), self.cell(cells, "passage_id") or None
         level, section = self.cell(cells, "level") or None, self.cell(cells, "section")
-        last = self.found.passages[-1] if self.found.passages else None
+        last = self.collector.passages[-1] if self.collector.passages else None
         new_section, self.section = bool(section and self.section and section != self.section), section or self.section
         if text and not prose.means_same(text):
             self.repeated = bool(last and last.text == text and last.drafts)
-            self.found.resume(self.named(text) or text, place, id, level)
+            self.collector.resume(self.named(text) or text, place, id, level)
             if id:
                 self.passages[id] = text
         elif id and last and last.text and not last.drafts and not last.id and id not in self.passages:
@@ -183,18 +189,18 @@ class _Table:
         elif id and (not last or id != last.id) and (id in self.passages or not text):
             named = self.named(id)
             if not named:
-                self.found.warn(place, f"no passage has the id {excerpt(id)}, so the question has no passage")
-            self.found.start(PassageDraft(named, place, id, level))
+                self.collector.warn(place, f"no passage has the id {excerpt(id)}, so the question has no passage")
+            self.collector.start(PassageDraft(named, place, id, level))
         elif text:
             self.repeated = True
             if not last or not last.text:
-                self.found.warn(place, f"{excerpt(text)} has no passage above it, so the question has no passage")
+                self.collector.warn(place, f"{excerpt(text)} has no passage above it, so the question has no passage")
         elif not last or not last.text:
-            self.found.resume("", place, id, level)
+            self.collector.resume("", place, id, level)
         elif last.drafts and not id and (self.repeated or new_section):
             why = "a new section begins" if new_section else "the rows above each give theirs"
-            self.found.warn(place, f"the passage cell is blank and {why}, so the question has no passage")
-            self.found.start(PassageDraft("", place, level=level))
+            self.collector.warn(place, f"the passage cell is blank and {why}, so the question has no passage")
+            self.collector.start(PassageDraft("", place, level=level))
 
     def text_row(self, place: str, cells: Sequence[str], is_passage: bool = False) -> None:
         """A row without options: a passage, a heading, an instruction or a question of another kind."""
@@ -207,35 +213,40 @@ class _Table:
             kind, text = "passage", rest
         elif passage and question and not (prose.is_instruction(question) or kind in _PASSAGE_TYPES):
             self.find_passage(place, cells)
-            self.found.skip(place, f"{excerpt(question)} has no options", self.cell(cells, "number"), text=question)
+            self.collector.skip(place, f"{excerpt(question)} has no options", self.cell(cells, "number"), text=question)
             return
         asked = bool(self.cell(cells, "key") or (kind and text == question) or prose.asks_outright(text))
         is_title = prose.word_count(text) <= 8 and text[-1:] not in '.!?"”' and not asked
         if kind in _HEADING_TYPES or prose.is_section(text) or prose.after_passage_heading(text) == "":
-            self.found.heading(text, place)
+            self.collector.heading(text, place)
         elif is_passage or kind in _PASSAGE_TYPES:
             self.passage_row(text, place, cells)
         elif prose.is_instruction(text) and not asked:
-            self.found.leave_out(place, text)
+            self.collector.leave_out(place, text)
         elif is_title and not (text == question and self.cell(cells, "number")):
-            self.found.heading(text, place)
+            self.collector.heading(text, place)
         elif text == passage or (
             prose.is_long(text) and not (asked and text == question and prose.word_count(text) < 60)
         ):
             self.passage_row(text, place, cells)
         else:
-            self.found.skip(place, f"{excerpt(text)} has no options", self.cell(cells, "number"), text=text)
+            self.collector.skip(place, f"{excerpt(text)} has no options", self.cell(cells, "number"), text=text)
 
     def passage_row(self, text: str, place: str, cells: Sequence[str]) -> None:
-        id, last = self.cell(cells, "passage_id") or None, self.found.passages[-1] if self.found.passages else None
+        id, last = (
+            self.cell(cells, "passage_id") or None,
+            self.collector.passages[-1] if self.collector.passages else None,
+        )
         id = None if id == text else id
-        unbroken = self.skipped_before == len(self.found.summary.skipped)
+        unbroken = self.skipped_before == len(self.collector.summary.skipped)
         if last and last.text and not last.drafts and unbroken and id in (None, last.id):
             last.text += f"\n{text}"  # A paragraph a row.
         else:
             further = self.draft(place, cells).extra.items()
             extra = {name: value for name, value in further if text not in value and role_of(name) != "type"}
-            self.found.start(PassageDraft(markup.unwrapped(text), place, id, self.cell(cells, "level") or None, extra))
+            self.collector.start(
+                PassageDraft(markup.unwrapped(text), place, id, self.cell(cells, "level") or None, extra)
+            )
         if id:
-            self.passages[id] = self.found.passages[-1].text
-        self.repeated, self.skipped_before = False, len(self.found.summary.skipped)
+            self.passages[id] = self.collector.passages[-1].text
+        self.repeated, self.skipped_before = False, len(self.collector.summary.skipped)

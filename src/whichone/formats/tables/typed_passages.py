@@ -30,8 +30,8 @@ def _ends_as_prose(text: str) -> bool:
 class Joiner:
     """Such a passage stops short of the header's `width` on each line but its last, where the other cells follow."""
 
-    def __init__(self, separator: str, header: Typed, column: int, found: Collector) -> None:
-        self.separator, self.column, self.width, self.found = separator, column, len(header.cells), found
+    def __init__(self, separator: str, header: Typed, column: int, collector: Collector) -> None:
+        self.separator, self.column, self.width, self.collector = separator, column, len(header.cells), collector
         # Unless the header has a space after each separator, one with a space after it is the passage's punctuation.
         in_prose = "" if f"{separator} " in header.text else r"""(?!["”’']?(?: |$)|(?<=[0-9],)[0-9]{3}[ .])"""
         self.between_cells = re.compile(re.escape(separator) + in_prose)
@@ -58,7 +58,7 @@ class Joiner:
         may_be_name = prose.word_count(last) < 3 and not _ends_as_prose(last)
         if not self.column and not last[0].islower() and (may_be_heading or may_be_name):
             return None
-        self.found.note("passages over several lines", f"rows {held[0].number}-{row.number}")
+        self.collector.note("passages over several lines", f"rows {held[0].number}-{row.number}")
         return Typed(row.number, cells, "")
 
     def rows(self, rows: Iterable[Typed]) -> Iterator[Typed]:

@@ -96,7 +96,7 @@ def _ods_merges(source: Source) -> dict[str, list[Merge]]:
     return merges
 
 
-def _texts(source: Source, sheet: Any, merges: list[Merge], place: str, found: Collector) -> list[list[str]]:
+def _texts(source: Source, sheet: Any, merges: list[Merge], place: str, collector: Collector) -> list[list[str]]:
     """A sheet's cells as they are shown, with a cell merged downwards repeated in each of its rows."""
     values = sheet.to_python(skip_empty_area=False)
     typed = [(r, c) for r, row in enumerate(values) for c, value in enumerate(row) if not isinstance(value, str)]
@@ -106,14 +106,14 @@ def _texts(source: Source, sheet: Any, merges: list[Merge], place: str, found: C
         value, values[r][c] = values[r][c], shown(values[r][c], codes.get((r, c), ""))
         if isinstance(value, datetime.date) or (not formats_known and isinstance(value, float) and value % 1):
             reason = f"column {c + 1} is stored as a date or number, and reads as {values[r][c]}"
-            found.warn(f"{place}row {r + 1}", f"{reason}; if that is not what was typed, format the cell as text")
+            collector.warn(f"{place}row {r + 1}", f"{reason}; if that is not what was typed, format the cell as text")
     for (top, left), (bottom, _) in merges:
         for row in values[top + 1 : bottom + 1]:
             row[left : left + 1] = values[top][left : left + 1]
     return values  # type: ignore[no-any-return]
 
 
-def sheets(source: Source, found: Collector) -> dict[str, list[rows.Row]]:
+def sheets(source: Source, collector: Collector) -> dict[str, list[rows.Row]]:
     """The rows that hold anything, of each visible sheet."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -123,13 +123,13 @@ def sheets(source: Source, found: Collector) -> dict[str, list[rows.Row]]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
         ods = _ods_merges(source) if is_ods(source) else None
         for about in book.sheets_metadata:
-            place = found.at(f"sheet {about.name}, " if len(book.sheet_names) > 1 else "")
+            place = collector.at(f"sheet {about.name}, " if len(book.sheet_names) > 1 else "")
             if about.visible != SheetVisibleEnum.Visible:
-                found.skip(place.removesuffix(", "), "the sheet is hidden")
+                collector.skip(place.removesuffix(", "), "the sheet is hidden")
             elif about.typ == SheetTypeEnum.WorkSheet:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=ods is None)
                 cells = _texts(
-                    source, sheet, sheet.merged_cell_ranges if ods is None else ods[about.name], place, found
+                    source, sheet, sheet.merged_cell_ranges if ods is None else ods[about.name], place, collector
                 )
                 tables[about.name] = [(f"{place}row {n}", row) for n, row in enumerate(cells, 1) if any(row)]
     return {name: table for name, table in tables.items() if table}
@@ -150,9 +150,9 @@ def _listed_passages(table: list[rows.Row]) -> dict[str, str]:
     return {}
 
 
-def _read_sheet(table: list[rows.Row], source: Source, found: Collector, passages: dict[str, str]) -> None:
+def _read_sheet(table: list[rows.Row], source: Source, collector: Collector, passages: dict[str, str]) -> None:
     try:
-        rows.read(table, source.settings, found, passages)
+        rows.read(table, source.settings, collector, passages)
     except InputError:
         # An exam paper typed down the sheet, or just a passage whose questions are on the next sheet.
         lines = [Line("\t".join(filter(None, cells)), place, whole=True) for place, cells in table]
@@ -161,34 +161,34 @@ def _read_sheet(table: list[rows.Row], source: Source, found: Collector, passage
         )
         if source.settings.columns or not (is_passage or paper.has_questions(lines)):
             raise
-        paper.read_lines(lines, found)
+        paper.read_lines(lines, collector)
 
 
-def read(source: Source, found: Collector) -> None:
-    tables = sheets(source, found)
+def read(source: Source, collector: Collector) -> None:
+    tables = sheets(source, collector)
     listed = {name: _listed_passages(table) for name, table in tables.items()} if len(tables) > 1 else {}
     passages = {id: text for sheet in listed.values() for id, text in sheet.items()}
     errors = []
     for name, table in tables.items():
         if listed.get(name):
-            found.note("passages from", f"sheet {name}")
+            collector.note("passages from", f"sheet {name}")
             continue
         try:
             if (
-                found.passages
+                collector.passages
                 and _KEY_SHEET.fullmatch(name.strip())
                 and not header.find([c for _, c in table[:20]], {})
             ):
                 entries = key_lists.parse("\t".join(cells) for _, cells in table)
-                key_lists.apply(entries, list(found.drafts()), found, found.at(f"sheet {name}"))
-                found.note("keys from", f"sheet {name}")
+                key_lists.apply(entries, list(collector.drafts()), collector, collector.at(f"sheet {name}"))
+                collector.note("keys from", f"sheet {name}")
             else:
-                found.end_passage()
-                _read_sheet(table, source, found, passages)
+                collector.end_passage()
+                _read_sheet(table, source, collector, passages)
         except InputError as error:
             errors.append(error)
-            found.skip(found.at(f"sheet {name}"), error.cause)
-    if errors and not any(found.drafts()):
+            collector.skip(collector.at(f"sheet {name}"), error.cause)
+    if errors and not any(collector.drafts()):
         raise errors[0]
 
 

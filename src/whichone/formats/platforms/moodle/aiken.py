@@ -62,21 +62,21 @@ def matches(source: Source) -> bool:
     return 0 < questions < 2 * answers and not re.search(r"^[ \t]*(?:Q\w* ?)?\d+[.):]", source.head, re.M)
 
 
-def read(source: Source, found: Collector) -> None:
+def read(source: Source, collector: Collector) -> None:
     blocks, is_whole = _blocks(source.text) or ([], False)
     if not is_whole:
-        paper.read_lines(of_text(source.text, source.name), found, needs_answers=True)
+        paper.read_lines(of_text(source.text, source.name), collector, needs_answers=True)
         return
-    found.key_style = "letter"
+    collector.key_style = "letter"
     for number, line, options, key in blocks:
         passage, stem = _parted(line)
-        draft = QuestionDraft(stem, options, found.at(f"line {number}"), None if key == _NO_KEY else key)
+        draft = QuestionDraft(stem, options, collector.at(f"line {number}"), None if key == _NO_KEY else key)
         draft.options = list(map(_with_breaks, options))
-        found.resume(passage, draft.source)
+        collector.resume(passage, draft.source)
         if _OURS.fullmatch(line):
-            found.add(draft)
+            collector.add(draft)
         else:
-            found.add_typed(draft)
+            collector.add_typed(draft)
 
 
 def _with_breaks(line: str) -> str:

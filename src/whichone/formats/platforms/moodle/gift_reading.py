@@ -34,9 +34,9 @@ def matches(source: Source) -> bool:
     return bool(_SIGNS.search(source.head))
 
 
-def read(source: Source, found: Collector) -> None:
+def read(source: Source, collector: Collector) -> None:
     text = exact_text(source)
-    collect(parse(text, source.name).items, found, GIFT, text)
+    collect(parse(text, source.name).items, collector, GIFT, text)
 
 
 def parse(text: str, name: str) -> Document:

@@ -35,9 +35,9 @@ def matches(source: Source) -> bool:
     return xml_tree.root_name(source) == "quiz" and any(sign in source.head for sign in signs)
 
 
-def read(source: Source, found: Collector) -> None:
+def read(source: Source, collector: Collector) -> None:
     text = exact_text(source)
-    collect(parse(text, source.name).items, found, MOODLE, text)
+    collect(parse(text, source.name).items, collector, MOODLE, text)
 
 
 def parse(text: str, name: str) -> Document:

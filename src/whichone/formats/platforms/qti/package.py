@@ -44,8 +44,8 @@ def _resolve(base: str, reference: str) -> str:
 
 
 class _Package:
-    def __init__(self, found: Collector, open_file: Callable[[str], Source | None]) -> None:
-        self.found = found
+    def __init__(self, collector: Collector, open_file: Callable[[str], Source | None]) -> None:
+        self.collector = collector
         self.open_file = open_file
         self.items: list[Item] = []
         self.trees: dict[str, xml_tree.Tree | None] = {}  # None for a file that is broken.
@@ -56,7 +56,7 @@ class _Package:
         """Tests and quizzes come first, since they give the order of the items that they refer to."""
         self.trees = {name: self._parse(source, len(sources) > 1) for name, source in sources.items()}
         trees = {name: tree for name, tree in self.trees.items() if tree}
-        quizzes = Quizzes([tree for tree in trees.values() if tree.root.tag == "questestinterop"], self.found)
+        quizzes = Quizzes([tree for tree in trees.values() if tree.root.tag == "questestinterop"], self.collector)
         for name, tree in sorted(trees.items(), key=lambda entry: _rank(entry[1].root)):
             if version2.name_of(tree.root) == "assessmentitem":
                 self._item(name, tree)
@@ -67,7 +67,7 @@ class _Package:
             else:
                 self._add(self._canvas_description(name, tree) + quizzes.read(tree))
             self._add([Item(Kind.BOUNDARY, tree.name)])
-        collect(self.items, self.found, QTI)
+        collect(self.items, self.collector, QTI)
 
     def _parse(self, source: Source, may_skip: bool = True) -> xml_tree.Tree | None:
         try:
@@ -75,7 +75,7 @@ class _Package:
         except InputError as error:
             if not may_skip:
                 raise
-            self.found.skip(error.place or source.name, error.cause)
+            self.collector.skip(error.place or source.name, error.cause)
             return None
 
     def _add(self, items: Iterable[Item]) -> None:
@@ -95,9 +95,9 @@ class _Package:
             return []
         text = Text.parse(about.root.findtext("description", ""))
         if prose.is_long(text.plain):
-            return introduction(text, about.name, self.found)
+            return introduction(text, about.name, self.collector)
         if text.plain:
-            self.found.leave_out(about.name, text.plain)
+            self.collector.leave_out(about.name, text.plain)
         return []
 
     def _fetch(self, base: str, place: str, depth: int, element: Element) -> str | None:
@@ -109,7 +109,7 @@ class _Package:
         name = _resolve(base, reference)
         source = self.open_file(name) if depth < _DEEPEST_INCLUSION else None
         if source is None:
-            self.found.warn(place, f"its passage is in another file, {excerpt(reference)}, which was not found")
+            self.collector.warn(place, f"its passage is in another file, {excerpt(reference)}, which was not found")
             return None
         if element.get("parse") == "text" or (name.lower().endswith(".txt") and not markup.has_html(source.text)):
             return markup.from_text(source.text.strip())
@@ -123,14 +123,14 @@ class _Package:
             self.done.add(name)
             place = tree.place(tree.root)
             fetch = partial(self._fetch, name, place, 0)
-            self._add(version2.read_item(tree.root, place, self.found, fetch, has_passage=self.has_passage))
+            self._add(version2.read_item(tree.root, place, self.collector, fetch, has_passage=self.has_passage))
 
     def _test(self, name: str, tree: xml_tree.Tree, parent: Element) -> None:
         for child in parent:
             kind, place = version2.name_of(child), tree.place(child)
             if kind == "rubricblock" and "candidate" in child.get("view", "candidate"):
                 html = version2.html_of(child, partial(self._fetch, name, place, 0))
-                self._add(introduction(Text.parse(html), place, self.found))
+                self._add(introduction(Text.parse(html), place, self.collector))
             elif kind == "assessmentitemref":
                 target = _resolve(name, child.get("href", ""))
                 if not (source := self.open_file(target)):
@@ -152,7 +152,7 @@ def is_unzipped_package(names: Sequence[str]) -> bool:
     return any(name.rpartition("/")[2] == "imsmanifest.xml" and name.count("/") < 2 for name in names)
 
 
-def read_package(names: list[str], open_file: Callable[[str], Source | None], found: Collector) -> None:
+def read_package(names: list[str], open_file: Callable[[str], Source | None], collector: Collector) -> None:
     """Read the files of a package, zipped or not."""
     manifest = next((name for name in names if posixpath.basename(name) == "imsmanifest.xml"), "")
     listed: list[str] = []
@@ -168,12 +168,12 @@ def read_package(names: list[str], open_file: Callable[[str], Source | None], fo
     # A Canvas course holds each quiz twice; the copy in its own dialect is the complete one.
     twice = {posixpath.basename(name).removesuffix(".xml.qti") for name in sources if name.endswith(".xml.qti")}
     once = {name: each for name, each in sources.items() if posixpath.basename(posixpath.dirname(name)) not in twice}
-    _Package(found, open_file).read(once)
+    _Package(collector, open_file).read(once)
 
 
-def read(source: Source, found: Collector) -> None:
+def read(source: Source, collector: Collector) -> None:
     if not source.data.startswith(b"PK"):
-        _Package(found, source.beside).read({source.path.name: source})
+        _Package(collector, source.beside).read({source.path.name: source})
         return
     archive = containers.open_zip(source.name, source.data)
     names = set(archive.namelist())
@@ -185,4 +185,4 @@ def read(source: Source, found: Collector) -> None:
             else None
         )
 
-    read_package(archive.namelist(), open_file, found)
+    read_package(archive.namelist(), open_file, collector)

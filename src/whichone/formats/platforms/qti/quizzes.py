@@ -24,24 +24,24 @@ _ABOUT_THE_QUIZ = re.compile(
 _FEWEST_WORDS = 4
 
 
-def introduction(text: Text, place: str, found: Collector) -> list[Item]:
+def introduction(text: Text, place: str, collector: Collector) -> list[Item]:
     """The text above a quiz or a section. It is a passage unless it speaks of the quiz itself."""
     words = prose.word_count(text.plain)
     mentions = len(_ABOUT_THE_QUIZ.findall(text.plain))
     if words >= _FEWEST_WORDS and words > mentions * 2 * prose.PASSAGE_WORDS:
         return [Item(Kind.DESCRIPTION, place, Content(text))]
     if text.plain:
-        found.leave_out(place, text.plain)
+        collector.leave_out(place, text.plain)
     if text.has_media:
-        found.warn(place, "a picture or recording is not read")
+        collector.warn(place, "a picture or recording is not read")
     return []
 
 
 class Quizzes:
     """Reads the trees of one package. An item that a quiz draws from a bank is read once, where the quiz has it."""
 
-    def __init__(self, trees: Sequence[xml_tree.Tree], found: Collector) -> None:
-        self.found = found
+    def __init__(self, trees: Sequence[xml_tree.Tree], collector: Collector) -> None:
+        self.collector = collector
         self.items_by_id: dict[str, tuple[xml_tree.Tree, Element]] = {}
         self.banks: dict[str, tuple[xml_tree.Tree, Element]] = {}
         for tree in trees:
@@ -64,11 +64,11 @@ class Quizzes:
             elif child.tag == "item":
                 yield from self._place(tree, child, link)
             elif child.tag in ("presentation_material", "rubric") and child.get("view", "all").lower() in _FOR_STUDENTS:
-                yield from introduction(version1.text_of(child), place, self.found)
+                yield from introduction(version1.text_of(child), place, self.collector)
             elif child.tag == "assess_procextension":  # Among Brightspace's settings.
                 shown = Element(child.tag)
                 shown.extend(child.findall("intro_message"))
-                yield from introduction(version1.text_of(shown), place, self.found)
+                yield from introduction(version1.text_of(shown), place, self.collector)
             elif child.tag in ("itemref", "bankentry_item"):
                 target = self.items_by_id.get(child.get("item_ref") or child.get("linkrefid") or "?")
                 yield from self._place(*target, link) if target else [_missing("a question", place)]
@@ -93,7 +93,7 @@ class Quizzes:
 
     def _item(self, tree: xml_tree.Tree, element: Element) -> Item:
         if element not in self.read_items:
-            self.read_items[element] = version1.read_item(element, tree.place(element), self.found)
+            self.read_items[element] = version1.read_item(element, tree.place(element), self.collector)
         return self.read_items[element]
 
     def _place(self, tree: xml_tree.Tree, element: Element, stimulus: str) -> Iterator[Item]:
@@ -116,7 +116,7 @@ class Quizzes:
             if stimulus and stimulus.kind is Kind.DESCRIPTION:
                 item.stimulus, stimulus.is_stimulus = stimulus, True
             elif item.kind is Kind.CHOICE:
-                self.found.warn(item.place, f"its passage, the stimulus {parent}, is not in the export")
+                self.collector.warn(item.place, f"its passage, the stimulus {parent}, is not in the export")
 
 
 def _missing(what: str, place: str) -> Item:

@@ -115,13 +115,13 @@ def _has_one_answer(item: Element, response: Element) -> bool:
     return response.get("rcardinality", "Single").lower() == "single" or "true" in map(str.strip, flags)
 
 
-def read_item(element: Element, place: str, found: Collector) -> Item:
-    item = _item(element, place, found)
+def read_item(element: Element, place: str, collector: Collector) -> Item:
+    item = _item(element, place, collector)
     item.id = identifier(element)
     return item
 
 
-def _item(element: Element, place: str, found: Collector) -> Item:
+def _item(element: Element, place: str, collector: Collector) -> Item:
     shown = element.find("presentation")
     shown = Element("presentation") if shown is None else shown
     fields = metadata(element)
@@ -142,7 +142,7 @@ def _item(element: Element, place: str, found: Collector) -> Item:
     if len(content.marked) != 1 and not _has_one_answer(element, responses[0]):
         return items.other(stated or "multiple response", place, content)
     if doubt:
-        found.warn(place, doubt)
+        collector.warn(place, doubt)
     item = items.choice(place, content)
     is_shuffled = any(choice.get("shuffle", "").lower() == "yes" for choice in shown.iter("render_choice"))
     item.features += ["feedback for right and wrong answers"] * bool(feedback) + [SHUFFLING] * is_shuffled

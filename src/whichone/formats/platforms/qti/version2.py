@@ -107,7 +107,7 @@ def _passage_and_stem(around: str, prompt: str, *, has_passage: bool) -> tuple[s
     return passage, stem
 
 
-def read_item(element: Element, place: str, found: Collector, fetch: Fetch, *, has_passage: bool) -> Iterator[Item]:
+def read_item(element: Element, place: str, collector: Collector, fetch: Fetch, *, has_passage: bool) -> Iterator[Item]:
     """An item for each interaction. `has_passage` says that the item's section has one."""
     body = next(iter(named(element, "itembody")), Element("itembody"))
     stimuli = filter(None, map(fetch, named(element, "assessmentstimulusref")))
@@ -118,7 +118,7 @@ def read_item(element: Element, place: str, found: Collector, fetch: Fetch, *, h
     if not interactions:
         yield Item(Kind.DESCRIPTION, place, Content(around, name=name))
     elif shared.has_media or around.has_media:
-        found.warn(place, "a picture or recording is not read")
+        collector.warn(place, "a picture or recording is not read")
     for position, interaction in enumerate(interactions, 1):
         prompt = Text.parse("<br>".join(html_of(each, fetch) for each in named(interaction, "prompt")))
         content = Content(prompt if prompt.plain else around, name=name)
@@ -132,7 +132,7 @@ def read_item(element: Element, place: str, found: Collector, fetch: Fetch, *, h
             yield items.other("multiple response", place, content)
             continue
         if doubt:
-            found.warn(place, doubt)
+            collector.warn(place, doubt)
         passage, stem = _passage_and_stem(around.plain, prompt.plain, has_passage=has_passage or bool(shared.plain))
         text = prompt if stem == prompt.plain else Text.showing(stem, around.emphasised())
         item = items.choice(place, replace(content, text=text))
