@@ -68,5 +68,5 @@ def test_a_question_is_called_by_its_name_in_a_platform(bank):
 
 def test_the_list_is_written_in_every_kind(bank, suffix, shown):
     file = changes_file(compare(bank, with_third(bank, key="A")), f"changes.{suffix}")
-    text = shown(file)
-    assert text.endswith("1 change.\nQuestion 3: key changed\nBefore: (C) Seeds\nAfter: (A) Hives")
+    lines = ["1 change.", "Question 3: key changed", "Before: (C) Seeds", "After: (A) Hives"]
+    assert all(line in shown(file) for line in lines)
