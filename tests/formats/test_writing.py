@@ -96,8 +96,8 @@ def test_a_version_1_bank_still_opens(banks):
 
 
 def test_a_newer_bank_is_refused(load):
-    with pytest.raises(InputError, match=r"version 2.*Upgrade"):
-        load("bank.jsonl", '{"format_version": 2, "anything": []}')
+    with pytest.raises(InputError, match=r"version 3.*Upgrade"):
+        load("bank.jsonl", '{"format_version": 3, "anything": []}')
 
 
 def test_a_record_is_one_line_for_any_tool():

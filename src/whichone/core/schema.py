@@ -9,6 +9,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from whichone.core.layout import NO_LAYOUT, Layout
+
 LETTERS = tuple(string.ascii_uppercase)
 MOST_OPTIONS = 8  # What a reader answers. A bank may hold more.
 _NO_LISTS = (str, bytes, Mapping, set)
@@ -59,6 +61,11 @@ class Question:
 
     `id` is the file's own id, if it gives one. `stable_id` is never empty: it is `id`, or else a digest of the text and
     the options, whatever their order. It outlasts `dataclasses.replace`, and is unique in a bank that was read.
+
+    `gap` is the number of the passage's gap that a cloze question fills. Its `text` is then the gap's own sentence,
+    which the paper does not print again. `notices` says what reading the paper was unsure of, and `layout` how the
+    question was printed. `row` is the place, from 0, of its row or item in the table, DataFrame or list that was read.
+    An explanation is the further field "explanation".
     """
 
     text: str
@@ -72,6 +79,10 @@ class Question:
     key_as_written: str | None = field(default=None, kw_only=True)
     extra: Mapping[str, Any] = field(default_factory=dict, kw_only=True, hash=False)
     original: Original | None = field(default=None, compare=False, repr=False, kw_only=True)
+    gap: str | None = field(default=None, compare=False, repr=False, kw_only=True)
+    notices: tuple[str, ...] = field(default=(), compare=False, repr=False, kw_only=True)
+    layout: Layout = field(default=NO_LAYOUT, compare=False, repr=False, kw_only=True)
+    row: int | None = field(default=None, compare=False, repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
@@ -117,6 +128,7 @@ class Passage:
     level: str | None = field(default=None, kw_only=True)
     extra: Mapping[str, Any] = field(default_factory=dict, kw_only=True, hash=False)
     original: Original | None = field(default=None, compare=False, repr=False, kw_only=True)
+    layout: Layout = field(default=NO_LAYOUT, compare=False, repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):

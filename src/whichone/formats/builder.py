@@ -23,10 +23,19 @@ def build(collector: Collector, key_style: str | None) -> list[Passage]:
             collector.summary.warnings.append(passage.ended_by)
         if passage.drafts or passage.kept_if_empty:
             questions = [_question(draft, *keys.of(draft)) for draft in passage.drafts]
+            for draft in passage.drafts:
+                for notice in draft.notices:
+                    collector.warn(draft.source, notice)
             extra = _renamed(passage.extra, bank.PASSAGE_FIELDS)
             passages.append(
                 Passage(
-                    passage.text, questions, id=passage.id, level=passage.level, extra=extra, original=passage.original
+                    passage.text,
+                    questions,
+                    id=passage.id,
+                    level=passage.level,
+                    extra=extra,
+                    original=passage.original,
+                    layout=passage.layout,
                 )
             )
         elif passage.text.strip() and not (passage.id and passage.text in claimed):
@@ -54,6 +63,10 @@ def _question(draft: QuestionDraft, key: str | None, unusable_key: str | None) -
         key_as_written=unusable_key,
         extra=_renamed(draft.extra, bank.QUESTION_FIELDS),
         original=draft.original,
+        gap=draft.gap,
+        notices=tuple(draft.notices),
+        layout=draft.layout,
+        row=draft.row,
     )
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from whichone.core.layout import NO_LAYOUT, Layout
 from whichone.core.schema import LETTERS, Original
 from whichone.formats.common import prose
 from whichone.formats.summary import Notice, Summary, counted, excerpt
@@ -36,6 +37,10 @@ class QuestionDraft:
     extra: dict[str, Any] = field(default_factory=dict)
     original: Original | None = None
     headings: Sequence[Notice] = ()  # The headings and instructions just above it.
+    gap: str | None = None
+    notices: Sequence[str] = ()
+    layout: Layout = NO_LAYOUT
+    row: int | None = None  # `Collector.add` fills it in from `Collector.row`.
 
     def tidy(self) -> QuestionDraft:
         """Take the number off the question and the letters off the options, and drop unused last options."""
@@ -73,6 +78,7 @@ class PassageDraft:
     name: str = ""  # What questions may call it, such as "Text B".
     headings: Sequence[Notice] = ()  # The headings and instructions just above it.
     parts: list[PassageDraft] = field(default_factory=list)  # The texts that it is made of, if there are several.
+    layout: Layout = NO_LAYOUT
 
 
 class Collector:
@@ -89,6 +95,7 @@ class Collector:
         self.without_text: list[QuestionDraft] = []
         self.awaiting_keys: list[QuestionDraft] = []  # The questions since the last list of keys.
         self.headings: list[Notice] = []  # Those since the last passage or question.
+        self.row: int | None = None  # The row or item that is being read, for the questions added next.
 
     def at(self, where: str) -> str:
         return f"{self.name}, {where}"
@@ -118,6 +125,8 @@ class Collector:
             self.start(PassageDraft("", draft.source))
         if self.headings:
             draft.headings, self.headings = self.headings, []
+        if draft.row is None:
+            draft.row = self.row
         self.passages[-1].drafts.append(draft)
         self.awaiting_keys.append(draft)
 

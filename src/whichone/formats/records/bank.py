@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any, BinaryIO
 
+from whichone.core.layout import Layout
 from whichone.core.schema import InputError, Passage, Question, has_default_id
 from whichone.formats.common.names import role_of
 from whichone.formats.drafts import Collector, PassageDraft, QuestionDraft
 from whichone.formats.omissions import Omissions
 from whichone.formats.streams import write_lines
 
-VERSION = 1
+VERSION = 2
 PASSAGE_FIELDS = ("format_version", "id", "level", "passage", "questions")
 QUESTION_FIELDS = (
     "id",
@@ -94,14 +96,24 @@ def _question_record(question: Question) -> dict[str, Any]:
         record |= question_names(question)
     if question.emphasised:
         record["emphasised"] = question.emphasised
+    if question.gap is not None:
+        record["cloze_gap"] = question.gap
+    if question.notices:
+        record["reading_notices"] = question.notices
+    if question.layout:
+        record["printed_layout"] = question.layout.to_json(question.text, question.options)
     return record
 
 
 def bank_lines(bank: Iterable[Passage]) -> Iterator[str]:
-    """A bank as JSON Lines, without the line ends."""
+    """A bank as JSON Lines, without the line ends. A line has the lowest version that holds it."""
     for passage in bank:
         record = {"passage": passage.text, "questions": list(map(_question_record, passage.questions))}
-        yield json_line(record | passage_details(passage) | {"format_version": VERSION})
+        record |= passage_details(passage)
+        if passage.layout:
+            record["printed_layout"] = passage.layout.to_json(passage.text)
+        is_new = passage.layout or any(each.layout or each.notices or each.gap for each in passage.questions)
+        yield json_line(record | {"format_version": VERSION if is_new else 1})
 
 
 def write(bank: Iterable[Passage], stream: BinaryIO, omissions: Omissions) -> None:
@@ -145,15 +157,30 @@ def check_version(record: Any, place: str) -> None:
         raise InputError(cause, "Upgrade whichone.", place)
 
 
+def _restore_version_2(draft: PassageDraft | QuestionDraft) -> None:
+    """Take up the fields that version 2 added. In version 1, or in another shape, they are further fields."""
+    extra, options = draft.extra, draft.options if isinstance(draft, QuestionDraft) else ()
+    if "printed_layout" in extra:
+        with suppress(ValueError):
+            draft.layout = Layout.from_json(extra["printed_layout"], draft.text, options)
+            del extra["printed_layout"]
+    if isinstance(draft, QuestionDraft):
+        if isinstance(extra.get("cloze_gap"), str):
+            draft.gap = extra.pop("cloze_gap")
+        if isinstance(notices := extra.get("reading_notices"), list) and all(isinstance(each, str) for each in notices):
+            draft.notices = extra.pop("reading_notices")
+
+
 def read_record(record: dict[str, Any], place: str, collector: Collector) -> None:
     collector.note("format", "whichone bank")
     collector.likely_key_style = "letter"
-    collector.start(restore_passage(PassageDraft(record["passage"], place), record))
+    passage = restore_passage(PassageDraft(record["passage"], place), record)
+    collector.start(passage)
     for number, question in enumerate(record["questions"], 1):
         source = question.get("source")
         source = source if source and isinstance(source, str) else f"{place}, question {number}"
-        collector.add(
-            restore_question(
-                QuestionDraft(question["question"], question["options"], source, question.get("key")), question
-            )
-        )
+        draft = QuestionDraft(question["question"], question["options"], source, question.get("key"))
+        collector.add(restore_question(draft, question))
+    if record.get("format_version") != 1:
+        for each in (passage, *passage.drafts):
+            _restore_version_2(each)

@@ -1,0 +1,60 @@
+"""Cloze passages, whose questions are numbered gaps."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping
+
+from whichone.core.layout import Span
+from whichone.core.text import sentence_spans
+
+BLANK = "_____"
+_LINE = r"(?:[_＿]{1,60}|[.…]{3,60}|…{1,2}|-{3,60})"
+# From the surest way of writing a gap to the least sure: "(5) ____", "__5__", "____ (5)", "(5)", and a bare "5".
+_GAPS = tuple(
+    re.compile(pattern)
+    for pattern in (
+        rf"(?:{_LINE} {{0,3}})?[(（\[] ?(\d{{1,3}}) ?[)）\]] {{0,3}}{_LINE}",
+        rf"{_LINE} {{0,3}}(\d{{1,3}})[.．]? {{0,3}}{_LINE}|(?<![\w.,])(\d{{1,3}})[.)．]? {{0,3}}{_LINE}",
+        rf"{_LINE} {{0,3}}[(（\[]?(\d{{1,3}})(?!\d)[)）\]]?",
+        r"[(（\[] ?(\d{1,3}) ?[)）\]]",
+        r"(?<=\s\s)(\d{1,3})(?=\s\s|\s?[.,;?!])|(?<=\s)(\d{1,3})(?=\s\s)",
+        r"(?<![^\s\"“])(\d{1,3})(?![^\s.,;:?!\"”’]|[.,:]\d)",
+    )
+)
+
+
+def find_gaps(passage: str, numbers: Collection[str]) -> dict[str, Span]:
+    """The gap of each of these question numbers that the passage has one for."""
+    gaps: dict[str, Span] = {}
+    for pattern in _GAPS:
+        reached = 0
+        for match in pattern.finditer(passage) if len(gaps) < len(numbers) else ():
+            number = str(int(match[match.lastindex or 1]))
+            above, below = gaps.get(str(int(number) - 1)), gaps.get(str(int(number) + 1))
+            in_order = (above.end if above else 0) <= match.start() < (below.start if below else len(passage))
+            if number in numbers and number not in gaps and (in_order or pattern is _GAPS[0]):
+                gaps[number] = Span(max(match.start(), reached), match.end(), "gap", number)
+                reached = match.end()
+    return gaps
+
+
+def gap_sentences(passage: str, gaps: Mapping[str, Span]) -> dict[str, str]:
+    """What is asked for each gap: its own sentence, with a blank for it and "(6) ..." for any other gap there."""
+    ordered = sorted(gaps.values(), key=lambda gap: gap.start)
+    masked = list(passage)
+    for gap in ordered:  # The dots of a gap end no sentence.
+        masked[gap.start : gap.end] = "x" * (gap.end - gap.start)
+    asked, done = {}, 0
+    for start, end in sentence_spans("".join(masked)):
+        first = done
+        while done < len(ordered) and ordered[done].start < end:
+            done += 1
+        for own in ordered[first:done]:
+            pieces, reached = [], start
+            for gap in ordered[first:done]:
+                pieces += [passage[reached : gap.start], f" {BLANK} " if gap is own else f" ({gap.label}) ... "]
+                reached = gap.end
+            sentence = " ".join("".join([*pieces, passage[reached:end]]).split())
+            asked[own.label] = re.sub(r"(?<=_) (?=[.,;:?!](?!\.))", "", sentence)
+    return asked
