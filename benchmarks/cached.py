@@ -2,7 +2,7 @@
 
 import functools
 
-from whichone.backends.encoder import Pass
+from whichone.backends.passes import Pass
 from whichone.readers.cascade import Cascade
 from whichone.readers.ensemble import Ensemble
 from whichone.readers.single_pass import SinglePassScorer

@@ -15,7 +15,7 @@ from passes import FOLDER, default_with, show_progress
 import whichone
 from whichone.core import banks, metrics
 from whichone.core.schema import LETTERS, MOST_OPTIONS
-from whichone.readers import model_folder, single_pass
+from whichone.readers import model_folder, signature
 
 
 def without_none(bank):
@@ -55,7 +55,7 @@ def main():
     if arguments.write:
         saved, quick = model_folder.read(FOLDER), reader._scorer.quick.scorer
         header = saved.header.model_copy(update={"temperature": round(temperature_of(cosmos), 2)})
-        weights = {"probe": single_pass.probe(quick.layout, quick.encoder.encoder)}
+        weights = {"probe": signature.probe(quick.layout, quick.encoder.encoder)}
         model_folder.write(replace(saved, header=header, weights=weights), (FOLDER / model_folder.CARD).read_text(), {})
 
 

@@ -8,13 +8,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from whichone.backends.encoder import Pass, reviewed
 from whichone.backends.hardware import Hardware
+from whichone.backends.passes import Pass, reviewed
 from whichone.core.files import atomic, cache_dir
-from whichone.networks.configs import FirstStepConfig
-from whichone.readers import frozen_models, model_folder, table
+from whichone.readers import flan, model_folder, table
+from whichone.readers.flan import FlanConfig
+from whichone.readers.load_context import LoadContext
 from whichone.readers.reader import Reader
-from whichone.readers.workshop import Workshop
 
 FOLDER = table.SHIPPED / table.DEFAULT_MODEL
 ONCE = {"reread_below": 0.01}  # No question is less sure than this.
@@ -73,17 +73,17 @@ def _kept(prompt, file):
         return Pass(np.empty(0), looked, *reviewed([prompt], [replies[None]], lambda tails: [replies[tails[0]]]))
 
 
-class Keeping(Workshop):
-    def frozen(self, *arguments, **named):
-        return KeptPasses(super().frozen(*arguments, **named))
+class Keeping(LoadContext):
+    def frozen_encoder(self, *arguments, **named):
+        return KeptPasses(super().frozen_encoder(*arguments, **named))
 
 
 def default_with(temperature=None, keep=True, **settings):
     """The default model with some settings changed and, with `keep`, its passes kept."""
     saved = model_folder.read(FOLDER)
-    config = FirstStepConfig(**saved.header.settings | settings)
-    scorer = frozen_models.first_step(saved, config, (Keeping if keep else Workshop)(Hardware()))
-    scorer.unchecked = None  # A kept pass has no states to check.
+    config = FlanConfig(**saved.header.settings | settings)
+    scorer = flan.load(saved, config, (Keeping if keep else LoadContext)(Hardware())).scorer
+    scorer.signature.checked = True  # A kept pass has no states to check.
     return Reader(table.DEFAULT_MODEL, scorer, temperature or saved.header.temperature)
 
 

@@ -46,7 +46,7 @@ def light(root, tmp_path_factory):
 
 @pytest.fixture
 def model(t5, tmp_path):
-    return tiny.first_step(tmp_path / "model", t5)
+    return tiny.flan(tmp_path / "model", t5)
 
 
 def test_the_two_distributions_differ_only_in_the_heavy_packages(root):

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from whichone.backends.hardware import Backend
+from whichone.backends.backend import Backend
 from whichone.backends.torch.batches import CPU_TOKENS, LEAST_FILL, in_batches
 
 

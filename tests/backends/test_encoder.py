@@ -10,8 +10,9 @@ from numpy.testing import assert_allclose
 from transformers import AutoModel, T5EncoderModel, T5ForConditionalGeneration
 
 from whichone import InputError
+from whichone.backends.backend import Backend
 from whichone.backends.encoder import FrozenEncoder
-from whichone.backends.hardware import Backend, Hardware
+from whichone.backends.hardware import Hardware
 from whichone.backends.hub import locate
 from whichone.backends.onnx import graph, graph_cache
 from whichone.networks.inputs import Prompt, Shortcuts

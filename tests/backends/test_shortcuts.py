@@ -10,8 +10,8 @@ from numpy.testing import assert_allclose
 from transformers import T5EncoderModel, T5ForConditionalGeneration
 
 from whichone import Passage, Question
+from whichone.backends.backend import Backend
 from whichone.backends.encoder import FrozenEncoder
-from whichone.backends.hardware import Backend
 from whichone.backends.hub import locate
 from whichone.backends.onnx import passages
 from whichone.backends.onnx.runner import OnnxRunner
@@ -163,7 +163,7 @@ def test_a_review_s_tails_see_the_passage_as_their_own_prompt_left_it(t5, runtim
             assert_allclose(logits, wanted, atol=1e-3)
 
 
-def test_jobs_that_overlap_share_the_lanes_so_that_memory_stays_bounded(t5, monkeypatch):
+def test_jobs_that_overlap_share_one_limit_so_that_memory_stays_bounded(t5, monkeypatch):
     running, most, read = [], [], OnnxRunner.read_question
 
     def slowly(self, *arguments):

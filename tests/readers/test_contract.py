@@ -24,7 +24,7 @@ def reader(request, trained, t5, tmp_path_factory):
     if name == "chat":
         name = f"prompted:{tiny.chat(tmp_path_factory.mktemp('chat'))}"
     if name == "first-step":
-        name = tiny.first_step(tmp_path_factory.mktemp("first-step"), t5)
+        name = tiny.flan(tmp_path_factory.mktemp("first-step"), t5)
     if name == "ensemble":
         name = f"{trained('dcmn-frozen')}+{trained('haf')}+prompted:{t5}+sliding-window"
     model = trained(name) if name in TRAINABLE else f"prompted:{t5}" if name == "prompted" else name

@@ -10,15 +10,15 @@ import tiny
 import whichone
 from whichone import InputError
 from whichone.backends import hub
-from whichone.networks.configs import FirstStepConfig
 from whichone.readers import loading, model_folder, table
+from whichone.readers.flan import FlanConfig
 
 
 @pytest.fixture
 def shipped(t5, trained, tmp_path, monkeypatch):
     """Tiny models in the places of the shipped ones. Only the default's encoder has a width of 24."""
     wide = tiny.t5(tmp_path / "wide", width=24)
-    tiny.first_step(tmp_path / table.DEFAULT_MODEL, wide)
+    tiny.flan(tmp_path / table.DEFAULT_MODEL, wide)
     (tmp_path / table.FAST_MODEL).symlink_to(trained("dcmn-frozen"))
     monkeypatch.setattr(loading, "SHIPPED", tmp_path)
     return wide
@@ -26,7 +26,7 @@ def shipped(t5, trained, tmp_path, monkeypatch):
 
 def test_the_default_is_fitted_to_the_pinned_encoder():
     saved = model_folder.read(table.SHIPPED / table.DEFAULT_MODEL)
-    assert saved.settings(FirstStepConfig).encoder in hub.PINS
+    assert saved.settings(FlanConfig).encoder in hub.PINS
     assert saved.weights["probe"].shape == (1024,)
     assert table.shipped()[0] == table.DEFAULT_MODEL == "flan-large"
 

@@ -68,17 +68,17 @@ def t5(folder, seed=0, feed_forward="gated-gelu", width=16):
     return _save_network(T5ForConditionalGeneration(config), folder, seed)
 
 
-def first_step(folder, t5):
+def flan(folder, t5):
     """A model of the default's kind, on a tiny T5."""
+    from whichone.backends.backend import Backend
     from whichone.backends.encoder import FrozenEncoder
-    from whichone.backends.hardware import Backend
     from whichone.backends.hub import locate
     from whichone.networks.inputs import Shortcuts
-    from whichone.readers import model_folder, prompts, single_pass
+    from whichone.readers import flan, model_folder, prompts, signature
 
     model = locate(str(t5))
     encoder = FrozenEncoder(model, Backend("onnx", "cpu", "fp32", 1), (), Shortcuts(2, 2))
-    weights = {"probe": single_pass.probe(prompts.SinglePass(model, wording=prompts.BRIEF), encoder)}
+    weights = {"probe": signature.probe(prompts.SinglePass(model, wording=flan.WORDING), encoder)}
     settings = {"encoder": str(t5), "shared_layers": 2, "skipped_layers": 2, "reread_below": 0.8, "run_off": True}
     settings |= {"careful_shared_layers": 1, "careful_skipped_layers": 1}
     model_folder.write(

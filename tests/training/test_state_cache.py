@@ -6,8 +6,8 @@ import pytest
 import tiny
 
 from whichone import InputError
+from whichone.backends.backend import Backend
 from whichone.backends.encoder import FrozenEncoder
-from whichone.backends.hardware import Backend
 from whichone.backends.hub import locate
 from whichone.readers.prompts import SinglePass
 from whichone.training.state_cache import StateCache

@@ -100,6 +100,7 @@ def _resume(name: str, revision: str, pin: Pin, blob: Path) -> Path:
         raise InputError(f"needs {size(pin.size - have)} of disk, and {size(free)} is free", remedy, name)
     log.info("Downloading %s (%s) from the model hub. This happens once, and resumes if cut.", name, size(pin.size))
     progress = Progress("Downloading", pin.size // MEGABYTE, have // MEGABYTE, unit="MB")
+    progress.advance(0)  # So that the size is shown before the first byte comes.
 
     with part.open("ab") as file:
 

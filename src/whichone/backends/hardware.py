@@ -12,27 +12,13 @@ from pathlib import Path
 
 import psutil
 
+from whichone.backends.backend import Backend
 from whichone.core.extras import has_torch, require_torch
 from whichone.core.schema import InputError
 from whichone.networks.pretrained import Pretrained
 
 RUNTIMES = ("auto", "onnx", "torch")
-NAMES = {"onnx": "ONNX Runtime", "torch": "PyTorch", "numpy": "NumPy"}
 PRECISIONS = ("auto", "fp32", "bf16", "int8")  # No fp16: T5 overflows in it.
-
-
-@dataclass(frozen=True)
-class Backend:
-    """What a model runs on. Nothing in it is "auto"."""
-
-    runtime: str
-    device: str
-    precision: str
-    threads: int
-
-    def __str__(self) -> str:
-        where = f"{self.threads} thread{'s' * (self.threads > 1)}" if self.device == "cpu" else self.device
-        return f"{NAMES[self.runtime]}, {self.precision}, {where}"
 
 
 @dataclass(frozen=True)

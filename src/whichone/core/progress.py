@@ -4,11 +4,26 @@ from __future__ import annotations
 
 import logging
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 log = logging.getLogger("whichone.progress")
 
 SECONDS_BETWEEN_LINES = 15.0
+
+_listener: ContextVar[Callable[[Progress], None] | None] = ContextVar("progress_listener", default=None)
+
+
+@contextmanager
+def reported_to(listener: Callable[[Progress], None]) -> Iterator[None]:
+    """Within this block, every step of work in this thread goes to `listener` too. If it raises, the work stops."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
 
 
 def duration(seconds: float) -> str:
@@ -47,10 +62,17 @@ class Progress:
         if now >= self._next_line and self.done < self.total:
             level, self._next_line = logging.INFO, now + SECONDS_BETWEEN_LINES
         log.log(level, "%s", str(self), extra={"progress": self})
+        if listener := _listener.get():
+            listener(self)
+
+    @property
+    def seconds_left(self) -> float | None:
+        """None until there is a rate to go by."""
+        if self._first is None or self.done == self._first[0]:
+            return None
+        return (time.monotonic() - self._first[1]) / (self.done - self._first[0]) * (self.total - self.done)
 
     def __str__(self) -> str:
         counted = f"{self.done:,}/{self.total:,} {self.unit}".strip()
-        if self._first is None or self.done == self._first[0]:
-            return f"{self.label}: {counted}"
-        each = (time.monotonic() - self._first[1]) / (self.done - self._first[0])
-        return f"{self.label}: {counted}, {duration(each * (self.total - self.done))} left"
+        left = self.seconds_left
+        return f"{self.label}: {counted}" + ("" if left is None else f", {duration(left)} left")

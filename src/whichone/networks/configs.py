@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, model_validator
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
 from whichone.networks.inputs import Shortcuts
 from whichone.networks.pretrained import Pretrained
@@ -48,32 +48,6 @@ class FrozenConfig(DCMNConfig):
         layers = self.layers or [model.depth]
         shared = min(round(self.shared_depth * max(layers)), min(layers) - 1)
         return Shortcuts(shared, round(self.skipped_depth * max(layers)))
-
-
-class FirstStepConfig(BaseModel):
-    """An instruction-tuned T5 whose decoder's first step scores the option letters. See `Shortcuts` for the layers.
-
-    With `reread_below`, a question is read with the smaller, careful shortcuts, and the others serve only a hurried
-    reader. If its confidence, before any temperature, is below that level, it is asked again with its options in other
-    orders. With `run_off`, one still below it is asked once more, with only its two leading options.
-    """
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    encoder: str
-    window: int = Field(WINDOW, ge=16, le=2048)
-    shared_layers: int = Field(0, ge=0)
-    skipped_layers: int = Field(0, ge=0)
-    reread_below: float = Field(0.0, ge=0, le=1)
-    run_off: bool = False
-    careful_shared_layers: int = Field(0, ge=0)
-    careful_skipped_layers: int = Field(0, ge=0)
-
-    @model_validator(mode="after")
-    def _careful_does_more(self) -> FirstStepConfig:
-        if self.careful_shared_layers > self.shared_layers or self.careful_skipped_layers > self.skipped_layers:
-            raise ValueError("a careful reading cannot share or skip more layers than a hurried one")
-        return self
 
 
 class WordConfig(BaseModel):

@@ -27,7 +27,7 @@ class FrozenHead(nn.Module):
         super().__init__()
         self.register_buffer("mean", torch.zeros(encoder_width))
         self.register_buffer("deviation", torch.ones(encoder_width))
-        self.register_buffer("probe", torch.zeros(encoder_width))  # See `readers.single_pass.probe`.
+        self.register_buffer("probe", torch.zeros(encoder_width))  # See `readers.signature.probe`.
         self.project = nn.Linear(encoder_width, config.width)
         self.dcmn = DCMN(config, passage_question=False)  # In one pass that pair is the same for every option.
 

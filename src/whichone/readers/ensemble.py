@@ -18,20 +18,21 @@ class Ensemble(Scorer):
     def __init__(self, members: Sequence[Calibrated]) -> None:
         self.fingerprint = " + ".join(member.fingerprint for member in members)
         self.backend = backends_of(members)
-        teams: dict[Hashable, list[Calibrated]] = {}
+        groups: dict[Hashable, list[Calibrated]] = {}
         for member in members:
             scorer = member.scorer
-            teams.setdefault(scorer.team if isinstance(scorer, SinglePassScorer) else id(scorer), []).append(member)
-        self.members = [member for team in teams.values() for member in team]
-        self.teams = [[member.scorer for member in team] for team in teams.values()]
+            key = scorer.pass_key if isinstance(scorer, SinglePassScorer) else id(scorer)
+            groups.setdefault(key, []).append(member)
+        self.members = [member for group in groups.values() for member in group]
+        self.groups = [[member.scorer for member in group] for group in groups.values()]
 
     def check(self, bank: Sequence[Passage]) -> None:
         for member in self.members:
             member.scorer.check(bank)
 
     def score(self, bank: Sequence[Passage], evidence: bool = False) -> Iterator[Scores]:
-        for by_team in zip(*(_score_team(team, bank, evidence) for team in self.teams), strict=True):
-            votes = list(map(Calibrated.scaled, self.members, itertools.chain(*by_team)))
+        for by_group in zip(*(_score_group(group, bank, evidence) for group in self.groups), strict=True):
+            votes = list(map(Calibrated.scaled, self.members, itertools.chain(*by_group)))
             logits = np.array([vote.logits for vote in votes])
             summed = np.logaddexp.reduce(logits - np.logaddexp.reduce(logits, 1, keepdims=True))
             weights = [vote.evidence for vote in votes if vote.evidence is not None]
@@ -39,7 +40,7 @@ class Ensemble(Scorer):
             yield Scores(summed.tolist(), warnings, np.mean(weights, 0).tolist() if weights else None)
 
 
-def _score_team(team: Sequence[Scorer], bank: Sequence[Passage], evidence: bool) -> Iterator[Sequence[Scores]]:
-    if sharing := [member for member in team if isinstance(member, SinglePassScorer)]:
+def _score_group(group: Sequence[Scorer], bank: Sequence[Passage], evidence: bool) -> Iterator[Sequence[Scores]]:
+    if sharing := [member for member in group if isinstance(member, SinglePassScorer)]:
         return score_together(sharing, bank, evidence)
-    return zip(*(member.score(bank, evidence) for member in team), strict=True)
+    return zip(*(member.score(bank, evidence) for member in group), strict=True)

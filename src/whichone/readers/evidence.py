@@ -5,11 +5,17 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from whichone.core import text
 from whichone.core.schema import Question
+from whichone.readers.windows import window_weights
+
+if TYPE_CHECKING:  # Readers with no encoder use this module too, and need no tokenizer.
+    from whichone.networks.inputs import Prompt
+    from whichone.readers.tokens import Tokenise
 
 STEM = 5  # Words that agree this far count as one: "repaired" and "repairs".
 SHARPNESS = 2
@@ -55,3 +61,29 @@ def from_attention(attention: np.ndarray, depth: int, owners: np.ndarray, senten
 def mixed(own: np.ndarray, by_words: np.ndarray) -> np.ndarray:
     """A model's own weights, with a share of them given over to word overlap."""
     return shares((1 - OVERLAP_SHARE) * shares(own) + OVERLAP_SHARE * by_words)
+
+
+class AttentionEvidence:
+    """Weighs one passage's sentences by the attention of an encoder with `depth` layers, if evidence is `wanted`."""
+
+    def __init__(self, passage: str, tokenise: Tokenise, depth: int, wanted: bool) -> None:
+        self.passage, self.tokenise, self.depth = passage, tokenise, depth
+        self.spans = text.sentence_spans(passage) if wanted else []
+        self.owners = np.array(tokenise.sentence_of_each_token(passage, self.spans) if self.spans else [], int)
+
+    def looked_at(self, prompt: Prompt, attention: np.ndarray | None) -> list[np.ndarray]:
+        """One window's weights [options, sentences], in a list that is empty if there is no attention to go by."""
+        if not self.spans or attention is None:
+            return []
+        # Heads that have nothing to look for rest on punctuation.
+        on_words = attention[..., prompt.passage] * self.tokenise.are_words(prompt.ids[prompt.passage])
+        in_window = self.owners[prompt.skipped :][: on_words.shape[-1]]
+        return [from_attention(on_words, self.depth, in_window, len(self.spans))]
+
+    def weights(self, question: Question, logits: np.ndarray, looked: list[np.ndarray]) -> list[list[float]] | None:
+        """-> [options, sentences], from each window's `logits` and what it `looked` at."""
+        if not looked:
+            return None
+        own = np.tensordot(window_weights(logits), looked, 1)
+        weights: list[list[float]] = mixed(own, overlap(self.passage, self.spans, question)).tolist()
+        return weights

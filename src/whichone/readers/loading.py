@@ -18,7 +18,7 @@ from whichone.readers.scorer import Calibrated
 from whichone.readers.table import ARCHITECTURES, DEFAULT_MODEL, FAST_MODEL, LARGE_MODEL, NAMED, SERVED, SHIPPED
 
 if TYPE_CHECKING:
-    from whichone.readers.workshop import Workshop
+    from whichone.readers.load_context import LoadContext
 
 log = logging.getLogger(__name__)
 
@@ -65,16 +65,16 @@ def assemble(
 ) -> tuple[str, Calibrated]:
     """The name and the parts of the reader that `load` gives."""
     from whichone.backends.hardware import Hardware
-    from whichone.readers.workshop import Workshop
+    from whichone.readers.load_context import LoadContext
 
     if url is not None and not is_served(model):
         raise InputError("--url is for a chat model, and none is named", f"Add -m {SERVED}MODEL, or leave out --url.")
     hardware = Hardware(device, runtime, precision, threads)
-    workshop = Workshop(hardware, None if encoder is None else os.fspath(encoder), url)
+    context = LoadContext(hardware, None if encoder is None else os.fspath(encoder), url)
     if model is None:
-        return _default(workshop)
+        return _default(context)
     sources = [_named(part) or find_folder(part) for part in _members(model)]  # Every mistake before any download.
-    members = [_make(source, workshop) for source in sources]
+    members = [_make(source, context) for source in sources]
     if len(members) == 1:
         return os.fspath(model), members[0]
     from whichone.readers.ensemble import Ensemble
@@ -87,17 +87,17 @@ def is_served(model: Model | None) -> bool:
     return model is not None and any(isinstance(part, str) and part.startswith(SERVED) for part in _members(model))
 
 
-def _default(workshop: Workshop) -> tuple[str, Calibrated]:
+def _default(context: LoadContext) -> tuple[str, Calibrated]:
     from whichone.backends import hub
     from whichone.readers.model_folder import read
 
     fast = read(SHIPPED / FAST_MODEL)
-    if workshop.encoder_folder is not None:
-        fits_fast = workshop.pretrained("").width == len(fast.weights["probe"])
+    if context.encoder_folder is not None:
+        fits_fast = context.pretrained("").width == len(fast.weights["probe"])
         name = FAST_MODEL if fits_fast else DEFAULT_MODEL
-        return name, _make(SHIPPED / name, workshop)
+        return name, _make(SHIPPED / name, context)
     try:
-        return DEFAULT_MODEL, _make(SHIPPED / DEFAULT_MODEL, workshop)
+        return DEFAULT_MODEL, _make(SHIPPED / DEFAULT_MODEL, context)
     except hub.NotDownloaded as error:
         if not hub.cached(fast.header.settings["encoder"]):
             raise
@@ -106,16 +106,16 @@ def _default(workshop: Workshop) -> tuple[str, Calibrated]:
             "only. Run this again with a network to get %s.",
             *(error.place, error.cause, FAST_MODEL, DEFAULT_MODEL),
         )
-        return FAST_MODEL, _make(SHIPPED / FAST_MODEL, workshop)
+        return FAST_MODEL, _make(SHIPPED / FAST_MODEL, context)
 
 
-def cascade(_: str, workshop: Workshop) -> Calibrated:
+def cascade(_: str, context: LoadContext) -> Calibrated:
     from whichone.readers.cascade import Cascade
 
-    if workshop.encoder_folder is not None:
+    if context.encoder_folder is not None:
         remedy = "Leave out --encoder. With no network, copy both into the hub's cache: docs/install.md says how."
         raise InputError("dcmn-cascade has two encoders, so one folder cannot stand in for them", remedy)
-    quick, strong = (_make(find_folder(name), workshop) for name in (FAST_MODEL, LARGE_MODEL))
+    quick, strong = (_make(find_folder(name), context) for name in (FAST_MODEL, LARGE_MODEL))
     return Calibrated(Cascade(quick, strong, CASCADE_SURE))
 
 
@@ -140,11 +140,11 @@ def _members(model: Model) -> list[Model]:
     return [part.strip() for part in model.split("+")]
 
 
-def _make(source: _Call | Path, workshop: Workshop) -> Calibrated:
+def _make(source: _Call | Path, context: LoadContext) -> Calibrated:
     if isinstance(source, _Call):
         if NAMED[source.name].needs_torch:
             require_torch(source.name + source.argument)
-        made: Calibrated = resolve_name(f"whichone.{NAMED[source.name].make}")(source.argument, workshop)
+        made: Calibrated = resolve_name(f"whichone.{NAMED[source.name].make}")(source.argument, context)
         return made
     from whichone.readers.model_folder import read
 
@@ -153,8 +153,8 @@ def _make(source: _Call | Path, workshop: Workshop) -> Calibrated:
         raise InputError(f"holds an unknown kind of model, {saved.header.model!r}", "Upgrade whichone.", str(source))
     if architecture.needs_torch:
         require_torch(f"a {saved.header.model} model")
-    scorer = architecture.load("scorer")(saved, saved.settings(architecture.load("config")), workshop)
-    return Calibrated(scorer, saved.header.temperature)
+    scorer = architecture.load("scorer")(saved, saved.settings(architecture.load("config")), context)
+    return scorer if isinstance(scorer, Calibrated) else Calibrated(scorer, saved.header.temperature)
 
 
 def find_folder(model: Model) -> Path:

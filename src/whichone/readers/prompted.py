@@ -4,28 +4,28 @@ from __future__ import annotations
 
 import numpy as np
 
-from whichone.backends.encoder import Pass
 from whichone.backends.hub import locate
+from whichone.backends.passes import Pass
 from whichone.backends.tokenizer import common_start
 from whichone.backends.torch.runner import Decoder
 from whichone.core.schema import LETTERS, MOST_OPTIONS, InputError
 from whichone.networks.inputs import Prompt
+from whichone.readers.load_context import LoadContext
 from whichone.readers.prompted_chat import PromptedChat
 from whichone.readers.prompts import SinglePass
 from whichone.readers.scorer import Calibrated
 from whichone.readers.single_pass import SinglePassScorer
-from whichone.readers.workshop import Workshop
 
 SPELLINGS = ("({})", "{}")  # A model may answer "(B)" or "B". An option gets the probability of both.
 
 
-def prompted(name: str, workshop: Workshop) -> Calibrated:
-    model, backend = locate(name, "-m prompted:FOLDER"), workshop.hardware.for_network(name)
+def prompted(name: str, context: LoadContext) -> Calibrated:
+    model, backend = locate(name, "-m prompted:FOLDER"), context.hardware.for_network(name)
     if not model.config.get("is_encoder_decoder"):
         return Calibrated(PromptedChat(model, backend))
     layout = SinglePass(model)
     head = Spellings(Decoder(model, backend), layout, name)
-    return Calibrated(SinglePassScorer(layout, workshop.frozen(model), head, "prompted"))
+    return Calibrated(SinglePassScorer(layout, context.frozen_encoder(model), head, "prompted"))
 
 
 class Spellings:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from whichone.backends.hardware import Backend
+from whichone.backends.backend import Backend
 from whichone.backends.tokenizer import common_start
 from whichone.backends.torch.causal import Chat
 from whichone.core.schema import LETTERS, MOST_OPTIONS, InputError, Passage, Question

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import copy
-import functools
 from dataclasses import dataclass
 
 from whichone.core.schema import LETTERS, Passage, Question
 from whichone.networks.configs import WINDOW
 from whichone.networks.inputs import Prompt, Tail
 from whichone.networks.pretrained import Pretrained
-from whichone.readers.review import Reviewer
 from whichone.readers.tokens import Tokenise, Tokens, check_length, unread, windows
 
 MOST_QUESTION_TOKENS = 1024  # For a question with all its options.
@@ -27,7 +24,6 @@ class Wording:
 
 
 BRACKETED = Wording("Read the article and answer the question. Article:", "({})")  # Flan-T5 replies "(B)".
-BRIEF = Wording("Article:", "{}:")  # It replies "B", which takes one step of its decoder.
 
 
 @dataclass(frozen=True)
@@ -47,7 +43,6 @@ class SinglePass:
         self.tokenise = Tokenise(model)
         self.tokenizer = self.tokenise.tokenizer
         self.window, self.wording = window, wording
-        self.reviewer: Reviewer | None = None
         self.longest = longest or model.longest_input
 
         opening = self.tokenizer.encode(wording.opening)  # With the model's own start and end tokens around it.
@@ -56,12 +51,6 @@ class SinglePass:
         self._closing = self.tokenise(CLOSING).ids + opening.ids[end:]
         stand_in = " ".join([BEFORE_QUESTION, STAND_IN, BEFORE_OPTIONS, *map(wording.letter.format, "ABCD")])
         self._stand_in = (*self.tokenise(stand_in).ids, *self._closing)
-
-    def with_care(self, reviewer: Reviewer) -> SinglePass:
-        """This layout, with prompts that are careful and reviewed."""
-        layout = copy.copy(self)
-        layout.reviewer = reviewer
-        return layout
 
     def __call__(self, passage: Passage) -> list[LaidOut]:
         text = self.tokenise.passage(passage)
@@ -92,12 +81,12 @@ class SinglePass:
             size = min(size, self.longest - len(self._opening) - len(tail))
         check_length(question, len(tail), limit)
 
-        prompts, review = [], functools.partial(self.reviewer, question, self.tail) if self.reviewer else None
+        prompts = []
         for window in windows(len(passage.ids), size):
             head = self._opening + passage.ids[window]
             asked, *offered = (slice(len(head) + start, len(head) + stop) for start, stop in spans)
             text = slice(len(self._opening), len(head))
             ids = (*head, *tail)
-            prompts.append(Prompt(ids, text, asked, tuple(offered), window.start, self._stand_in, bool(review), review))
+            prompts.append(Prompt(ids, text, asked, tuple(offered), window.start, self._stand_in))
 
         return LaidOut(tuple(prompts), unread(passage, stem, options))

@@ -55,13 +55,16 @@ class Reader:
         """Answer every question of a bank, in order."""
         return list(self.answer_each(bank))
 
-    def answer_each(self, bank: Iterable[Passage]) -> Iterator[Answer]:
-        """Yield the answers as they are ready. The whole bank is checked against the limits before the first."""
-        return (answer for _, answer, _ in self._read(bank, evidence=False))
+    def answer_each(self, bank: Iterable[Passage], *, progress: bool = True) -> Iterator[Answer]:
+        """Yield the answers as they are ready. The whole bank is checked against the limits before the first.
 
-    def explain_each(self, bank: Iterable[Passage]) -> Iterator[Explanation]:
+        With `progress=False` nothing is logged, for a caller that counts its own work.
+        """
+        return (answer for _, answer, _ in self._read(bank, evidence=False, progress=progress))
+
+    def explain_each(self, bank: Iterable[Passage], *, progress: bool = True) -> Iterator[Explanation]:
         """`answer_each`, with the passage's sentences weighed for each option."""
-        return (_explained(*read) for read in self._read(bank, evidence=True))
+        return (_explained(*read) for read in self._read(bank, evidence=True, progress=progress))
 
     def check(self, bank: Iterable[Passage]) -> None:
         """Raise the `InputError` that answering this bank would, without answering it."""
@@ -69,17 +72,20 @@ class Reader:
         check_limits(passages)
         self._scorer.check(passages)
 
-    def _read(self, bank: Iterable[Passage], evidence: bool) -> Iterator[tuple[Passage, Answer, Scores]]:
+    def _read(
+        self, bank: Iterable[Passage], evidence: bool, progress: bool
+    ) -> Iterator[tuple[Passage, Answer, Scores]]:
         passages = [passage for passage in banks.as_bank(bank) if passage.questions]
         check_limits(passages)
         self._scorer.check(passages)
         scored = self._scorer.score(passages, evidence)
 
         def results() -> Iterator[tuple[Passage, Answer, Scores]]:
-            progress = Progress(f"Answering with {self.name}", banks.count(passages))
+            counter = Progress(f"Answering with {self.name}", banks.count(passages))
             asked = ((passage, question) for passage in passages for question in passage.questions)
             for (passage, question), scores in zip(asked, scored, strict=True):
-                progress.advance()
+                if progress:
+                    counter.advance()
                 yield passage, Answer(question, scores.probabilities(self._temperature), scores.warnings), scores
 
         return results()

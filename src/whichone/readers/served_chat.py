@@ -11,8 +11,8 @@ from multiprocessing.pool import AsyncResult, ThreadPool
 
 from whichone.backends.chat import ChatServer, Reply, ReplyToken
 from whichone.core.schema import LETTERS, InputError, Passage, Question
+from whichone.readers.load_context import LoadContext
 from whichone.readers.scorer import Calibrated, Scorer, Scores
-from whichone.readers.workshop import Workshop
 
 REQUESTS_AT_ONCE = 4
 LEAST = 1e-12  # The probability of a letter when the listed tokens leave nothing over.
@@ -24,13 +24,13 @@ _LETTER = re.compile(r"(?<![\w'’])(?!A +(?!is\b|because\b)\w)[A-H](?![\w'’-]
 _AROUND_A_LETTER = " \t\n▁Ġ()[]*.:\"'`"  # With the two marks that tokenizers write for a space.
 
 
-def served_chat(model: str, workshop: Workshop) -> Calibrated:
+def served_chat(model: str, context: LoadContext) -> Calibrated:
     if not model:
         raise InputError("chat: names no model", "Write it as chat:MODEL, with the server's name for the model.")
-    if workshop.url is None:
+    if context.url is None:
         remedy = "Add --url, such as --url http://localhost:8080/v1. In Python, that is load(..., url=...)."
         raise InputError(f"chat:{model} needs the address of its server", remedy)
-    return Calibrated(ServedChat(ChatServer(workshop.url, model)))
+    return Calibrated(ServedChat(ChatServer(context.url, model)))
 
 
 def request(passage: str, question: Question) -> str:

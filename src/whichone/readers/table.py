@@ -17,7 +17,8 @@ DEFAULT_MODEL, FAST_MODEL, LARGE_MODEL = "flan-large", "dcmn-base", "dcmn-large"
 class Architecture:
     """What a model folder can hold, as MODULE:NAME within whichone.
 
-    `scorer` takes the `Saved` folder, its `config` and a `Workshop`. One that can be trained has a `task`.
+    `scorer` takes the `Saved` folder, its `config` and a `LoadContext`, and gives a `Scorer`, or a `Calibrated` one
+    if it applies the folder's temperature itself. An architecture that can be trained has a `task`.
     """
 
     config: str
@@ -36,12 +37,10 @@ def _on_words(network: str, config: str = "WordConfig", needs_torch: bool = True
 
 
 ARCHITECTURES = {
-    "t5-first-step": Architecture(
-        "networks.configs:FirstStepConfig", "readers.frozen_models:first_step", needs_torch=False
-    ),
+    "t5-first-step": Architecture("readers.flan:FlanConfig", "readers.flan:load", needs_torch=False),
     "dcmn-frozen": Architecture(
         "networks.configs:FrozenConfig",
-        "readers.frozen_models:dcmn_frozen",
+        "readers.frozen_dcmn:load",
         "training.frozen_task:frozen_task",
         needs_torch=False,
     ),
@@ -56,7 +55,7 @@ ARCHITECTURES = {
 
 @dataclass(frozen=True)
 class Named:
-    """A reader with no folder. `make`, as MODULE:NAME, takes what follows the colon in its name, and a `Workshop`."""
+    """A reader with no folder. `make` is MODULE:NAME. It takes what follows the name's colon, and a `LoadContext`."""
 
     make: str
     argument: str = ""

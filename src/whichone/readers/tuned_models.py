@@ -12,16 +12,16 @@ from whichone.backends.torch.weights import fill
 from whichone.core.schema import Passage
 from whichone.networks.dcmn_tuned import TunedConfig, TunedDCMN
 from whichone.networks.pretrained import Pretrained
+from whichone.readers.load_context import LoadContext
 from whichone.readers.model_folder import ENCODER, Saved
 from whichone.readers.scorer import Scorer, Scores
 from whichone.readers.tuned_layouts import TunedLayout
 from whichone.readers.windows import combine_windows
-from whichone.readers.workshop import Workshop
 
 
 class TunedScorer(Scorer):
-    def __init__(self, saved: Saved, config: TunedConfig, workshop: Workshop) -> None:
-        self.runs_on = workshop.hardware.for_network(saved.header.model)
+    def __init__(self, saved: Saved, config: TunedConfig, context: LoadContext) -> None:
+        self.runs_on = context.hardware.for_network(saved.header.model)
         self.fingerprint, self.backend = f"{saved.fingerprint} {self.runs_on.precision}", str(self.runs_on)
         model = Pretrained(config.encoder, saved.folder / ENCODER)
         self.layout = TunedLayout(model, config.layout, config.max_length)

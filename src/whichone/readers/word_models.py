@@ -7,15 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from whichone.backends.hardware import Backend
+from whichone.backends.backend import Backend
 from whichone.backends.numpy_haf import NumpyHAF
 from whichone.core.schema import Passage
 from whichone.networks.configs import HAFConfig, WordConfig
 from whichone.networks.vocabulary import UNKNOWN, Indexed, Vocabulary
+from whichone.readers.load_context import LoadContext
 from whichone.readers.model_folder import VOCABULARY, Saved, damaged
 from whichone.readers.scorer import Scorer, Scores
 from whichone.readers.table import ARCHITECTURES
-from whichone.readers.workshop import Workshop
 
 QUESTIONS_AT_ONCE = 8
 UNKNOWN_WORTH_A_WARNING = 0.25  # Every passage has a few unknown names; this share means another language or domain.
@@ -27,8 +27,8 @@ Network = Callable[[Iterable[Indexed]], Iterator[tuple[Indexed, Rows, Rows | Non
 class WordScorer(Scorer):
     """Always in fp32: these networks' products are too small to gain from fewer bits."""
 
-    def __init__(self, saved: Saved, config: WordConfig, workshop: Workshop) -> None:
-        hardware = workshop.hardware
+    def __init__(self, saved: Saved, config: WordConfig, context: LoadContext) -> None:
+        hardware = context.hardware
         choose = hardware.for_small_network if isinstance(config, HAFConfig) else hardware.for_network
         runs_on = replace(choose(f"this way of running {saved.header.model}"), precision="fp32")
         self.fingerprint, self.backend = saved.fingerprint, str(runs_on)

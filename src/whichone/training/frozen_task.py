@@ -15,7 +15,7 @@ from whichone.networks.configs import FrozenConfig
 from whichone.networks.dcmn_frozen import FrozenHead, WindowStates
 from whichone.networks.inputs import Prompt
 from whichone.readers.prompts import SinglePass
-from whichone.readers.single_pass import Signature, probe
+from whichone.readers.signature import Signature, probe
 from whichone.training.state_cache import StateCache
 from whichone.training.task import Item, Job, Task
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whichone.backends.onnx.lanes import Lanes
+from whichone.backends.onnx.limiter import PromptLimiter
 from whichone.backends.onnx.stage import Memory, Stage
 from whichone.networks.inputs import Prompt
 
@@ -42,8 +42,8 @@ def read_passage(prompt: Prompt, stages: Sequence[Stage]) -> SharedPassage:
 class LastPassage:
     """The windows of the last passage. They outlive a job, for callers who ask one question at a time."""
 
-    def __init__(self, stages: Sequence[Stage], lanes: Lanes) -> None:
-        self._stages, self._lanes = stages, lanes
+    def __init__(self, stages: Sequence[Stage], limiter: PromptLimiter) -> None:
+        self._stages, self._limiter = stages, limiter
         self._windows: dict[tuple[int, ...], Callable[[], SharedPassage]] = {}
 
     def reading(self, prompt: Prompt, pool: Executor) -> Callable[[], SharedPassage]:
@@ -60,7 +60,7 @@ class LastPassage:
         return reading
 
     def _read(self, prompt: Prompt) -> SharedPassage:
-        with self._lanes.one_for(len(prompt.without_question)):
+        with self._limiter.admit(len(prompt.without_question)):
             return read_passage(prompt, self._stages)
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from whichone.backends.encoder import FrozenEncoder
 from whichone.backends.onnx import t5_decoder, t5_encoder
 from whichone.backends.onnx.graph import Graph, write
 from whichone.backends.onnx.weights import weights_of
+from whichone.backends.passes import EncoderSpec
 from whichone.core.files import writing
 from whichone.core.progress import Progress, size
 from whichone.core.schema import InputError
@@ -20,7 +20,7 @@ from whichone.core.schema import InputError
 log = logging.getLogger(__name__)
 
 
-def prepare(frozen: FrozenEncoder, paths: Mapping[str, Path]) -> None:
+def prepare(spec: EncoderSpec, paths: Mapping[str, Path]) -> None:
     """Write the graphs that are missing. Each is whole or absent, so an interruption costs only the one at hand."""
     folder = paths["upper"].parent
     with writing(folder):
@@ -31,19 +31,19 @@ def prepare(frozen: FrozenEncoder, paths: Mapping[str, Path]) -> None:
                 if file.stem not in done:
                     file.unlink()
             if missing := {part: path for part, path in paths.items() if path.stem not in done}:
-                _write(frozen, missing, folder)
+                _write(spec, missing, folder)
 
 
-def _write(frozen: FrozenEncoder, paths: Mapping[str, Path], folder: Path) -> None:
-    model, config, int8 = frozen.model, frozen.model.config, frozen.backend.precision == "int8"
+def _write(spec: EncoderSpec, paths: Mapping[str, Path], folder: Path) -> None:
+    model, config, int8 = spec.model, spec.model.config, spec.backend.precision == "int8"
     builders: dict[str, Callable[[Graph], None]] = {
-        "shared": lambda graph: t5_encoder.shared_layers(graph, config, frozen.stages["shared"]),
-        "middle": lambda graph: t5_encoder.shared_layers(graph, config, frozen.stages["middle"]),
-        "upper": lambda graph: t5_encoder.upper_layers(graph, config, frozen.layers, frozen.shortcuts),
-        "decoder": lambda graph: t5_decoder.first_step(graph, config, frozen.letters),
+        "shared": lambda graph: t5_encoder.shared_layers(graph, config, spec.stages["shared"]),
+        "middle": lambda graph: t5_encoder.shared_layers(graph, config, spec.stages["middle"]),
+        "upper": lambda graph: t5_encoder.upper_layers(graph, config, spec.layers, spec.shortcuts),
+        "decoder": lambda graph: t5_decoder.decoder_step(graph, config, spec.letters),
     }
-    weights = weights_of(model, with_decoder=bool(frozen.letters))
-    matrices, numbers = map(sum, zip(*(_contents(frozen, part) for part in paths), strict=True))
+    weights = weights_of(model, with_decoder=bool(spec.letters))
+    matrices, numbers = map(sum, zip(*(_contents(spec, part) for part in paths), strict=True))
     needed = numbers * (1 if int8 else 4) + 4 * model.size("vocab_size") * model.width
     if needed > (free := shutil.disk_usage(folder).free):
         remedy = "Free some room, or point WHICHONE_CACHE at a larger disk."
@@ -58,13 +58,13 @@ def _write(frozen: FrozenEncoder, paths: Mapping[str, Path], folder: Path) -> No
             raise model.damaged(ValueError(f"its files lack {error.args[0]}")) from error
 
 
-def _contents(frozen: FrozenEncoder, part: str) -> tuple[int, int]:
+def _contents(spec: EncoderSpec, part: str) -> tuple[int, int]:
     """How many matrices a part has, and how many numbers they hold."""
-    model = frozen.model
+    model = spec.model
     if part == "decoder":
         layers, attending = model.size("num_decoder_layers", "num_layers"), 6
     else:
-        layers, attending = len(frozen.stages[part]), 4
+        layers, attending = len(spec.stages[part]), 4
     dense = 3 if model.config.get("feed_forward_proj") == "gated-gelu" else 2
     columns = attending * model.size("num_heads") * model.size("d_kv") + dense * model.size("d_ff")
     return layers * (attending + dense), layers * columns * model.width

@@ -9,35 +9,35 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import numpy as np
 
-from whichone.backends.encoder import FrozenEncoder, Pass, reviewed
 from whichone.backends.onnx.graph_cache import open_graphs
-from whichone.backends.onnx.lanes import Lanes
+from whichone.backends.onnx.limiter import PromptLimiter
 from whichone.backends.onnx.passages import LastPassage, SharedPassage
 from whichone.backends.onnx.stage import Memory, Stage
+from whichone.backends.passes import EncoderSpec, Pass, reviewed
 from whichone.networks.inputs import Prompt, Shortcuts, Tail
 
 
 class OnnxRunner:
     """Runs several prompts side by side, since threads that share one prompt wait for the slowest at every step."""
 
-    def __init__(self, frozen: FrozenEncoder) -> None:
-        self.shortcuts, self.careful = frozen.shortcuts, frozen.careful
-        self.lanes = Lanes(frozen.backend.threads, max(frozen.layers) * frozen.model.width)  # Jobs may overlap.
-        graphs = open_graphs(frozen, frozen.backend.threads)
-        *self.lower, self.upper = (Stage(graphs[name], layers) for name, layers in frozen.stages.items())
+    def __init__(self, spec: EncoderSpec) -> None:
+        self.shortcuts, self.careful = spec.shortcuts, spec.careful
+        self.limiter = PromptLimiter(spec.backend.threads, max(spec.layers) * spec.model.width)  # Jobs may overlap.
+        graphs = open_graphs(spec, spec.backend.threads)
+        *self.lower, self.upper = (Stage(graphs[name], layers) for name, layers in spec.stages.items())
         self.decoder = graphs.get("decoder")
-        self.last_passage = LastPassage(self.lower, self.lanes)
+        self.last_passage = LastPassage(self.lower, self.limiter)
 
     def each(self, prompts: Iterable[Prompt], attention: bool) -> Iterator[Pass]:
-        lanes = self.lanes.count
-        pool, running = ThreadPoolExecutor(lanes), deque[Future[Pass]]()
+        at_once = self.limiter.most_at_once
+        pool, running = ThreadPoolExecutor(at_once), deque[Future[Pass]]()
         jobs = (self._job(prompt, attention, pool) for prompt in prompts)
         try:
-            waiting = deque(itertools.islice(jobs, lanes))  # A passage starts early, so that no lane waits.
+            waiting = deque(itertools.islice(jobs, at_once))  # A passage starts early, so that no thread waits.
             while waiting:
                 running.append(pool.submit(waiting.popleft()))
                 waiting.extend(itertools.islice(jobs, 1))
-                if len(running) > 2 * lanes:
+                if len(running) > 2 * at_once:
                     yield running.popleft().result()
             while running:
                 yield running.popleft().result()
@@ -49,7 +49,7 @@ class OnnxRunner:
 
         def job() -> Pass:
             passage = reading()
-            with self.lanes.one_for(len(prompt.ids)):
+            with self.limiter.admit(len(prompt.ids)):
                 return self.read_question(prompt, attention, passage)
 
         return job

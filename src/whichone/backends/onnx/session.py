@@ -21,7 +21,7 @@ def open_session(path: Path, threads: int) -> Any:
     options.intra_op_num_threads = threads
     options.log_severity_level = 4
     options.enable_mem_pattern = False  # It plans memory for each length, and no two prompts are equally long.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # An idle thread would hold a lane's core.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # It would take a core from other prompts.
     _share_an_arena()
     options.add_session_config_entry("session.use_env_allocators", "1")
     try:

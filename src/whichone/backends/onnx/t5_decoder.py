@@ -18,7 +18,7 @@ from whichone.backends.onnx.graph import Graph
 from whichone.backends.onnx.t5_parts import Config, embedding, feed_forward, norm, through
 
 
-def first_step(graph: Graph, config: Config, letters: Sequence[int]) -> None:
+def decoder_step(graph: Graph, config: Config, letters: Sequence[int]) -> None:
     """`states` [1, tokens, width] -> the letters' logits [1, 1, letters]"""
     op, width = graph.op, config["d_model"]
     states = graph.input("states", TensorProto.FLOAT, 1, "tokens", width)

@@ -1,4 +1,4 @@
-"""T5's encoder as ONNX graphs, one for each of a `FrozenEncoder`'s stages.
+"""T5's encoder as ONNX graphs, one for each of an `EncoderSpec`'s stages.
 
 Each runs tokens that may follow `known` others, and is given those others' keys and values in each of its layers. Its
 last outputs are the same for all the tokens.

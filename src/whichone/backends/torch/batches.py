@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from whichone.backends.hardware import Backend
+from whichone.backends.backend import Backend
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

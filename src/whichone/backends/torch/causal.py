@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from whichone.backends.hardware import Backend
+from whichone.backends.backend import Backend
 from whichone.backends.tokenizer import as_plain_text, common_start
 from whichone.core.schema import InputError
 from whichone.networks.pretrained import Pretrained

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import torch
 
-from whichone.backends.hardware import Backend
+from whichone.backends.backend import Backend
 from whichone.core.schema import InputError
 
 log = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 import torch
 
-from whichone.backends.hardware import Backend
+from whichone.backends.backend import Backend
 from whichone.backends.torch.batches import in_batches
 from whichone.backends.torch.device import answering
 from whichone.networks.dcmn_tuned import TunedDCMN

@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from whichone.backends.encoder import FrozenEncoder, Pass, reviewed
-from whichone.backends.hardware import Backend
+from whichone.backends.backend import Backend
+from whichone.backends.passes import EncoderSpec, Pass, reviewed
 from whichone.backends.torch.batches import in_batches
 from whichone.backends.torch.device import answering
 from whichone.networks.inputs import Prompt, Tail
@@ -22,14 +22,14 @@ from whichone.networks.t5 import Memory, T5Encoder
 
 
 class TorchRunner:
-    def __init__(self, frozen: FrozenEncoder) -> None:
-        model, self.backend, self.letters = frozen.model, frozen.backend, list(frozen.letters)
+    def __init__(self, spec: EncoderSpec) -> None:
+        model, self.backend, self.letters = spec.model, spec.backend, list(spec.letters)
         self.encoder: nn.Module
         if model.is_t5:
             self.whole = load_network("AutoModelForSeq2SeqLM" if self.letters else "AutoModelForTextEncoding", model)
-            self.encoder = T5Encoder(self.whole.encoder, frozen.layers, frozen.shortcuts, frozen.careful)
+            self.encoder = T5Encoder(self.whole.encoder, spec.layers, spec.shortcuts, spec.careful)
         else:
-            self.whole = self.encoder = StockEncoder(model, frozen.layers)
+            self.whole = self.encoder = StockEncoder(model, spec.layers)
         if self.backend.precision == "bf16":  # Only the products: the residual stream and the norms keep their bits.
             for module in self.encoder.modules():
                 if isinstance(module, nn.Linear):

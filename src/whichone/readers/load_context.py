@@ -1,4 +1,4 @@
-"""What the members of one reader are made with."""
+"""What loading a model is given: the user's choices, and the encoders that the reader's other members have loaded."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from whichone.networks.pretrained import Pretrained
 
 
 @dataclass(frozen=True)
-class Workshop:
+class LoadContext:
     """`encoder_folder` is used in place of the encoder that a model names. `url` is a chat model's server."""
 
     hardware: Hardware
@@ -24,7 +24,7 @@ class Workshop:
     def pretrained(self, name: str) -> Pretrained:
         return locate(self.encoder_folder or name)
 
-    def frozen(
+    def frozen_encoder(
         self,
         model: Pretrained,
         layers: Iterable[int] = (),

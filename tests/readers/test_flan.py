@@ -6,10 +6,10 @@ import tiny
 
 import whichone
 from whichone import InputError, Passage, Question
-from whichone.backends.encoder import reviewed
+from whichone.backends.passes import reviewed
 from whichone.networks.inputs import Prompt
 from whichone.readers import model_folder
-from whichone.readers.review import Reviewer
+from whichone.readers.flan import AskAgain
 
 COLOURS = ["red", "blue", "green", "pink"]
 CLOSE = [0.1, 0.3, 0.2, 0.4]
@@ -23,7 +23,7 @@ def review(model, options=COLOURS, stem="Which?", run_off=0.6):
         return np.log([*model(list(shown)), 99])  # The decoder also scores letters that are not offered.
 
     def reviewing(first):
-        return Reviewer(0.8, run_off)(question, lambda asked: asked.options, first)
+        return AskAgain(0.8, run_off)(question, lambda asked: asked.options, first)
 
     prompt = Prompt((), slice(0), slice(0), (), review=reviewing)
     (logits,) = reviewed([prompt], [letters(options)], lambda tails: [seen.append(list(tails[0])) or letters(tails[0])])
@@ -82,13 +82,13 @@ def changed(folder, without=(), **settings):
 
 
 def test_folders_saved_without_the_later_settings_still_answer(t5, tmp_path):
-    folder, answers = tiny.first_step(tmp_path, t5), {}
+    folder, answers = tiny.flan(tmp_path, t5), {}
     for without in ([], ["careful_shared_layers", "careful_skipped_layers"], ["run_off"], ["reread_below"]):
         reader = whichone.load(changed(folder, without), precision="fp32")
         answers[reader.fingerprint] = reader.answer("The boat is red.", "What colour?", COLOURS).probabilities
     assert len(set(map(tuple, answers.values()))) == 4
     assert reader.hurried is reader
-    careful = whichone.load(tiny.first_step(tmp_path, t5), precision="fp32")
+    careful = whichone.load(tiny.flan(tmp_path, t5), precision="fp32")
     hurried = careful.hurried.answer("The boat is red.", "What colour?", COLOURS)
     assert hurried.probabilities == pytest.approx(answers[reader.fingerprint])
 
@@ -96,12 +96,12 @@ def test_folders_saved_without_the_later_settings_still_answer(t5, tmp_path):
 @pytest.mark.parametrize("setting", ["careful_shared_layers", "careful_skipped_layers"])
 def test_a_careful_reading_that_leaves_out_more_is_refused(t5, tmp_path, setting):
     with pytest.raises(InputError, match="careful reading cannot"):
-        whichone.load(changed(tiny.first_step(tmp_path, t5), **{setting: 3}))
+        whichone.load(changed(tiny.flan(tmp_path, t5), **{setting: 3}))
 
 
 def test_a_review_keeps_each_option_s_own_evidence_and_warning(t5, tmp_path, monkeypatch):
     monkeypatch.setattr("whichone.readers.evidence.OVERLAP_SHARE", 1)
-    reader = whichone.load(changed(tiny.first_step(tmp_path, t5), reread_below=1))
+    reader = whichone.load(changed(tiny.flan(tmp_path, t5), reread_below=1))
     bank = [Passage("The boat is red. The hat is blue.", [Question("What colour?", ["red 红", "blue"])])]
     (result,) = reader.explain_each(bank)
     assert [row.index(max(row)) for row in map(list, result.weights)] == [0, 1]
