@@ -23,6 +23,7 @@ def with_third(bank, **changes):
     [
         ({}, []),
         ({"key": "A"}, [("key changed", "(C) Seeds", "(A) Hives")]),
+        ({"extra": {"explanation": "Line 2."}}, [("explanation changed", "See the last word.", "Line 2.")]),
         ({"key": None}, [("key removed", "(C) Seeds", None)]),
         ({"text": "What was bought?"}, [("wording changed", "What did they buy?", "What was bought?")]),
         ({"options": ["Hives", "Jars", "Bulbs"]}, [("option C changed", "Seeds", "Bulbs")]),
@@ -59,6 +60,11 @@ def test_an_edit_to_a_passage_is_shown_in_its_context(bank):
     edited = [bank[0], replace(bank[1], text=bank[1].text.replace("two", "six")), bank[2]]
     before = "The school put two hives on its roof. The pupils …"
     assert listed(bank, edited) == [("Passage 2", "text changed", before, before.replace("two", "six"))]
+
+
+def test_a_new_title_and_new_instructions_are_changes(bank):
+    changes = compare(bank, bank, title=("Unit 3", "Unit 4"), instructions=("", "Use a pen."))
+    assert [change.what for change in changes] == ["title changed", "instructions added"]
 
 
 def test_a_question_is_called_by_its_name_in_a_platform(bank):

@@ -13,7 +13,7 @@ from whichone.formats.reading import read_with_summary
 
 
 def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {path: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
 
 def text(name):
@@ -103,15 +103,47 @@ def test_no_file_replaces_an_input(run, folder, bank, arguments):
     assert (status, "is part of the input" in " ".join(errors.split()), contents(folder)) == (2, True, before)
 
 
-def test_a_key_replaces_an_older_one_of_ours_and_no_other_file(folder, bank):
+def test_a_file_is_replaced_only_if_it_is_as_we_wrote_it(folder, bank, caplog):
     whichone.write(bank, "exam.txt")
     whichone.write(bank[1:], "exam.txt")
-    assert "1. C – Seeds" in text("exam.key.txt")
-    Path("exam.key.txt").write_text("My own notes")
-    before = contents(folder)
-    with pytest.raises(InputError, match="which whichone did not write"):
+    assert ("1. C – Seeds" in text("exam.key.txt"), len(contents(folder))) == (True, 3)
+    for kept in ("exam.key (earlier).txt", "exam.key (earlier 2).txt"):
+        Path("exam.key.txt").write_text(edited := text("exam.key.txt") + kept, encoding="utf-8")
         whichone.write(bank, "exam.txt")
+        assert (text(kept), f"It is now {kept}" in caplog.text) == (edited, True)
+
+
+@pytest.mark.parametrize("name", ["quiz.txt", "quiz.csv"])
+def test_an_original_outlives_being_written_over(folder, name):
+    Path(name).write_text(typed := "Question,A,B\nWho?,x,y" if "csv" in name else "1. Who?\nA. x\nB. y\n")
+    whichone.write(whichone.read(name), name)
+    assert text(name.replace(".", " (earlier).")) == typed
+
+
+def test_versions_from_an_earlier_run_are_set_aside(folder, bank, caplog):
+    whichone.write(bank, "exam.txt", versions=3)
+    whichone.write(bank, "exam.txt", versions=2, seed=1)
+    assert sorted(path.name for path in folder.glob("*v3*")) == ["exam-v3 (earlier).txt", "exam-v3.key (earlier).txt"]
+    assert "exam-v3.txt: is from an earlier run" in caplog.text
+
+
+@pytest.mark.parametrize("step", range(4))
+@pytest.mark.parametrize("error", [KeyboardInterrupt, PermissionError])
+def test_a_run_that_stops_while_files_change_places_leaves_the_old_ones(folder, bank, monkeypatch, step, error):
+    whichone.write(bank, "exam.txt")
+    Path("exam.key.txt").write_text("My own notes")
+    before, steps, move = contents(folder), iter(range(99)), Path.replace
+
+    def stopping(old, new):
+        if next(steps) == step:
+            raise error
+        return move(old, new)
+
+    monkeypatch.setattr(Path, "replace", stopping)
+    with pytest.raises((KeyboardInterrupt, InputError)) as raised:
+        whichone.write(bank[1:], "exam.txt")
     assert contents(folder) == before
+    assert ("open in Word" in str(raised.value)) == (error is PermissionError and step < 2)
 
 
 def test_if_one_file_cannot_be_written_none_is(folder, bank):

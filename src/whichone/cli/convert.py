@@ -118,8 +118,11 @@ def convert(
         log.info("Read %s: sentences for %s of %s", audit, len(handout.evidence), counted(summary.with_keys, "key"))
     beside = []
     if changes:  # The flags that say how IN is read need not fit the original.
-        before, _ = read_with_summary(original) if original else read(source)
-        beside.append(change_list.changes_output(change_list.compare(before, bank), str(changes), handout.title, paper))
+        before, as_read = read_with_summary(original) if original else read(source)
+        listed = change_list.compare(
+            before, bank, title=(as_read.title, handout.title or as_read.title), instructions=("", instructions)
+        )
+        beside.append(change_list.changes_output(listed, str(changes), handout.title, paper))
     if target == "-":
         _print(bank, written, handout)
     planned = [] if target == "-" else outputs(bank, target, written, handout)

@@ -28,6 +28,10 @@ def writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         remedy = "Choose a place that you can write to and that has room."
+        if isinstance(error, PermissionError) and os.path.lexists(
+            path
+        ):  # Windows locks a file that a program has open.
+            remedy = "If it is open in Word or another program, close it there and try again. Or choose another name."
         raise InputError(f"cannot be written ({error.strerror or error})", remedy, str(path)) from error
 
 
@@ -61,6 +65,17 @@ def _files_behind(source: str) -> Iterator[os.stat_result]:
 
 
 @contextmanager
+def temporary_beside(path: Path) -> Iterator[Path]:
+    """Yield an unused name in the folder of `path`. Whatever has that name afterwards is deleted."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(TEMPORARY.replace("*", uuid.uuid4().hex))
+    try:
+        yield temporary
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+@contextmanager
 def atomic(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a temporary path that replaces `path` once the block has written it without an error."""
     with writing(Path(path)):
@@ -70,17 +85,13 @@ def atomic(path: str | os.PathLike[str]) -> Iterator[Path]:
             yield Path(path)
             return
         target = Path(path).resolve()  # Through a symbolic link, not over it.
-        target.parent.mkdir(parents=True, exist_ok=True)
-        temporary = target.with_name(TEMPORARY.replace("*", uuid.uuid4().hex))
-        try:
+        with temporary_beside(target) as temporary:
             yield temporary
             with temporary.open("rb+") as file:
                 os.fsync(file.fileno())
             if target.exists():
                 temporary.chmod(target.stat().st_mode)
             temporary.replace(target)
-        finally:
-            temporary.unlink(missing_ok=True)
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:

@@ -1,7 +1,8 @@
 """Putting a question's options in another order without changing what any of them means.
 
 No text is ever rewritten, because "A and C" may as well name two vitamins as two options. What refers to other
-options, and what it refers to, keeps its place instead.
+options, and what it refers to, keeps its place instead. `referring_options` finds the options that surely refer to
+others. `movable_groups` is more careful, and also holds those that only might.
 """
 
 from __future__ import annotations
@@ -11,9 +12,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from whichone.core.references import bare_labels, is_understood
+from whichone.core.remarks import with_order_noted
 from whichone.core.schema import LETTERS, Question
-
-REMARKS = ("explanation", "feedback")  # The further fields of a question that speak of its key.
 
 _CHOICES = r"(?:answers?|options?|choices?|alternatives?|responses?|statements?)"
 _SOME = r"(?:all|none|both|neither|either|any|each|every\w*|nothing|no|not|only|more than one|one|two|three)"
@@ -22,9 +23,10 @@ _THE_REST = rf"(?:the|these|them|those|two|three|four|above|following|others|{_C
 _ABOUT_THE_OTHERS = re.compile(
     rf"\b(?:the|of|as|all|mentioned|listed|given|stated|{_CHOICES})\s+(?:aboves?|below)"
     r"(?=\W*$|\s+(?:is|are|and|but|except|two|three|four)\b)"
-    rf"|\b{_SOME}\s+(?:of\s+)?the\s+(?:above|below|foregoing|preceding)\b"
+    rf"|\b{_SOME}\s+(?:of\s+)?the\s+(?:above|below|foregoing|preceding|previous|aforementioned)\b"
     r"|\b(?:all|none|both|neither|any)\s+(?:of\s+)?the\s+(?:\w+\s+){1,2}above\W*$"
     rf"|\b(?:above|previous|preceding)[\s-]+(?:mentioned|{_CHOICES})\b"
+    r"|^\W*(?:all|none|both|neither|any|each)\s+(?:of\s+)?th[eo]se\s+\w+\W*$"
     rf"|\b(?:the|all)\s+other\s+(?:(?:two|three|four)\s+)?{_CHOICES}\b"
     rf"|^\W*(?:all|none|both|neither|either|{_SOME}(?:\s+of)?(?:\s+{_THE_REST})+|(?:{_SOME}\s+)?other\s+{_CHOICES})"
     rf"(?:\s+(?:listed|given))?(?:\s+{_VERDICT})?\W*$"
@@ -32,6 +34,17 @@ _ABOUT_THE_OTHERS = re.compile(
     r"|\boben\s*genannten\b|\bdelle precedenti\b|(?:выше)?перечисленн|вышеуказанн",
     re.I,
 )
+# "All", "none", "both" and "above" in the languages that exams are often written in.
+_MAY_SUM_UP = re.compile(
+    r"^\W*(?:all|none|both|neither|either|any|each|every(?:thing)?|nothing|same|more than one|not (?:all|any)"
+    r"|tod[ao]s|ningun[ao]|amb[ao]s|nenhuma?|tou(?:te)?s|aucune?|les deux|alle[s]?|keine[rs]?|beides?|geen|tutt[ei]"
+    r"|nessun[ao]|entramb[ei]|wszystk\w+|żadn\w+|все|ни|об[ае]|hepsi|hiçbiri|semua\w*|tất cả|cả|không có|lahat)\b"
+    rf"|\b(?:above|below|previous|preceding|foregoing|aforementioned|listed|mentioned|these|the others|{_CHOICES})\b"
+    r"|\b(?:all|none|both|neither|any|each|one|two|three) of (?:them|those)\b"
+    r"|以上|上述|都|皆|全部|上記|すべて|全て|いずれ|모두|없음|جميع|كل ما|सभी|कोई नहीं|ทุกข้อ",
+    re.I,
+)
+_ORDINAL = re.compile(r"\b(?:first|second|third|fourth|1st|2nd|3rd|4th|last)\b(?=\W*(?:$|and|n?or|one|two|the))", re.I)
 _BY_POSITION = re.compile(
     rf"\b(?:first|second|third|fourth|last)\s+(?:(?:two|three)\s+)?{_CHOICES}\b|\b(?:option|choice)s?\s+\(?[1-8]\b"
     r"|^\W*(?:only\s+)?the\s+(?:(?:first|last)\s+(?:two|three)|former|latter)(?:\s+only)?\W*$",
@@ -47,8 +60,6 @@ _NAMED_IN_PROSE = re.compile(
     rf"(?i:\b{_CHOICES}|\bboth|\bn?either)\s+(?:is\s+)?(\(?[A-Z]\b\)?(?:\s*(?:,|and|n?or|&|/)\s*\(?[A-Z]\b\)?)*)"
     rf"|\b([A-Z](?:\s*(?:,|and|n?or|&|/)\s*[A-Z])*)\)?\s+(?=is\b|are\b){_VERDICT}\b"
 )
-_LETTER = r"(?<![\w'’-])[A-H](?![\w'’-])"
-_SURELY_A_LETTER = re.compile(rf"(?!A (?!(?:is|was|and|or|but|because)\b)\w){_LETTER}|(?<=[a-z,] ){_LETTER}")
 
 
 def _places(signs: Sequence[str], count: int) -> set[int]:
@@ -95,21 +106,57 @@ def referring_options(question: Question) -> set[int]:
     }
 
 
-def movable_groups(question: Question) -> list[list[int]]:
-    """The options' places in groups, within each of which the options may go in any order. The rest must stay."""
+def _might_name(option: str, question: Question) -> set[int]:
+    """The options that this one could mean: by their labels, as in "A y B" or "Passage A", or by their places."""
+    count = len(question.options)
+    if len(_ORDINAL.findall(option)) > 1:
+        return set(range(count))
+    # Where most options hold numbers, those are amounts, paragraphs or statements.
+    by_number = sum(not re.search(r"\d|\b[IV]+\b|[①-⑨]", other) for other in question.options) >= 2
+    return _named_by(option, question) | bare_labels(option, count, numbers=by_number)
+
+
+def _might_sum_up(question: Question, passage: str | None) -> set[int]:
+    """The last options, as far as they could speak of those above them, in any language."""
+    *others, last = question.options
+    places = {
+        place
+        for place, option in enumerate(question.options[-2:], len(others) - 1)
+        if len(_MAY_SUM_UP.findall(option)) > (len(option.split()) > 7)  # A long option needs two such words.
+    }
+    if passage is not None and len(others) > 1 and not is_understood(last, " ".join([passage, question.text, *others])):
+        is_a_name = all(len(option.split()) == 1 and option.isascii() for option in question.options)
+        places |= set() if is_a_name else {len(others)}
+    is_last_apart = len(others) in places or bare_labels(last, len(others))
+    return places if is_last_apart and len(others) > 1 else set()
+
+
+def movable_groups(question: Question, passage: str | None = None) -> list[list[int]]:
+    """The options' places in groups, within each of which the options may go in any order. The rest must stay.
+
+    Give the passage's text where a mistake would reach students. A last option then also stays if its words are
+    neither common English nor the passage's, since nothing shows that it is free.
+    """
     count = len(question.options)
     if question.key_as_written:  # Its letters would no longer say what its author meant.
         return []
-    fixed = referring_options(question).union(
-        _named_in_prose(question.text, count), *(_named_by(option, question) for option in question.options)
-    )
+    fixed = _named_in_prose(question.text, count) | bare_labels(question.text, count)
+    for place, option in enumerate(question.options):
+        if named := _might_name(option, question):
+            fixed |= {place, *named}
+    summing_up = _might_sum_up(question, passage)
     groups: list[list[int]] = [[]]
     for place, option in enumerate(question.options):
-        if speaks_of_the_rest(option):  # Nothing crosses it, so that the same options stay above it.
+        if place in summing_up or speaks_of_the_rest(option):  # Nothing crosses it, so the same options stay above it.
             groups.append([])
         elif place not in fixed and option.strip():
             groups[-1].append(place)
     return [group for group in groups if len(group) > 1]
+
+
+def may_shuffle(question: Question, passage: str = "") -> bool:
+    """Whether a learning platform may show the options in any order at all."""
+    return movable_groups(question, passage) == [list(range(len(question.options)))]
 
 
 def shuffled(places: Sequence[int], chance: random.Random) -> list[int]:
@@ -117,25 +164,13 @@ def shuffled(places: Sequence[int], chance: random.Random) -> list[int]:
     return sorted(places, key=lambda _: chance.random())
 
 
-def shuffled_order(question: Question, chance: random.Random) -> list[int]:
+def shuffled_order(question: Question, chance: random.Random, passage: str = "") -> list[int]:
     """A random order for `reordered` that keeps every option's meaning."""
     order = list(range(len(question.options)))
-    for group in movable_groups(question):
+    for group in movable_groups(question, passage):
         for place, old in zip(group, shuffled(group, chance), strict=True):
             order[place] = old
     return order
-
-
-def _with_new_letters(remark: object, order: Sequence[int]) -> object:
-    """An explanation such as "B is right", followed by where the options that it names have gone.
-
-    To keep those options in place instead would give every version the same key.
-    """
-    if not isinstance(remark, str) or not _SURELY_A_LETTER.search(remark):
-        return remark
-    named, now = set(re.findall(_LETTER, remark)), {LETTERS[old]: LETTERS[new] for new, old in enumerate(order)}
-    moves = [f"{letter} is now {now[letter]}" for letter in sorted(named) if now.get(letter, letter) != letter]
-    return f"{remark} (The options were shuffled: {', '.join(moves)}.)" if moves else remark
 
 
 def reordered(question: Question, order: Sequence[int]) -> Question:
@@ -143,8 +178,5 @@ def reordered(question: Question, order: Sequence[int]) -> Question:
     if sorted(order) != list(range(len(question.options))):
         raise ValueError(f"{list(order)} is no order of {len(question.options)} options")
     key = None if question.key_index is None else LETTERS[order.index(question.key_index)]
-    extra = {name: _with_new_letters(it, order) if name in REMARKS else it for name, it in question.extra.items()}
-    if isinstance(feedback := extra.get("option_feedback"), list):
-        followed = (feedback[old] if old < len(feedback) else "" for old in order)
-        extra["option_feedback"] = [_with_new_letters(remark, order) for remark in followed]
+    extra = with_order_noted(question.extra, order)
     return replace(question, options=[question.options[old] for old in order], key=key, extra=extra)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import BinaryIO
 
+from whichone.core.remarks import without_key_note
 from whichone.core.schema import LETTERS, InputError, Passage, Question
 from whichone.formats.omissions import Omissions
 from whichone.formats.summary import counted
@@ -38,6 +39,7 @@ class _Side:
         self.questions = questions_of(bank)
         self.numbers = numbers
         self.texts = [passage.text for passage in bank if passage.text.strip()]
+        self.fields = [passage.extra for passage in bank if passage.text.strip()]
         self.passages: list[int | None] = []
         count = 0
         for passage in bank:
@@ -84,13 +86,30 @@ def _key_differs(old: Question, new: Question) -> bool:
     return was != now and (was in new.options or now in old.options)
 
 
+def _edit(name: str, before: str | None, after: str | None) -> _Edit:
+    return f"{name} {'added' if before is None else 'removed' if after is None else 'changed'}", before, after
+
+
+def _shown(value: object) -> str | None:
+    """A field's text, without the note that a changed key puts on it."""
+    parts = value if isinstance(value, list) else [value]
+    return " | ".join(without_key_note(str(part)) for part in parts if part not in (None, "")) or None
+
+
+def _field_edits(old: Mapping[str, object], new: Mapping[str, object]) -> Iterator[_Edit]:
+    for name in {**old, **new}:
+        if (before := _shown(old.get(name))) != (after := _shown(new.get(name))):
+            yield _edit(name.replace("_", " "), before, after)
+
+
 def _question_edits(old: Question, new: Question) -> Iterator[_Edit]:
     if old.text != new.text:
         yield "wording changed", old.text, new.text
     yield from _option_edits(old, new)
     if _key_differs(old, new):
         before, after = _key(old), _key(new)
-        yield f"key {'added' if before is None else 'removed' if after is None else 'changed'}", before, after
+        yield _edit("key", before, after)
+    yield from _field_edits(old.extra, new.extra)
 
 
 def _stretch(words: Sequence[str], start: int, end: int) -> str:
@@ -127,6 +146,9 @@ def _passage_changes(old: _Side, new: _Side, origins: dict[int, int]) -> Iterato
     for place, text in enumerate(new.texts):
         edits = _text_edits(old.texts[origins[place]], text) if place in origins else [("added", None, text)]
         yield from (Change(_passage_name(place), *edit) for edit in edits)
+        if place in origins:
+            fields = _field_edits(old.fields[origins[place]], new.fields[place])
+            yield from (Change(_passage_name(place), *edit) for edit in fields)
     for place in sorted(set(range(len(old.texts))) - set(origins.values())):
         yield Change(f"Former passage {place + 1}", "removed", old.texts[place])
 
@@ -138,12 +160,19 @@ def _moved(origins: dict[int, int]) -> set[int]:
     return set(order) - {origin for _, start, size in runs for origin in order[start : start + size]}
 
 
-def compare(original: Sequence[Passage], edited: Sequence[Passage]) -> list[Change]:
-    """The changes to passages, and then those to questions, under the numbers that an exam prints."""
+def compare(
+    original: Sequence[Passage], edited: Sequence[Passage], **cover: tuple[str | None, str | None]
+) -> list[Change]:
+    """The changes to the cover, to passages, and to questions, under the numbers that an exam prints.
+
+    `cover` has texts before and after, as in `title=("Unit 3", "Unit 4")`.
+    """
     old, new = _Side(original, known_numbers(original)), _Side(edited, printed_numbers(edited))
     origins = matched(old.questions, new.questions)
     passage_origins, moved = _passage_origins(old, new, origins), _moved(origins)
-    changes = list(_passage_changes(old, new, passage_origins))
+    were, are = ({name: pair[side] for name, pair in cover.items()} for side in (0, 1))
+    changes = [Change("The exam", *edit) for edit in _field_edits(were, are)]
+    changes += _passage_changes(old, new, passage_origins)
     for index, (question, number) in enumerate(zip(new.questions, new.numbers, strict=True)):
         if (origin := origins.get(index)) is None:
             changes.append(Change(f"Question {number}", "added", None, _whole(question)))

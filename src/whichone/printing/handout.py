@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from whichone.core.banks import as_bank
+from whichone.core.question_order import freedom
 from whichone.core.schema import InputError, Passage
 from whichone.formats.family import OutputFormat
 from whichone.formats.omissions import Omissions
@@ -18,7 +19,7 @@ from whichone.formats.summary import log
 from whichone.formats.writing import write_stream
 from whichone.printing import layout
 from whichone.printing.document import PAPERS, Cover
-from whichone.printing.numbering import known_numbers, questions_of
+from whichone.printing.numbering import known_numbers, printed_numbers, questions_of
 from whichone.printing.output_formats import format_to_write
 from whichone.printing.saving import File, Output, save
 from whichone.printing.versions import MOST_VERSIONS, Version, versions
@@ -93,7 +94,7 @@ def _write_exam(version: Version, format: OutputFormat, name: str, handout: Hand
 def _write_key(
     bank: Sequence[Passage], version: Version, kind: Writer, name: str, handout: Handout, stream: BinaryIO
 ) -> list[str]:
-    subtitle = KEY_SUBTITLE + f" to version {version.number} (seed {handout.seed})" * bool(version.number)
+    subtitle = KEY_SUBTITLE + f" to version {version.number} (shuffle number {handout.seed})" * bool(version.number)
     blocks, omissions = layout.key(version.bank, _key_notes(bank, version, handout)), Omissions(name)
     kind.write(Cover(handout.title, subtitle, handout.paper).above(blocks), stream, omissions)
     return omissions.notices()
@@ -105,13 +106,17 @@ def outputs(bank: Iterable[Passage], name: str, format: OutputFormat, handout: H
     questions = questions_of(passages)
     has_keys = bool(handout.notes) or any(question.key or question.key_as_written for question in questions)
     as_it_is = [Version(0, passages, range(len(questions)))]
-    for version in versions(passages, handout.versions, handout.seed) if handout.versions else as_it_is:
+    free = freedom(passages, printed_numbers(passages), handout.instructions) if handout.versions else None
+    for version in versions(passages, handout.versions, handout.seed, free) if handout.versions else as_it_is:
         exam_name = _named(name, format, f"-v{version.number}" * bool(version.number))
         yield Output(exam_name, partial(_write_exam, version, format, exam_name, handout))
         if kind := WRITERS.get(format.name):
             key_name = _named(exam_name, format, ".key")
             write_key = partial(_write_key, passages, version, kind, key_name, handout)
             yield Output(key_name, write_key if has_keys else None, is_key=True)
+    for number in range(handout.versions + 1, MOST_VERSIONS + 1) if handout.versions else ():
+        yield Output(exam_name := _named(name, format, f"-v{number}"), None)
+        yield Output(_named(exam_name, format, ".key"), None, is_key=True)
 
 
 def files(bank: Iterable[Passage], name: str, handout: Handout, *, format: str | None = None) -> Iterator[File]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from whichone.core.remarks import REMARKS
 from whichone.core.schema import LETTERS, Passage, Question
-from whichone.core.shuffling import REMARKS
 from whichone.formats.common import prose
 from whichone.formats.omissions import place_of
 from whichone.formats.printed.blocks import KEY_DASH, NAME_LINE, NO_KEY, NO_PASSAGE, UNUSABLE_KEY

@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 import random
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
+from whichone.core.question_order import Freedom, freedom
 from whichone.core.schema import Passage, Question
 from whichone.core.shuffling import reordered, shuffled, shuffled_order
-from whichone.printing.numbering import own_number, printed_numbers, questions_of, refers_to_numbers
+from whichone.printing.numbering import own_number, printed_numbers, questions_of
 
 MOST_VERSIONS = 100
 _TRIES = 50  # To find an order that no earlier version has.
-_NAMES_A_NEIGHBOUR = re.compile(
-    r"\b(?:previous|preceding|last|next|first|above)\s+(?:question|item)|\b(?:question|item)\s+(?:above|before)\b", re.I
-)
 
 
 @dataclass(frozen=True)
@@ -29,23 +26,16 @@ class Version:
     same_as: int | None = None
 
 
-def _has_fixed_order(passage: Passage) -> bool:
-    """Questions without stems are a text's blanks, or go by their order in some other way."""
-    stems = [question.text for question in passage.questions]
-    has_blanks = bool(passage.text.strip()) and not any(re.search(r"[^\W\d_]", stem) for stem in stems)
-    return has_blanks or refers_to_numbers(passage) or any(map(_NAMES_A_NEIGHBOUR.search, stems))
-
-
-def _passage_order(bank: Sequence[Passage], chance: random.Random) -> list[int]:
+def _passage_order(bank: Sequence[Passage], free: Freedom, chance: random.Random) -> list[int]:
     """Passages change places with passages, and questions that have none with each other."""
     order = list(range(len(bank)))
-    if any(map(refers_to_numbers, bank)):
+    if not free.passages:
         return order
     for has_text in (True, False):
         places = [
             place
             for place, passage in enumerate(bank)
-            if bool(passage.text.strip()) == has_text and (has_text or not _has_fixed_order(passage))
+            if bool(passage.text.strip()) == has_text and (has_text or free.questions[place])
         ]
         for place, old in zip(places, shuffled(places, chance), strict=True):
             order[place] = old
@@ -56,24 +46,25 @@ def _renumbered(question: Question, number: int) -> Question:
     return question if own_number(question) is None else replace(question, label=str(number))
 
 
-def _draw(bank: Sequence[Passage], chance: random.Random) -> tuple[list[Passage], list[int]]:
+def _draw(bank: Sequence[Passage], free: Freedom, chance: random.Random) -> tuple[list[Passage], list[int]]:
     questions, numbers, places = questions_of(bank), iter(printed_numbers(bank)), count()
     indices = [[next(places) for _ in passage.questions] for passage in bank]
     passages, origins = [], []
-    for old in _passage_order(bank, chance):
-        order = indices[old] if _has_fixed_order(bank[old]) else shuffled(indices[old], chance)
-        mixed = (reordered(questions[index], shuffled_order(questions[index], chance)) for index in order)
+    for old in _passage_order(bank, free, chance):
+        order = shuffled(indices[old], chance) if free.questions[old] else indices[old]
+        mixed = (reordered(questions[at], shuffled_order(questions[at], chance, bank[old].text)) for at in order)
         passages.append(replace(bank[old], questions=[_renumbered(question, next(numbers)) for question in mixed]))
         origins += order
     return passages, origins
 
 
-def versions(bank: Sequence[Passage], how_many: int, seed: int) -> Iterator[Version]:
+def versions(bank: Sequence[Passage], how_many: int, seed: int, free: Freedom | None = None) -> Iterator[Version]:
     """Versions that differ from each other, where the bank allows. Asking for more leaves the first ones the same."""
     chance, seen = random.Random(f"whichone {seed}"), dict[int, int]()
+    free = free or freedom(bank, printed_numbers(bank))
     for number in range(1, how_many + 1):
         for _ in range(_TRIES):
-            passages, origins = _draw(bank, chance)
+            passages, origins = _draw(bank, free, chance)
             order = hash((*origins, *(question.options for question in questions_of(passages))))
             if order not in seen:
                 break

@@ -11,8 +11,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
+from whichone.core.remarks import REMARKS
 from whichone.core.schema import LETTERS, InputError
-from whichone.core.shuffling import REMARKS
 from whichone.formats.common import key_lists, option_text, prose
 from whichone.formats.drafts import Collector, PassageDraft, QuestionDraft
 from whichone.formats.printed import markdown, pdf, plain_text, web_page, word

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
@@ -45,4 +46,5 @@ def write(document: Document, stream: BinaryIO, omissions: Omissions) -> None:
         else:
             paragraph.add_run(f"{block.label}.\t{block.text}" if kind == "option" else block.text)
     opened.element.body.remove(end._p)
-    opened.save(stream)
+    opened.save(whole := io.BytesIO())  # A zip file that fails on a full disk complains again when it is collected.
+    stream.write(whole.getvalue())

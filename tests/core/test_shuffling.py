@@ -2,8 +2,9 @@ import random
 
 import pytest
 
+from whichone.core.remarks import with_earlier_key_noted
 from whichone.core.schema import Question
-from whichone.core.shuffling import movable_groups, referring_options, reordered, shuffled_order
+from whichone.core.shuffling import may_shuffle, movable_groups, referring_options, reordered, shuffled_order
 
 PLAIN = ["The ferry", "The bridge", "The tunnel", "The ford"]
 
@@ -71,25 +72,76 @@ def test_named_options_stay_with_the_one_that_names_them(last):
     "last",
     [
         "A storm",
-        "Above the clouds",
-        "All of the children",
+        "At 8 a.m.",
         "No",
         "Two",
         "3",
-        "Vitamin C",
         "It's a boat",
         "I",
-        "1-2",
-        "Both boys were late.",
-        "All of the boats below the dam",
-        "All the boats above the dam",
-        "She had no other choice.",
-        "They have other options to consider",
-        "Nothing",
     ],
 )
 def test_ordinary_options_move(last):
     assert movable_groups(Question("How?", [*PLAIN, last])) == [[0, 1, 2, 3, 4]]
+
+
+@pytest.mark.parametrize(
+    "last",
+    ["Above the clouds", "All of the children", "Vitamin C", "1-2", "Both boys were late.", "She had no other choice."],
+)
+def test_an_option_that_only_might_refer_to_others_is_not_called_referring(last):
+    assert referring_options(Question("How?", [*PLAIN, last])) == set()
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        "A and B are both true",
+        "A y B",
+        "Cả A và B",
+        "a et b",
+        "A와 B",
+        "Ａ、Ｂ两项",
+        "А и Б",
+        "AB",
+        "①②",
+        "(1) und (2)",
+    ],
+)
+def test_a_bare_label_pins_what_it_could_mean_in_any_language(last):
+    assert movable_groups(Question("How?", [*PLAIN, last])) == [[2, 3]]
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        "All of the previous",
+        "All of these reasons",
+        "Every one of them",
+        "Each of the three things that are listed in the other choices",
+        "Tất cả các ý trên",
+        "Kaikki edellä mainitut",
+        "Mindegyik válasz helyes",
+        "위의 보기 전부",
+    ],
+)
+def test_a_last_option_moves_only_if_it_is_known_to_be_free(last):
+    question = Question("How?", [*PLAIN, last])
+    assert (movable_groups(question, "She crossed."), may_shuffle(question)) == ([[0, 1, 2, 3]], False)
+
+
+def test_options_in_another_language_move_if_the_passage_has_their_words():
+    assert may_shuffle(Question("¿Qué lleva?", ["Pan", "Leche", "Cartas viejas"]), "Lleva pan y cartas viejas.")
+
+
+def test_options_that_name_texts_stay():
+    assert movable_groups(Question("Where?", ["Passage A", "Passage B", "Both passages", "Neither passage"])) == []
+
+
+def test_a_remark_says_which_key_it_was_written_for_until_that_key_returns():
+    extra = {"explanation": "It floats.", "option_feedback": ["Yes!", ""], "points": "2"}
+    noted = with_earlier_key_noted(with_earlier_key_noted(extra, "ferry", "ford"), "ford", "bridge")
+    assert noted["explanation"] == "[Written for the earlier key, “ferry”.] It floats."
+    assert with_earlier_key_noted(noted, "bridge", "ferry") == extra
 
 
 def test_nothing_crosses_an_option_about_those_above_it():
