@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from tokenizers import Tokenizer
+
 from whichone.core.schema import LETTERS, Passage, Question
 from whichone.networks.configs import WINDOW
 from whichone.networks.inputs import Prompt, Tail
@@ -38,12 +40,16 @@ class SinglePass:
     """Turns a passage's questions into prompts. Nothing is cut: a long passage gives several prompts a question."""
 
     def __init__(
-        self, model: Pretrained, window: int = WINDOW, longest: int | None = None, wording: Wording = BRACKETED
+        self,
+        model: Pretrained | Tokenizer,
+        window: int = WINDOW,
+        longest: int | None = None,
+        wording: Wording = BRACKETED,
     ) -> None:
         self.tokenise = Tokenise(model)
         self.tokenizer = self.tokenise.tokenizer
         self.window, self.wording = window, wording
-        self.longest = longest or model.longest_input
+        self.longest = longest or (model.longest_input if isinstance(model, Pretrained) else None)
 
         opening = self.tokenizer.encode(wording.opening)  # With the model's own start and end tokens around it.
         end = len(opening.ids) - opening.special_tokens_mask[::-1].index(0)

@@ -8,6 +8,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tokenizers import Tokenizer
+
 from whichone.backends.tokenizer import as_plain_text, load_tokenizer
 from whichone.core.schema import LETTERS, InputError, Passage, Question
 from whichone.networks.pretrained import Pretrained
@@ -34,8 +36,8 @@ def windows(length: int, size: int) -> list[slice]:
 class Tokenise:
     """Each part of a prompt is tokenised alone, so its span in the whole is exact."""
 
-    def __init__(self, model: Pretrained) -> None:
-        self.tokenizer = load_tokenizer(model)
+    def __init__(self, model: Pretrained | Tokenizer) -> None:
+        self.tokenizer = load_tokenizer(model) if isinstance(model, Pretrained) else _uncut(model)
         self._plain = as_plain_text(self.tokenizer)
         self._unknown = {self.tokenizer.token_to_id(name) for name in ("<unk>", "[UNK]")}
 
@@ -68,6 +70,14 @@ class Tokenise:
         pieces = zip(encoding.ids, encoding.offsets, strict=True)
         unknown = "".join(text[start:end].strip() for token, (start, end) in pieces if token in self._unknown)
         return Tokens(encoding.ids, unknown)
+
+
+def _uncut(tokenizer: Tokenizer) -> Tokenizer:
+    """A copy that never cuts or pads. The caller's own tokenizer keeps its settings."""
+    copy = Tokenizer.from_str(tokenizer.to_str())
+    copy.no_truncation()
+    copy.no_padding()
+    return copy
 
 
 def check_length(question: Question, tokens: int, limit: int) -> None:
