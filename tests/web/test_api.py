@@ -168,8 +168,8 @@ def test_the_command_serves_and_a_taken_port_is_bad_input(run):
     command = [sys.executable, "-m", "whichone", "serve", "-m", "random", "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
+            address = process.stderr.readline().split()[2].rstrip(".")
             assert process.stderr.readline().startswith("Model: random (")
-            address = process.stderr.readline().split()[3].rstrip(".")
             assert address.startswith(f"http://{server.HOST}:")
             assert connect(address).get("/health").json()["status"] == "ok"
             status, _, err = run("serve", "--port", address.rpartition(":")[2])

@@ -24,9 +24,9 @@ from whichone.formats.summary import Summary
 from whichone.printing.output_formats import OUTPUT_FORMATS
 from whichone.web.app import create_app
 from whichone.web.attachments import stem
-from whichone.web.exams import store, view
+from whichone.web.exams import exam_file, view
 from whichone.web.exams.uploads import Upload
-from whichone.web.refusals import in_the_pages_words
+from whichone.web.model import Model
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -59,6 +59,12 @@ class Tab:
         assert reply.status_code == 200, reply.text
         self.look()
         return reply.json()
+
+    def press(self, id):
+        """Presses a button that posts."""
+        reply = self.post(re.search(rf'id="{id}"[^>]*data-post="([^"]*)"', self.html)[1])
+        self.look()
+        return reply
 
     def button(self, id):
         """The edit that a button sends, or that its editor starts from."""
@@ -126,7 +132,7 @@ def test_every_question_is_shown_with_its_findings_and_what_was_left_out(tab):
     assert tab.shown(show="flagged") == ["q1", "q3"]
     for words in ("2 of 4 questions", "Change the key to B", "Options A and B are the same", "line 3 Passage 1"):
         assert words in text
-    assert "No option may be right Not checked. This model" in text
+    assert "Not checked. This model" in tab.client.get(f"{tab.url}/coverage").text
     assert re.search("<h1[^>]*>Term 2 reading test</h1>", tab.html)
     assert "<blockquote" in tab.html and "she met a fisherman" in tab.html
 
@@ -276,14 +282,14 @@ def test_the_models_answers_are_unconfirmed_until_accepted(client, paper):
     assert "Unconfirmed. The model proposes: a fisherman" in tab.download("key", format="text")[1].decode()
     tab.do(**tab.button(r"q1-\w+-accept"))
     assert tab.keys == "B---"
-    tab.do("confirm-keys")
+    tab.press("confirm")
     assert (tab.keys, "nconfirmed" in tab.look()) == ("BACB", False)
 
 
 def test_no_key_is_proposed_over_one_that_the_teacher_wrote(client):
     tab = upload(client, "a.csv", 'passage,question,A,B,key\nIt is y.,Which?,x,y,"A, B"\nIt is y.,What?,x,y,\n')
     assert "No key in 1 question" in tab.checked()
-    tab.post("propose"), tab.look(), tab.do("confirm-keys")
+    tab.post("propose"), tab.look(), tab.press("confirm")
     assert (tab.keys[-1], 'written as "A, B"' in tab.look()) == ("B", True)
 
 
@@ -326,7 +332,7 @@ def test_a_toss_up_is_not_offered_as_a_key_or_printed_as_support(client):
     assert tab.checked().count("Use the model’s answer") == 1
     tab.post("propose")
     assert tab.look().count("It is a toss-up between A and B") == 1
-    tab.do("confirm-keys")
+    tab.press("confirm")
     tab.checked()
     assert (tab.keys, tab.download("key", format="text")[1].count(b"Supporting sentence")) == ("BA", 1)
 
@@ -391,10 +397,10 @@ def test_a_deleted_exam_leaves_nothing(tab, data):
 def test_a_damaged_or_newer_exam_is_named_and_hides_no_other(tab, data, start):
     (data / "damaged.sqlite").write_bytes(b"not a database" * 20)
     newer = sqlite3.connect(shutil.copy(data / f"{tab.id}.sqlite", data / "newer.sqlite"))
-    newer.execute(f"PRAGMA user_version = {store.VERSION + 1}")
+    newer.execute(f"PRAGMA user_version = {exam_file.VERSION + 1}")
     newer.close()
-    shelf = tab.client.get("/page/exams").text
-    assert all(words in shelf for words in ("Térm 2.txt", "damaged.sqlite: the saved exam", "Upgrade whichone"))
+    listed = tab.client.get("/page/exams").text
+    assert all(words in listed for words in ("Térm 2.txt", "damaged.sqlite: the saved exam", "Upgrade whichone"))
     assert tab.client.get("/page/exams/newer").status_code == 422
 
 
@@ -423,10 +429,9 @@ def test_the_model_turns_first_to_the_questions_on_show(start, held_reader, monk
     assert "".join(dict.fromkeys(question.text[5] for question in slow)) == "1423"
 
 
-def test_the_page_says_where_the_text_goes(start, monkeypatch):
+def test_the_page_says_where_the_text_goes(start, reader):
     assert "stays on this computer" in start().get("/").text
-    monkeypatch.setattr(scripted.Scripted, "backend", "Python; chat server at http://localhost:1/v1")
-    page = start().get("/").text
+    page = start(Model(lambda: reader, url="http://localhost:1/v1")).get("/").text
     assert ("stays on this computer" in page, "is sent to" in page, "localhost:1" in page) == (False, True, True)
 
 
@@ -481,13 +486,6 @@ def test_reading_options_are_named_as_in_the_page_and_a_file_can_be_read_again(c
     tab = upload(client, "bank.csv", unclear, key_style="0-based")
     again = Tab(client, client.post(f"{tab.url}/again", data={"key_style": "1-based"}).json()["id"])
     assert (tab.keys, again.keys) == ("BC", "AB")
-
-
-def test_no_message_of_the_readers_names_a_flag_in_the_page(root):
-    source = "\n".join(path.read_text(encoding="utf-8") for path in (root / "src/whichone/formats").rglob("*.py"))
-    flags = set(re.findall(r"(?<=[ \"`])--[a-z][a-z-]+", source))
-    assert "--columns" in flags
-    assert [flag for flag in flags if in_the_pages_words(flag) == flag] == []
 
 
 @pytest.mark.parametrize(

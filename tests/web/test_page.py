@@ -121,7 +121,7 @@ def test_the_whole_loop(visit, paper, tmp_path):
     page.get_by_role("link", name="Your exams").click()
     page.once("dialog", lambda question: question.accept())
     page.get_by_role("button", name="Delete").click()
-    expect(page.locator("#shelf")).to_be_empty()
+    expect(page.locator("#exam-list")).to_be_empty()
 
 
 def test_by_keyboard_on_a_phone(visit, paper):

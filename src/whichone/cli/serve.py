@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+import logging
+from typing import Annotated, Any
 
 import typer
 
 from whichone.cli import running
+from whichone.readers.reader import Reader
+
+Port = Annotated[
+    int | None, typer.Option(metavar="N", min=0, max=65535, help="The port: 8000 if not given, 0 for any free one.")
+]
 
 
 def serve(
     model: running.Model = None,
-    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="The port; 0 takes any free one.")] = 8000,
+    port: Port = None,
     open_browser: Annotated[bool, typer.Option("--open", help="Open the page in your browser.")] = False,
     device: running.Device = "auto",
     runtime: running.Runtime = "auto",
@@ -22,9 +28,18 @@ def serve(
 ) -> None:
     """Check, fix and print exams in a web page, for this computer only. It has a JSON API too."""
     from whichone.web import server
+    from whichone.web.model import Model
 
-    with server.listen(port) as socket:
-        reader = running.load(
-            model, device=device, runtime=runtime, precision=precision, threads=threads, encoder=encoder, url=url
-        )
-        server.serve(reader, socket, open_browser)
+    flags = {"device": device, "runtime": runtime, "precision": precision, "threads": threads, "encoder": encoder}
+    options: dict[str, Any] = {**flags, "url": url}
+
+    def load() -> Reader:
+        reader = running.load(model, **options)
+        logging.getLogger("whichone.progress").setLevel(logging.WARNING)  # The page shows how far its checks are.
+        return reader
+
+    if open_browser and {model, port, *options.values()} <= {None, "auto"}:
+        server.open_page(Model(load))
+        return
+    with server.listen(server.USUAL_PORT if port is None else port) as socket:
+        server.serve(Model(load, url), socket, open_browser)

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 
+from whichone.core.option_names import option
 from whichone.core.schema import LETTERS, InputError
 from whichone.formats.drafts import Collector, QuestionDraft
 from whichone.formats.summary import excerpt
@@ -113,8 +114,9 @@ def settle(written: Sequence[WrittenKey], collector: Collector) -> str:
                 f"the keys could be {_STYLES[best][1]} or {_STYLES[rival][1]}, "
                 f"and the key {excerpt(key)} here names a different option each way"
             )
-            raise InputError(cause, f"Say which with --key-style {best} or --key-style {rival}.", draft.source)
-        collector.note("key style", "as the file's layout suggests (--key-style overrides it)")
+            remedy = f"Say which with {option('key-style', best)} or {option('key-style', rival)}."
+            raise InputError(cause, remedy, draft.source)
+        collector.note("key style", f"as the file's layout suggests ({option('key-style')} overrides it)")
     return best
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import json
-import mimetypes
 import re
 from collections.abc import Sequence
 from urllib.parse import quote
@@ -13,6 +12,7 @@ from fastapi.responses import Response
 
 from whichone.analysis.audit.outcome import Outcome
 from whichone.report.audit_file import write_report
+from whichone.web.media_types import media_type
 
 _ENDING = re.compile(r"(?:\.(?:gift|moodle|qti|tar))?\.[^\W\d]\w{0,7}(?:\.(?:gz|bz2|xz))?$", re.IGNORECASE)
 _MOST_NOTES = 12  # They travel in a header, which a browser limits.
@@ -31,16 +31,10 @@ def attachment(name: str, content: bytes, notes: Sequence[str] = ()) -> Response
     if notes:
         more = [f"There are {len(notes) - _MOST_NOTES:,} more such notes."] if len(notes) > _MOST_NOTES else []
         headers["Whichone-Notes"] = json.dumps([note[:600] for note in notes[:_MOST_NOTES]] + more)
-    return Response(content, headers=headers, media_type=_media_type(name))
+    return Response(content, headers=headers, media_type=media_type(name))
 
 
 def audit_report(outcome: Outcome, kind: str) -> Response:
     stream = io.BytesIO()
     write_report(outcome, f".{kind}", stream)
     return attachment(f"{stem(outcome.name)}.audit.{kind}", stream.getvalue())
-
-
-def _media_type(name: str) -> str:
-    if name.endswith(".xlsx"):  # Python knows it only where the system does.
-        return "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-    return mimetypes.guess_type(name)[0] or "application/octet-stream"

@@ -6,24 +6,24 @@ import asyncio
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request
-from fastapi.responses import HTMLResponse, Response
+from fastapi.responses import Response
 from starlette.concurrency import run_in_threadpool
 
 from whichone.analysis.audit import beyond
 from whichone.analysis.audit.outcome import Outcome
 from whichone.core import banks
 from whichone.formats.reading import read_with_summary
-from whichone.readers.reader import Reader
-from whichone.report import pages
 from whichone.report.findings import tally
 from whichone.web.attachments import audit_report
 from whichone.web.audits import AuditJob, AuditQueue
+from whichone.web.model import Model
 from whichone.web.refusals import Conflict, Missing
+from whichone.web.worker import Worker
 
 UPLOAD = {"requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}}
 
 
-def audit_routes(reader: Reader, audits: AuditQueue) -> APIRouter:
+def audit_routes(model: Model, audits: AuditQueue, worker: Worker) -> APIRouter:
     routes, one_upload_at_a_time = APIRouter(), asyncio.Lock()
 
     def held(id: str, finished: bool = False) -> AuditJob:
@@ -55,7 +55,8 @@ def audit_routes(reader: Reader, audits: AuditQueue) -> APIRouter:
                 columns=columns,
                 key_style=key_style,
             )
-        audits.start(job := AuditJob(bank, summary, reader if use_model else None))
+        audits.add(job := AuditJob(bank, summary, model if use_model else None))
+        worker.wake()
         return _status(job)
 
     @routes.get("/api/audit/{id}")
@@ -72,14 +73,9 @@ def audit_routes(reader: Reader, audits: AuditQueue) -> APIRouter:
     def report(id: str, kind: Literal["html", "xlsx"]) -> Response:
         """The report that `whichone audit -o` writes."""
         job = held(id, finished=True)
-        model, unable = (job.reader.name, beyond(job.reader)) if job.reader else (None, [])
-        outcome = Outcome(job.summary.name, job.bank, job.findings, model, job.summary, beyond_model=unable)
+        name, unable = (model.now().name, beyond(model.now())) if job.model else (None, [])
+        outcome = Outcome(job.summary.name, job.bank, job.findings, name, job.summary, beyond_model=unable)
         return audit_report(outcome, kind)
-
-    @routes.get("/page/audit/{id}", include_in_schema=False)
-    def findings_for_page(id: str) -> HTMLResponse:
-        job = held(id, finished=True)
-        return HTMLResponse(pages.findings_fragment(job.findings, job.bank))
 
     return routes
 

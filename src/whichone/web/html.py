@@ -3,25 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 from whichone.analysis.audit.finding import SEVERITIES
-from whichone.core.progress import duration
-from whichone.core.schema import LETTERS
+from whichone.core.layout import Span
+from whichone.core.progress import duration, size
+from whichone.core.schema import LETTERS, Question
 from whichone.core.shuffling import referring_options
 from whichone.formats.registry import INPUT_FORMATS
 from whichone.formats.summary import counted
+from whichone.web.exams.uploads import KEY_STYLES
 from whichone.web.guard import MOST_BYTES
-from whichone.web.refusals import KEY_STYLES, in_the_pages_words
+from whichone.web.styled import styled
 
 
-def _around(text: str, parts: Sequence[str]) -> list[str]:
-    """The text in pieces, of which every second is one of the parts."""
-    return re.split(rf"(?<!\w)({'|'.join(map(re.escape, parts))})(?!\w)", text) if parts else [text]
+def _stem(question: Question) -> Markup:
+    """Format 1 knew only which words of a stem stood out, and not where or how."""
+    spans = question.layout.spans_in(question.text)
+    if question.emphasised and not spans:
+        words = re.finditer(rf"(?<!\w)(?:{'|'.join(map(re.escape, question.emphasised))})(?!\w)", question.text)
+        spans = tuple(Span(*found.span(), "bold") for found in words)
+    return styled(question.text, spans)
 
 
 _templates = Environment(
@@ -34,7 +40,7 @@ _templates = Environment(
 _templates.globals.update(
     letters=LETTERS, severities=SEVERITIES, key_styles=KEY_STYLES, input_formats=INPUT_FORMATS, most_bytes=MOST_BYTES
 )
-_templates.filters.update(counted=counted, duration=duration, plain=in_the_pages_words, around=_around)
+_templates.filters.update(counted=counted, duration=duration, size=size, styled=styled, stem=_stem)
 _templates.tests.update(referring=lambda question: bool(referring_options(question)))
 
 

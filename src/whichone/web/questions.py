@@ -20,6 +20,7 @@ from whichone.formats.summary import counted
 from whichone.readers.reader import Reader
 from whichone.report import pages
 from whichone.web.html import render
+from whichone.web.model import Model
 from whichone.web.refusals import Busy
 
 MOST_WAITING = 64
@@ -27,7 +28,7 @@ MOST_WAITING = 64
 Result = TypeVar("Result")
 
 
-class Asked(BaseModel):
+class QuestionRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     passage: str = ""
@@ -41,7 +42,7 @@ class Asked(BaseModel):
             raise InputError(cause, f"Give at least 2 and at most {MOST_OPTIONS}.")
         return [Passage(self.passage, [Question(self.question, self.options, self.key)])]
 
-    def as_pasted(self) -> Asked:
+    def as_pasted(self) -> QuestionRequest:
         """Without the number and letters that came along from an exam paper, where options may share a line."""
         lines = split_cell(self.options[0]) if len(self.options) == 1 else self.options
         draft = QuestionDraft(self.question, list(lines), "").tidy()
@@ -58,33 +59,33 @@ class Asked(BaseModel):
         return found
 
 
-def question_routes(reader: Reader) -> APIRouter:
+def question_routes(model: Model) -> APIRouter:
     """Single questions have a thread of their own, so an audit never holds one up."""
     routes, worker, waiting = APIRouter(), ThreadPoolExecutor(1), 0
 
-    async def in_turn(work: Callable[[], Result]) -> Result:
+    async def in_turn(work: Callable[[Reader], Result]) -> Result:
         nonlocal waiting
         if waiting >= MOST_WAITING:
             raise Busy(f"{MOST_WAITING} questions are already waiting. Try again in a moment.")
         waiting += 1
         try:
-            return await asyncio.wrap_future(worker.submit(work))
+            return await asyncio.wrap_future(worker.submit(work, await model.when_ready()))
         finally:
             waiting -= 1
 
     @routes.post("/api/answer")
-    async def answer_one(asked: Asked) -> dict[str, Any]:
+    async def answer_one(asked: QuestionRequest) -> dict[str, Any]:
         """The record of `whichone answer --json`."""
-        return await in_turn(lambda: reader.answer_all(asked.bank())[0].to_dict())
+        return await in_turn(lambda reader: reader.answer_all(asked.bank())[0].to_dict())
 
     @routes.post("/api/explain")
-    async def explain_one(asked: Asked) -> dict[str, Any]:
+    async def explain_one(asked: QuestionRequest) -> dict[str, Any]:
         """The record of `whichone explain --json`."""
-        return await in_turn(lambda: explain(reader, asked.bank())[0].to_dict())
+        return await in_turn(lambda reader: explain(reader, asked.bank())[0].to_dict())
 
     @routes.post("/page/explain", include_in_schema=False)
-    async def explain_for_page(asked: Asked) -> HTMLResponse:
-        def answered() -> HTMLResponse:
+    async def explain_for_page(asked: QuestionRequest) -> HTMLResponse:
+        def answered(reader: Reader) -> HTMLResponse:
             tidy = asked.as_pasted()
             explanation = pages.explanation_fragment(explain(reader, tidy.bank())[0])
             return render("answer.html", cautions=tidy.cautions(), explanation=explanation)

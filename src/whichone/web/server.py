@@ -5,34 +5,77 @@ from __future__ import annotations
 import logging
 import socket
 import threading
+import time
 import webbrowser
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import uvicorn
+from filelock import FileLock, Timeout
 
-from whichone.analysis.audit.model.trial import understands_probes
+from whichone.core.files import write_text, writing
 from whichone.core.schema import InputError
-from whichone.readers.reader import Reader
 from whichone.web.app import create_app
+from whichone.web.exams.exam_file import data_folder
+from whichone.web.model import Model
 
 log = logging.getLogger(__name__)
 
 HOST = "127.0.0.1"
+USUAL_PORT = 8000
 
 
 def listen(port: int) -> socket.socket:
-    """Take the port before a model is loaded, so that a clash is reported at once."""
     try:
         return socket.create_server((HOST, port))
     except OSError as error:
         raise InputError(f"port {port} cannot be used ({error.strerror})", "Choose another with --port.") from error
 
 
-def serve(reader: Reader, listening: socket.socket, open_browser: bool = False) -> None:
-    reader.answer("It is ready.", "Is it ready?", ["Yes", "No"])  # A model's first answer is its slowest.
-    logging.getLogger("whichone.progress").setLevel(logging.WARNING)  # Progress is shown in the page.
-    understands_probes(reader)  # Settled once, so that no page waits for it.
-    app, address = create_app(reader), f"http://{HOST}:{listening.getsockname()[1]}"
-    log.info("Serving %s at %s. Press Ctrl+C to stop.", reader.name, address)
+def serve(model: Model, listening: socket.socket, open_browser: bool = False) -> None:
+    """Serve until Ctrl+C or the page's Quit button. The model loads meanwhile."""
+
+    def quit() -> None:
+        server.should_exit = True
+
+    # uvicorn's own logging needs a terminal, which a desktop shortcut does not have.
+    config = uvicorn.Config(create_app(model, quit), log_config=None, log_level="warning", timeout_graceful_shutdown=3)
+    server = uvicorn.Server(config)
+    log.info("Serving at %s. Press Ctrl+C to stop.", _address(listening))
     if open_browser:  # In a thread, because some browsers do not return until they are closed.
-        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-    uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listening])
+        threading.Thread(target=webbrowser.open, args=[_address(listening)], daemon=True).start()
+    server.run([listening])
+
+
+def open_page(model: Model) -> None:
+    """What a desktop shortcut does: show the page that is running, or else serve one on any port that is free."""
+    with _only_one() as is_first:
+        note = data_folder() / "page.address"
+        if not is_first:
+            time.sleep(0.5)  # After a double click, the other may be about to write its address.
+            log.info("whichone is already running at %s.", address := note.read_text(encoding="utf-8"))
+            webbrowser.open(address)
+            return
+        try:
+            listening = listen(USUAL_PORT)
+        except InputError:
+            listening = listen(0)
+        with listening:
+            write_text(note, _address(listening))
+            serve(model, listening, open_browser=True)
+
+
+@contextmanager
+def _only_one() -> Iterator[bool]:
+    """Whether this is the only page that `open_page` serves. The system frees the lock however the program ends."""
+    lock = FileLock(data_folder() / "page.lock", blocking=False)
+    with writing(data_folder()), suppress(Timeout):
+        lock.acquire()
+    try:
+        yield lock.is_locked
+    finally:
+        lock.release()
+
+
+def _address(listening: socket.socket) -> str:
+    return f"http://{HOST}:{listening.getsockname()[1]}"

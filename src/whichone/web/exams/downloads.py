@@ -11,10 +11,11 @@ from fastapi.responses import Response
 from pydantic import BaseModel, Field
 
 from whichone.core.schema import LETTERS, InputError
-from whichone.formats.summary import Summary, counted
+from whichone.formats.summary import counted
 from whichone.printing.changes import changes_file, compare
 from whichone.printing.handout import Handout, outputs
 from whichone.printing.output_formats import OUTPUT_FORMATS, format_to_write
+from whichone.printing.saving import File
 from whichone.web.attachments import attachment, stem
 from whichone.web.exams.open_exam import OpenExam, Snapshot
 from whichone.web.exams.originals import restored
@@ -35,22 +36,52 @@ class Choice(BaseModel):
 
 @dataclass(frozen=True)
 class Menu:
-    """The formats under their headings, and the one to begin with."""
+    """The formats under their headings, and the choice to begin with."""
 
     groups: dict[str, dict[str, str]]
-    chosen: str
+    chosen: Choice
+    printed: tuple[str, ...] = tuple(PRINTED)
 
 
-def menu(summary: Summary) -> Menu:
-    """A bank from a platform or a spreadsheet most likely goes back to it. Any other is for printing."""
+@dataclass(frozen=True)
+class Preview:
+    """What is said before a download, and the students' copy as a web page if the format is one to print."""
+
+    notes: list[str]
+    html: str | None
+
+
+def menu(exam: OpenExam) -> Menu:
+    """It begins as for the last download. Before any, a bank from a platform or a spreadsheet goes back to it."""
     others = {each.name: each.name for each in OUTPUT_FORMATS if each.name not in PRINTED | _IMPORTED}
     groups = {"To print": PRINTED, "To import into a learning platform": _IMPORTED, "As data": others | _DATA}
-    read_as = " ".join(summary.facts.get("format", [])).lower().split()
-    return Menu(groups, next((name for name in (*_IMPORTED, "xlsx") if name in read_as), "docx"))
+    read_as = " ".join(exam.summary.facts.get("format", [])).lower().split()
+    usual = next((name for name in (*_IMPORTED, "xlsx") if name in read_as), "docx")
+    return Menu(groups, Choice(**{"format": usual} | exam.file.printing()))
+
+
+def preview(exam: OpenExam, choice: Choice) -> Preview:
+    _, notes = _files(exam, choice, keys=False)
+    if choice.format not in PRINTED:
+        return Preview(notes, None)
+    pages, _ = _files(exam, choice.model_copy(update={"format": "html"}), keys=False)
+    return Preview(notes, pages[0].content.decode())
 
 
 def handout(exam: OpenExam, choice: Choice, keys: bool) -> Response:
     """The students' copies, or else their keys. The two never share a download."""
+    files, notes = _files(exam, choice, keys)
+    exam.file.set_printing(choice.model_dump())
+    if len(files) == 1:
+        return attachment(files[0].name, files[0].content, notes)
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for file in files:
+            archive.writestr(file.name, file.content)
+    name = f"{stem(exam.summary.name)}-checked-{'keys' if keys else 'versions'}.zip"
+    return attachment(name, packed.getvalue(), notes)
+
+
+def _files(exam: OpenExam, choice: Choice, keys: bool) -> tuple[list[File], list[str]]:
     now, format = exam.snapshot(), format_to_write("", choice.format)
     name = f"{stem(exam.summary.name)}-checked"
     bank, notes = now.records.bank, list[str]()
@@ -61,14 +92,9 @@ def handout(exam: OpenExam, choice: Choice, keys: bool) -> Response:
     if not chosen:
         raise InputError("No question has a key yet, so there is no answer key to download.")
     notes += [note for file in chosen for note in file.warnings]
-    if (proposed := sum(bool(card.item.proposed) for card in now.review.cards)) and format.name not in PRINTED:
+    if (proposed := sum(bool(card.proposed) for card in now.review.cards)) and format.name not in PRINTED:
         notes.append(f"The file lacks {counted(proposed, 'proposed key')} that you have not accepted.")
-    if len(chosen) == 1:
-        return attachment(chosen[0].name, chosen[0].content, notes)
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for file in chosen:
-            archive.writestr(file.name, file.content)
-    return attachment(f"{name}-{'keys' if keys else 'versions'}.zip", packed.getvalue(), notes)
+    return chosen, notes
 
 
 def changes(exam: OpenExam, choice: Choice) -> Response:
@@ -87,14 +113,14 @@ def _handout(now: Snapshot, choice: Choice) -> Handout:
         versions=choice.versions if choice.versions > 1 else None,
         seed=choice.seed,
         evidence={
-            card.index: card.verdict.evidence
-            for card in cards
-            if card.verdict and card.verdict.supports(card.item.question.key)
+            index: card.verdict.evidence
+            for index, card in enumerate(cards)
+            if card.verdict and card.verdict.supports(card.record.question.key)
         },
         notes={  # With the option's words, which stay true when the options are shuffled.
-            card.index: f"Unconfirmed. The model proposes: {option}"
-            for card in cards
-            if card.item.proposed
-            for option in [card.item.question.options[LETTERS.index(card.item.proposed)]]
+            index: f"Unconfirmed. The model proposes: {option}"
+            for index, card in enumerate(cards)
+            if card.proposed
+            for option in [card.record.question.options[LETTERS.index(card.proposed)]]
         },
     )

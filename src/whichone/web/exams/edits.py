@@ -4,27 +4,37 @@ from __future__ import annotations
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from whichone.core.schema import LETTERS, InputError, Passage, Question
-from whichone.formats.summary import counted
+from whichone.core.cloze import find_gaps, gap_sentences
+from whichone.core.layout import Block, Layout
+from whichone.core.schema import InputError, Passage, Question
+from whichone.formats.summary import counted, excerpt
 from whichone.web.exams.history import Step
-from whichone.web.exams.originals import same_items
-from whichone.web.exams.records import OUTLINE, ExamState, Item, Record, Section
+from whichone.web.exams.placement import with_blocks_kept
+from whichone.web.exams.records import OUTLINE, ExamState, PassageRecord, QuestionRecord, Record
+from whichone.web.exams.rewording import Option, check_not_empty, mine_or_theirs, noted, options_over, reworded, typed
+from whichone.web.refusals import Conflict
 
 MOST_INSTRUCTION_CHARACTERS = 5_000
 
+Name = TypeVar("Name", bound=str)
+
 
 class Edit(BaseModel):
-    """`revision` is the one that the teacher was looking at, and `id` the record that the edit is about."""
+    """`revision` is the one that the teacher was looking at, and `id` the record that the edit is about.
+
+    With "Save mine", `begun_at` is the earlier revision from which the form was filled.
+    """
 
     model_config = ConfigDict(extra="forbid")
 
     revision: int = Field(ge=0)
+    begun_at: int | None = Field(None, ge=0)
     id: str = OUTLINE
 
     @abstractmethod
@@ -35,20 +45,14 @@ class Edit(BaseModel):
         """What must be as the teacher saw it. Any other change since then is no conflict."""
         return None
 
+    def over(self, begun: ExamState, now: ExamState) -> Self:
+        """The edit with whatever the teacher left as it was in `begun` set to what it is `now`."""
+        return self
+
 
 class _OfQuestion(Edit):
     def relies_on(self, exam: ExamState) -> object:
-        item = exam.item(self.id)
-        return item.question, item.proposed
-
-
-class Option(BaseModel):
-    text: str
-    was: int | None = Field(None, ge=0)  # Its place before the edit, unless it is new.
-
-    def among(self, before: Sequence[str]) -> str:
-        """Its own entry in a list that had one for each option."""
-        return before[self.was] if self.was is not None and self.was < len(before) else ""
+        return exam.question(self.id)
 
 
 class SetKey(_OfQuestion):
@@ -56,9 +60,8 @@ class SetKey(_OfQuestion):
     key: str
 
     def step(self, exam: ExamState, serial: int) -> Step:
-        return Step(
-            f"Made {self.key} the key of {_name(exam, self.id)}", {self.id: keyed(exam.item(self.id), self.key)}
-        )
+        said = f"Made {self.key} the key of {name_in_sentence(exam, self.id)}"
+        return Step(said, {self.id: keyed(exam.question_record(self.id), self.key)})
 
 
 class Reword(_OfQuestion):
@@ -68,103 +71,142 @@ class Reword(_OfQuestion):
     key: str | None
     notes: dict[Literal["explanation", "feedback"], str] = {}
 
+    def over(self, begun: ExamState, now: ExamState) -> Self:
+        before, theirs = begun.question(self.id), now.question(self.id)
+        options, key = options_over(self.options, self.key, before, theirs)
+        text, notes = mine_or_theirs(self.text, before.text, theirs.text), _touched(self.notes, before.extra)
+        return self.model_copy(update={"text": text, "options": options, "key": key, "notes": notes})
+
     def step(self, exam: ExamState, serial: int) -> Step:
-        item = exam.item(self.id)
-        old = item.question
-        options = [_typed(each.text, each.among(old.options)) for each in self.options]
-        text, extra = _typed(self.text, old.text), _noted(old.extra, self.notes.items())
-        if isinstance(feedback := extra.get("option_feedback"), list):
-            extra["option_feedback"] = [each.among(feedback) for each in self.options]
-        emphasised = tuple(part for part in old.emphasised if part in text)
-        question = replace(old, text=text, options=options, key=self.key, extra=extra, emphasised=emphasised)
-        proposed = item.proposed if (question.options, question.key) == (old.options, None) else None
-        return Step(f"Edited {_name(exam, self.id)}", {self.id: replace(item, question=question, proposed=proposed)})
+        record = exam.question_record(self.id)
+        question = reworded(record.question, self.text, self.options, self.key)
+        check_not_empty(self.text, self.options)
+        question = replace(question, extra=noted(question.extra, self.notes.items()))
+        said = f"Edited {name_in_sentence(exam, self.id)}"
+        if question.key != self.key:
+            said += f". Its key is {question.key}, as your file says"
+        return Step(
+            said, {self.id: replace(record, question=question, proposed=None if question.key else record.proposed)}
+        )
 
 
 class AddQuestion(Edit):
-    """After the item `id`, or last in the section `id`.
+    """After the question `id`, or in the passage `id`, where it goes last unless it is to be `first`.
 
-    In the place of an item that reading skipped, it has that item's `label`, and `settles` holds its finding's marks.
+    In the place of a question that reading skipped, it has that one's `label`, and `settles` holds its finding's marks.
     """
 
     do: Literal["add-question"]
     text: str
     options: list[Option]
     key: str | None
+    first: bool = False
     label: str | None = None
     settles: list[str] = []
 
     def step(self, exam: ExamState, serial: int) -> Step:
-        labels = {exam.item(id).question.label for id in exam.homes} - {None}
+        check_not_empty(self.text, self.options)
+        labels = {exam.question(id).label for id in exam.passage_ids} - {None}
         free = (name for number in range(1, len(labels) + 2) if (name := f"New question {number}") not in labels)
+        id, passage_id = f"q-{serial}", exam.passage_ids.get(self.id, self.id)
+        passage = exam.passage_record(passage_id)
+        ids = list(passage.questions)
+        is_free = self.label and self.label not in {exam.question(other).label for other in ids}
+        ids.insert(ids.index(self.id) + 1 if self.id in ids else 0 if self.first else len(ids), id)
+        label = self.label if is_free else next(free) if labels else None
         options = [option.text.strip() for option in self.options]
-        id, home = f"q-{serial}", exam.homes.get(self.id, self.id)
-        items = list(exam.section(home).items)
-        items.insert(items.index(self.id) + 1 if self.id in items else len(items), id)
-        label = self.label if self.label and self.label not in labels else next(free) if labels else None
         question = Question(self.text.strip(), options, self.key, label=label, stable_id=f"added-{serial}")
-        patch: dict[str, Record] = {id: Item(question), home: replace(exam.section(home), items=tuple(items))}
+        patch: dict[str, Record] = {id: QuestionRecord(question), passage_id: replace(passage, questions=tuple(ids))}
         if self.settles:
             patch[OUTLINE] = replace(exam.outline, dismissed=(*exam.outline.dismissed, *self.settles))
-        return Step("Added a question", patch)
+        said = f"Added a question to {name_in_sentence(exam, passage_id)}"
+        return Step(said, with_blocks_kept(exam, patch, [id]))
 
 
 class RemoveQuestion(_OfQuestion):
     do: Literal["remove-question"]
 
     def step(self, exam: ExamState, serial: int) -> Step:
-        said, home = f"Removed {_name(exam, self.id)}", exam.homes[self.id]
-        return Step(said, {self.id: None, home: _without(exam.section(home), self.id)})
+        said, passage_id = f"Removed {name_in_sentence(exam, self.id)}", exam.passage_ids[self.id]
+        patch = {self.id: None, passage_id: _without(exam.passage_record(passage_id), self.id)}
+        return Step(said, with_blocks_kept(exam, patch, [self.id]))
 
 
 class MoveQuestion(Edit):
-    """By one place. From the edge of its section, it crosses into the next, and so gets that passage."""
+    """By one place. From the edge of its passage, it crosses into the next."""
 
     do: Literal["move-question"]
     by: Literal[-1, 1]
 
     def step(self, exam: ExamState, serial: int) -> Step:
-        name, home, sections = _name(exam, self.id), exam.homes[self.id], exam.outline.sections
-        section = exam.section(home)
-        rest, place = _without(section, self.id), section.items.index(self.id) + self.by
-        if 0 <= place < len(section.items):
-            moved = replace(rest, items=(*rest.items[:place], self.id, *rest.items[place:]))
-            return Step(f"Moved {name} {'up' if self.by < 0 else 'down'}", {home: moved})
-        if not 0 <= (next_to := sections.index(home) + self.by) < len(sections):
+        name, passage_id, passages = name_in_sentence(exam, self.id), exam.passage_ids[self.id], exam.outline.passages
+        passage = exam.passage_record(passage_id)
+        rest, place = _without(passage, self.id), passage.questions.index(self.id) + self.by
+        if 0 <= place < len(passage.questions):
+            said = f"Moved {name} {'up' if self.by < 0 else 'down'}"
+            patch = {passage_id: replace(rest, questions=(*rest.questions[:place], self.id, *rest.questions[place:]))}
+        elif 0 <= (next_to := passages.index(passage_id) + self.by) < len(passages):
+            said, other = f"Moved {name} to passage {next_to + 1}", exam.passage_record(passages[next_to])
+            joined = (*other.questions, self.id) if self.by < 0 else (self.id, *other.questions)
+            patch = {passage_id: rest, passages[next_to]: replace(other, questions=joined)}
+        else:
             raise InputError(f"{exam.names[self.id]} is already the {'first' if self.by < 0 else 'last'}.")
-        other = exam.section(sections[next_to])
-        joined = replace(other, items=(*other.items, self.id) if self.by < 0 else (self.id, *other.items))
-        return Step(f"Moved {name} to passage {next_to + 1}", {home: rest, sections[next_to]: joined})
+        return Step(said, with_blocks_kept(exam, patch, [self.id]))
 
 
 class RewritePassage(Edit):
+    """The question of each gap follows the gap's sentence."""
+
     do: Literal["rewrite-passage"]
     text: str
     notes: dict[Literal["title"], str] = {}
 
     def relies_on(self, exam: ExamState) -> object:
-        return exam.section(self.id).passage
+        return exam.passage_record(self.id).passage
+
+    def over(self, begun: ExamState, now: ExamState) -> Self:
+        before, theirs = begun.passage_record(self.id).passage, now.passage_record(self.id).passage
+        text = mine_or_theirs(self.text, before.text, theirs.text)
+        return self.model_copy(update={"text": text, "notes": _touched(self.notes, before.extra)})
 
     def step(self, exam: ExamState, serial: int) -> Step:
-        section = exam.section(self.id)
-        old = section.passage
-        passage = replace(old, text=_typed(self.text, old.text), extra=_noted(old.extra, self.notes.items()))
-        return Step(f"Edited {_name(exam, self.id)}", {self.id: replace(section, passage=passage)})
+        record, name = exam.passage_record(self.id), name_in_sentence(exam, self.id)
+        old, text = record.passage, typed(self.text, record.passage.text)
+        if not text.strip() and not record.questions:
+            raise InputError("The passage is empty, and has no questions", "Type it, or press Cancel and remove it.")
+        passage = replace(old, text=text, extra=noted(old.extra, self.notes.items()))
+        patch: dict[str, Record] = {self.id: replace(record, passage=passage)}
+        if text != old.text:
+            patch |= self._gap_questions(exam, text)
+        emptied = old.text.strip() and not text.strip()
+        return Step(f"Removed the text of {name}, and kept its questions" if emptied else f"Edited {name}", patch)
+
+    def _gap_questions(self, exam: ExamState, text: str) -> dict[str, Record]:
+        record = exam.passage_record(self.id)
+        gaps = {id: gap for id in record.questions if (gap := exam.question(id).gap)}
+        sentences = gap_sentences(text, find_gaps(text, set(gaps.values()))) if gaps else {}
+        return {
+            id: replace(exam.question_record(id), question=replace(exam.question(id), text=sentences[gap]))
+            for id, gap in gaps.items()
+            if sentences.get(gap, exam.question(id).text) != exam.question(id).text
+        }
 
 
 class AddPassage(Edit):
-    """After the section `id`, or first of all if `id` is the outline's."""
+    """After the passage `id`, or first of all if `id` is the outline's."""
 
     do: Literal["add-passage"]
     text: str
     notes: dict[Literal["title"], str] = {}
 
     def step(self, exam: ExamState, serial: int) -> Step:
-        id, sections = f"p-{serial}", list(exam.outline.sections)
-        sections.insert(0 if self.id == OUTLINE else _number(exam, self.id), id)
-        outline = replace(exam.outline, sections=tuple(sections))
-        passage = Passage(self.text.strip(), (), extra=_noted({}, self.notes.items()))
-        return Step("Added a passage", {id: Section(passage), OUTLINE: outline})
+        if not self.text.strip():
+            raise InputError("The passage is empty", "Type it, or press Cancel.")
+        id, passages = f"p-{serial}", list(exam.outline.passages)
+        passages.insert(0 if self.id == OUTLINE else _number(exam, self.id), id)
+        passage = Passage(self.text.strip(), (), extra=noted({}, self.notes.items()))
+        patch = {id: PassageRecord(passage), OUTLINE: replace(exam.outline, passages=tuple(passages))}
+        return Step("Added a passage", with_blocks_kept(exam, patch, [id]))
 
 
 class RemovePassage(Edit):
@@ -173,14 +215,40 @@ class RemovePassage(Edit):
     do: Literal["remove-passage"]
 
     def relies_on(self, exam: ExamState) -> object:
-        section = exam.section(self.id)
-        return section, [exam.item(id).question for id in section.items]
+        record = exam.passage_record(self.id)
+        return record, list(map(exam.question, record.questions))
 
     def step(self, exam: ExamState, serial: int) -> Step:
-        items = exam.section(self.id).items
-        outline = replace(exam.outline, sections=tuple(id for id in exam.outline.sections if id != self.id))
-        said = f"Removed {_name(exam, self.id)} and its {counted(len(items), 'question')}"
-        return Step(said, {**dict.fromkeys((self.id, *items)), OUTLINE: outline})
+        questions = exam.passage_record(self.id).questions
+        outline = replace(exam.outline, passages=tuple(id for id in exam.outline.passages if id != self.id))
+        said = f"Removed {name_in_sentence(exam, self.id)} and its {counted(len(questions), 'question')}"
+        removed = dict.fromkeys((self.id, *questions))
+        return Step(said, with_blocks_kept(exam, {**removed, OUTLINE: outline}, removed))
+
+
+class RewriteBlock(Edit):
+    """A heading, direction or question of another type, which stands `side` the record `id`. No text removes it."""
+
+    do: Literal["rewrite-block"]
+    side: Literal["before", "after"]
+    place: int = Field(ge=0)
+    text: str
+
+    def relies_on(self, exam: ExamState) -> tuple[Block, ...]:
+        layout = exam.passage_or_question(self.id).layout
+        return layout.before if self.side == "before" else layout.after
+
+    def step(self, exam: ExamState, serial: int) -> Step:
+        blocks = list(self.relies_on(exam))
+        if self.place >= len(blocks):
+            raise Conflict("This text has been removed, perhaps in another tab.")
+        old = blocks.pop(self.place)
+        if text := typed(self.text, old.text):
+            blocks.insert(self.place, replace(old, text=text, spans=Layout(old.text, old.spans).spans_in(text)))
+        record = exam.passage_or_question(self.id).with_layout(**{self.side: tuple(blocks)})
+        return Step(
+            f"{'Edited' if text else 'Removed'} the {old.kind} {excerpt(text or old.text, 30)}", {self.id: record}
+        )
 
 
 class Dismiss(Edit):
@@ -190,13 +258,13 @@ class Dismiss(Edit):
     marks: list[str]
 
     def relies_on(self, exam: ExamState) -> object:
-        return None if self.id == OUTLINE else exam.item(self.id).question
+        return None if self.id == OUTLINE else exam.question(self.id)
 
     def step(self, exam: ExamState, serial: int) -> Step:
-        record = exam.outline if self.id == OUTLINE else exam.item(self.id)
+        record = exam.outline if self.id == OUTLINE else exam.question_record(self.id)
         others = [mark for mark in record.dismissed if mark not in self.marks]
         dismissed, verb = (others + self.marks, "Dismissed") if self.do == "dismiss" else (others, "Brought back")
-        said = f"{verb} a finding" + ("" if self.id == OUTLINE else f" on {_name(exam, self.id)}")
+        said = f"{verb} a finding" + ("" if self.id == OUTLINE else f" on {name_in_sentence(exam, self.id)}")
         return Step(said, {self.id: replace(record, dismissed=tuple(dismissed))})
 
 
@@ -229,70 +297,35 @@ class Instruct(Edit):
         return Step("Changed the instructions", {OUTLINE: replace(exam.outline, instructions=text)})
 
 
-class ConfirmKeys(Edit):
-    """Accept every proposed key."""
-
-    do: Literal["confirm-keys"]
-
-    def relies_on(self, exam: ExamState) -> Mapping[str, str]:
-        return {id: proposed for id in exam.homes if (proposed := exam.item(id).proposed)}
-
-    def step(self, exam: ExamState, serial: int) -> Step:
-        patch = {id: keyed(exam.item(id), key) for id, key in self.relies_on(exam).items()}
-        return Step(f"Accepted {counted(len(patch), 'proposed key')}", patch)
-
-
 AnyEdit = Annotated[
     SetKey | Reword | AddQuestion | RemoveQuestion | MoveQuestion
-    | RewritePassage | AddPassage | RemovePassage | Dismiss | Retitle | Instruct | ConfirmKeys,
+    | RewritePassage | AddPassage | RemovePassage | RewriteBlock | Dismiss | Retitle | Instruct,
     Field(discriminator="do"),
 ]  # fmt: skip
 
 
-def keyed(item: Item, key: str) -> Item:
-    return replace(item, question=replace(item.question, key=key), proposed=None)
+def keyed(record: QuestionRecord, key: str) -> QuestionRecord:
+    """The teacher's own key settles what reading was unsure of about the key, and nothing else."""
+    notices = tuple(notice for notice in record.question.notices if not re.search(r"\bkeys?\b", notice))
+    return replace(record, question=replace(record.question, key=key, notices=notices), proposed=None)
 
 
-def keys_from_list(exam: ExamState, as_read: ExamState, listed: ExamState, name: str) -> Step:
-    """`listed` is the upload, read again with the list of keys called `name`. A key follows its option's words."""
-    patch, lost = {}, []
-    for id, twin in same_items(as_read, listed).items():
-        question = listed.item(twin).question
-        if id not in exam.homes or question.key_index is None or question.key == as_read.item(id).question.key:
-            continue
-        options, right = exam.item(id).question.options, question.options[question.key_index]
-        if options == question.options or options.count(right) == 1:
-            place = question.key_index if options == question.options else options.index(right)
-            patch[id] = keyed(exam.item(id), LETTERS[place])
-        else:
-            lost.append(_name(exam, id))
-    passed_over = f", but none for {', '.join(lost)}, whose options you have changed" if lost else ""
-    return Step(f"Took {counted(len(patch), 'key')} from {name}{passed_over}", patch)
-
-
-def _typed(text: str, before: str) -> str:
-    """A browser's text box changes line ends, and that alone is no edit."""
-    return before if text == re.sub(r"\r\n?", "\n", before) else text.strip()
-
-
-def _noted(extra: Mapping[str, Any], notes: Iterable[tuple[str, str]]) -> dict[str, Any]:
-    """Further fields after an edit. One that is emptied goes."""
-    changed = {name: typed for name, text in notes if (typed := _typed(text, extra.get(name, ""))) != extra.get(name)}
-    return {name: value for name, value in {**extra, **changed}.items() if changed.get(name) != ""}
-
-
-def _without(section: Section, id: str) -> Section:
-    return replace(section, items=tuple(other for other in section.items if other != id))
-
-
-def _number(exam: ExamState, section: str) -> int:
-    exam.section(section)
-    return exam.outline.sections.index(section) + 1
-
-
-def _name(exam: ExamState, id: str) -> str:
+def name_in_sentence(exam: ExamState, id: str) -> str:
     """A question's or passage's name, for the middle of a sentence."""
-    if id in exam.outline.sections:
+    if id in exam.outline.passages:
         return f"passage {_number(exam, id)}"
-    exam.item(id)
+    exam.question_record(id)
     return re.sub(r"^(Question|New question) ", lambda start: start[0].lower(), exam.names[id])
+
+
+def _touched(notes: Mapping[Name, str], before: Mapping[str, str]) -> dict[Name, str]:
+    return {name: text for name, text in notes.items() if typed(text, before.get(name, "")) != before.get(name, "")}
+
+
+def _without(passage: PassageRecord, id: str) -> PassageRecord:
+    return replace(passage, questions=tuple(other for other in passage.questions if other != id))
+
+
+def _number(exam: ExamState, passage: str) -> int:
+    exam.passage_record(passage)
+    return exam.outline.passages.index(passage) + 1

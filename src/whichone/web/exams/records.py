@@ -11,25 +11,28 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from whichone.analysis.audit.exam import entries
+from whichone.core.layout import Layout
 from whichone.core.schema import Passage, Question
 from whichone.web.refusals import Conflict
 
-OUTLINE = "exam"  # The id of the one outline. Sections are "p1", "p2" and so on, and items "q1", "q2".
+OUTLINE = "exam"  # The id of the one outline. Passages are "p1", "p2" and so on, and questions "q1", "q2".
 
-_QUESTION_FIELDS = [field.name for field in dataclasses.fields(Question) if field.name != "original"]
-_PASSAGE_FIELDS = [field.name for field in dataclasses.fields(Passage) if field.name not in ("original", "questions")]
+_NOT_PLAIN = ("original", "layout", "questions")
+_QUESTION_FIELDS = [field.name for field in dataclasses.fields(Question) if field.name not in _NOT_PLAIN]
+_PASSAGE_FIELDS = [field.name for field in dataclasses.fields(Passage) if field.name not in _NOT_PLAIN]
 
 
 @dataclass(frozen=True)
-class Item:
-    """A question. `proposed` is the model's answer, taken as a key that the teacher has yet to confirm.
+class QuestionRecord:
+    """`proposed` is the model's answer to the wording `proposed_for`, taken as a key that is yet to be confirmed.
 
-    `dismissed` holds the marks of the findings that the teacher has set aside: see `review.Remark`.
+    `dismissed` holds the marks of the findings that the teacher has set aside: see `review.ShownFinding`.
     """
 
     question: Question
     proposed: str | None = None
     dismissed: tuple[str, ...] = ()
+    proposed_for: str = ""
 
     @property
     def lacks_key(self) -> bool:
@@ -42,18 +45,27 @@ class Item:
         extra = self.question.extra
         return {name: extra[name] for name in ("explanation", "feedback") if isinstance(extra.get(name), str)}
 
+    @property
+    def layout(self) -> Layout:
+        return self.question.layout
+
+    def with_layout(self, **changes: Any) -> QuestionRecord:
+        return replace(self, question=replace(self.question, layout=replace(self.layout, **changes)))
+
     @functools.cached_property
     def wording(self) -> str:
+        """Stored dismissals are made from this, so it must stay the same for a question of format 1."""
         asked = self.question
-        return digest(asked.text, asked.options, asked.key, asked.key_as_written, asked.emphasised, asked.label)
+        parts = (asked.text, asked.options, asked.key, asked.key_as_written, asked.emphasised, asked.label)
+        return digest(*parts, *filter(None, [asked.gap, self.layout.spans]))
 
 
 @dataclass(frozen=True)
-class Section:
-    """A passage, which holds no questions here, and the ids of its items."""
+class PassageRecord:
+    """A passage, which holds no questions here, and the ids of its questions."""
 
     passage: Passage
-    items: tuple[str, ...] = ()
+    questions: tuple[str, ...] = ()
 
     @property
     def notes(self) -> dict[str, str]:
@@ -61,22 +73,34 @@ class Section:
         title = self.passage.extra.get("title", "")
         return {"title": title} if isinstance(title, str) else {}
 
+    @property
+    def layout(self) -> Layout:
+        return self.passage.layout
+
+    def with_layout(self, **changes: Any) -> PassageRecord:
+        return replace(self, passage=replace(self.passage, layout=replace(self.layout, **changes)))
+
     @functools.cached_property
     def wording(self) -> str:
-        return digest(self.passage.text)
+        return digest(self.passage.text, *filter(None, [self.layout.spans]))
 
 
 @dataclass(frozen=True)
 class Outline:
-    """`instructions` are printed under the title, in place of the standard one."""
+    """`instructions` are printed under the title, in place of the standard one.
+
+    `late_keys` holds the keys that a key file gave to questions that reading skipped, by the skipped question's mark.
+    """
 
     title: str
-    sections: tuple[str, ...] = ()
+    passages: tuple[str, ...] = ()
     dismissed: tuple[str, ...] = ()
     instructions: str = ""
+    late_keys: Mapping[str, str] = dataclasses.field(default_factory=dict)
 
 
-Record = Item | Section | Outline
+Record = QuestionRecord | PassageRecord | Outline
+Patch = Mapping[str, Record | None]  # The new value of each record that a step touches. None removes it.
 
 
 class ExamState:
@@ -87,19 +111,23 @@ class ExamState:
 
     @classmethod
     def of(cls, bank: Sequence[Passage], title: str) -> ExamState:
-        items: dict[str, Item] = {}
-        sections: dict[str, Section] = {}
+        questions: dict[str, QuestionRecord] = {}
+        passages: dict[str, PassageRecord] = {}
         for passage in bank:
-            own = {f"q{number}": Item(each) for number, each in enumerate(passage.questions, len(items) + 1)}
-            sections[f"p{len(sections) + 1}"] = Section(replace(passage, questions=()), tuple(own))
-            items |= own
-        return cls({OUTLINE: Outline(title, tuple(sections)), **sections, **items})
+            own = {f"q{n}": QuestionRecord(each) for n, each in enumerate(passage.questions, len(questions) + 1)}
+            passages[f"p{len(passages) + 1}"] = PassageRecord(replace(passage, questions=()), tuple(own))
+            questions |= own
+        return cls({OUTLINE: Outline(title, tuple(passages)), **passages, **questions})
 
-    def patched(self, patches: Iterable[Mapping[str, Record | None]]) -> ExamState:
-        merged: dict[str, Record | None] = dict(self.by_id)
+    def patched(self, patches: Iterable[Patch]) -> ExamState:
+        by_id = dict(self.by_id)
         for patch in patches:
-            merged |= patch
-        return ExamState({id: record for id, record in merged.items() if record is not None})
+            for id, record in patch.items():
+                if record is None:
+                    by_id.pop(id, None)
+                else:
+                    by_id[id] = record
+        return ExamState(by_id)
 
     @property
     def outline(self) -> Outline:
@@ -107,57 +135,86 @@ class ExamState:
         assert isinstance(outline, Outline)
         return outline
 
-    def section(self, id: str) -> Section:
-        if not isinstance(section := self.by_id.get(id), Section):
+    def passage_record(self, id: str) -> PassageRecord:
+        if not isinstance(record := self.by_id.get(id), PassageRecord):
             raise Conflict("This passage has been removed, perhaps in another tab.")
-        return section
+        return record
 
-    def item(self, id: str) -> Item:
-        if not isinstance(item := self.by_id.get(id), Item):
+    def question_record(self, id: str) -> QuestionRecord:
+        if not isinstance(record := self.by_id.get(id), QuestionRecord):
             raise Conflict("This question has been removed, perhaps in another tab.")
-        return item
+        return record
+
+    def passage_or_question(self, id: str) -> PassageRecord | QuestionRecord:
+        return self.passage_record(id) if id.startswith("p") else self.question_record(id)
+
+    def question(self, id: str) -> Question:
+        return self.question_record(id).question
 
     @functools.cached_property
-    def homes(self) -> dict[str, str]:
-        """The id of each item's section, in the exam's order."""
-        return {item: section for section in self.outline.sections for item in self.section(section).items}
+    def passage_ids(self) -> dict[str, str]:
+        """The id of each question's passage, in the exam's order."""
+        return {id: passage for passage in self.outline.passages for id in self.passage_record(passage).questions}
 
     @functools.cached_property
     def bank(self) -> list[Passage]:
-        sections = map(self.section, self.outline.sections)
-        return [replace(each.passage, questions=[self.item(id).question for id in each.items]) for each in sections]
+        records = map(self.passage_record, self.outline.passages)
+        return [replace(each.passage, questions=list(map(self.question, each.questions))) for each in records]
 
     @functools.cached_property
     def names(self) -> dict[str, str]:
-        """What the teacher calls each item, such as "Question 22"."""
-        return dict(zip(self.homes, (entry.name for entry in entries(self.bank)), strict=True))
+        """What the teacher calls each question, such as "Question 22"."""
+        return dict(zip(self.passage_ids, (entry.name for entry in entries(self.bank)), strict=True))
+
+    def wording(self, id: str) -> str:
+        """A digest of all that a check of a question can see: its passage, text, options and key."""
+        return self.passage_record(self.passage_ids[id]).wording + self.question_record(id).wording
 
     @functools.cached_property
     def wordings(self) -> dict[str, str]:
-        """For each item, a digest of all that a check of it can see: its passage, text, options and key."""
-        return {id: self.section(home).wording + self.item(id).wording for id, home in self.homes.items()}
+        return {id: self.wording(id) for id in self.passage_ids}
 
 
 def digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:20]
+    return hashlib.sha256(json.dumps(parts, default=repr).encode()).hexdigest()[:20]
+
+
+def is_same(one: Record | None, other: Record | None) -> bool:
+    """Whether two records would be stored alike. `==` passes over a question's layout and notices."""
+    return one is other or (one is not None and other is not None and to_json(one) == to_json(other))
 
 
 def to_json(record: Record) -> dict[str, Any]:
     """The stored form. It has no `original`, which `originals.restored` brings back."""
-    if isinstance(record, Item):
-        question = {name: getattr(record.question, name) for name in _QUESTION_FIELDS}
-        return {"question": question, "proposed": record.proposed, "dismissed": record.dismissed}
-    if isinstance(record, Section):
-        return {"passage": {name: getattr(record.passage, name) for name in _PASSAGE_FIELDS}, "items": record.items}
-    return dataclasses.asdict(record)
+    if isinstance(record, QuestionRecord):
+        asked = record.question
+        question = {name: getattr(asked, name) for name in _QUESTION_FIELDS}
+        return {
+            "question": question | {"layout": asked.layout.to_json(asked.text, asked.options)},
+            "proposed": record.proposed,
+            "proposed_for": record.proposed_for,
+            "dismissed": record.dismissed,
+        }
+    if isinstance(record, PassageRecord):
+        passage = {name: getattr(record.passage, name) for name in _PASSAGE_FIELDS}
+        return {"passage": passage | {"layout": record.layout.to_json(record.passage.text)}, "items": record.questions}
+    outline = dataclasses.asdict(record)
+    return {"sections": outline.pop("passages"), **outline}
 
 
-def from_json(fields: dict[str, Any]) -> Record:
-    if "question" in fields:
-        question = fields["question"] | {"emphasised": tuple(fields["question"]["emphasised"])}
-        return Item(Question(**question), fields["proposed"], tuple(fields["dismissed"]))
-    if "passage" in fields:
-        return Section(Passage(**fields["passage"], questions=()), tuple(fields["items"]))
-    return Outline(
-        fields["title"], tuple(fields["sections"]), tuple(fields["dismissed"]), fields.get("instructions", "")
-    )
+def from_json(stored: dict[str, Any]) -> Record:
+    """What format 1 did not store takes its default."""
+    if "question" in stored:
+        question = _with_tuples(stored["question"])
+        question["layout"] = Layout.from_json(question.get("layout", {}), question["text"], question["options"])
+        return QuestionRecord(**_with_tuples(stored) | {"question": Question(**question)})
+    if "passage" in stored:
+        passage = stored["passage"]
+        layout = Layout.from_json(passage.get("layout", {}), passage["text"])
+        return PassageRecord(Passage(**passage | {"layout": layout}, questions=()), tuple(stored["items"]))
+    outline = _with_tuples(stored)
+    return Outline(passages=outline.pop("sections"), **outline)
+
+
+def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}

@@ -5,24 +5,25 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Body, Depends, Form, Query, Request, UploadFile
+from fastapi import APIRouter, Body, Depends, Form, Header, Query, Request, UploadFile
 from fastapi.responses import HTMLResponse, Response
+from pydantic import Json
 from starlette.concurrency import run_in_threadpool
 
 from whichone.analysis.audit import beyond
 from whichone.analysis.audit.outcome import CANNOT_SEE, Outcome
-from whichone.report.findings import tally
 from whichone.web.attachments import attachment, audit_report
-from whichone.web.exams import downloads, store, view
-from whichone.web.exams.desk import Desk
+from whichone.web.exams import downloads, exam_file, skipped, view
 from whichone.web.exams.edits import AnyEdit
-from whichone.web.exams.history import Step
-from whichone.web.exams.open_exam import OpenExam, Snapshot
+from whichone.web.exams.history import Step, Tab, Way
+from whichone.web.exams.open_exam import OpenExam
+from whichone.web.exams.store import ExamStore
 from whichone.web.exams.uploads import Upload
 from whichone.web.html import render
-from whichone.web.refusals import in_the_pages_words
+from whichone.web.worker import Worker
 
 Field = Annotated[str, Form()]
+Told = dict[str, str | None]
 
 
 def _reading_options(
@@ -32,26 +33,34 @@ def _reading_options(
     return {name: value.strip() for name, value in given.items() if value.strip()}
 
 
+def _tab(whichone_tab: Annotated[Json[Tab] | None, Header()] = None) -> Tab:
+    return whichone_tab or Tab()
+
+
 ReadingOptions = Annotated[dict[str, str], Depends(_reading_options)]
+FromTab = Annotated[Tab, Depends(_tab)]
+Choice = Annotated[downloads.Choice, Query()]
 
 
-def exam_routes(desk: Desk) -> APIRouter:
+def exam_routes(exams: ExamStore, worker: Worker) -> APIRouter:
     routes = APIRouter(prefix="/page/exams", include_in_schema=False)
-    for part in (_shelf_routes, _editing_routes, _showing_routes):
-        part(routes, desk)
+    _list_routes(routes, exams)
+    _editing_routes(routes, exams, worker)
+    _showing_routes(routes, exams, worker)
+    _download_routes(routes, exams)
     return routes
 
 
-def _shelf_routes(routes: APIRouter, desk: Desk) -> None:
+def _list_routes(routes: APIRouter, exams: ExamStore) -> None:
     async def add(upload: Upload, request: Request) -> dict[str, str]:
-        id = await run_in_threadpool(desk.add, upload)
+        id = await run_in_threadpool(exams.add, upload)
         if await request.is_disconnected():  # The teacher cancelled it while it was being read.
-            await run_in_threadpool(desk.delete, id)
+            await run_in_threadpool(exams.delete, id)
         return {"id": id}
 
     @routes.get("")
     def list_exams() -> HTMLResponse:
-        return render("shelf.html", listings=store.listings(desk.folder), folder=desk.folder)
+        return render("exam-list.html", listings=exam_file.listings(exams.folder), folder=exams.folder)
 
     @routes.post("", status_code=201)
     async def open_upload(
@@ -65,90 +74,90 @@ def _shelf_routes(routes: APIRouter, desk: Desk) -> None:
     @routes.post("/{id}/again", status_code=201)
     async def read_again(id: str, request: Request, options: ReadingOptions) -> dict[str, str]:
         """The same upload with other options, as a new exam."""
-        upload = await run_in_threadpool(store.ExamFile(desk.folder, id).upload)
+        upload = await run_in_threadpool(exam_file.ExamFile(exams.folder, id).upload)
         return await add(replace(upload, options=options), request)
 
     @routes.delete("/{id}", status_code=204)
     def delete_exam(id: str) -> None:
-        desk.delete(id)
+        exams.delete(id)
 
 
-def _editing_routes(routes: APIRouter, desk: Desk) -> None:
-    def taken(step: Step) -> dict[str, str | None]:
+def _editing_routes(routes: APIRouter, exams: ExamStore, worker: Worker) -> None:
+    def taken(step: Step) -> Told:
         """What to tell the teacher, and the passage or question to show them."""
-        desk.wake()
+        worker.wake()
         touched = [id for id, record in step.patch.items() if record is not None]
-        return {"said": f"{in_the_pages_words(step.said).rstrip('.')}.", "at": next(iter(touched), None)}
+        return {"said": f"{step.said.rstrip('.')}.", "at": next(iter(touched), None)}
 
     @routes.post("/{id}/edit")
-    def edit(id: str, edit: Annotated[AnyEdit, Body()]) -> dict[str, str | None]:
-        return taken(desk.open(id).edit(edit))
+    def edit(id: str, edit: Annotated[AnyEdit, Body()], tab: FromTab) -> Told:
+        return taken(exams.open(id).edit(edit, tab))
 
     @routes.post("/{id}/history/{way}")
-    def retrace(
-        id: str, way: Literal["undo", "redo"], revision: Annotated[int, Body(embed=True)]
-    ) -> dict[str, str | None]:
-        return taken(desk.open(id).retrace(revision, undo=way == "undo"))
+    def reverse(id: str, way: Way, revision: Annotated[int, Body(embed=True)], tab: FromTab) -> Told:
+        return taken(exams.open(id).reverse(way, tab, revision))
 
     @routes.post("/{id}/propose")
-    def propose_keys(id: str) -> dict[str, str | None]:
-        return taken(desk.open(id).propose_keys())
+    def propose_keys(id: str, tab: FromTab) -> Told:
+        return taken(exams.open(id).propose_keys(tab))
+
+    @routes.post("/{id}/confirm/{seen}")
+    def confirm_keys(id: str, seen: str, tab: FromTab) -> Told:
+        return taken(exams.open(id).confirm_keys(tab, seen))
 
     @routes.post("/{id}/keys")
-    def take_keys(id: str, keys: UploadFile) -> dict[str, str | None]:
-        return taken(desk.open(id).take_keys(keys.filename or "keys", keys.file.read()))
+    def take_keys(id: str, keys: UploadFile, tab: FromTab) -> Told:
+        return taken(exams.open(id).take_keys(keys.filename or "keys", keys.file.read(), tab))
 
     @routes.post("/{id}/model/{order}")
-    def run_model(id: str, order: Literal["start", "stop"]) -> dict[str, str | None]:
-        desk.open(id).run_model(order == "start")
+    def run_model(id: str, order: Literal["start", "stop"]) -> Told:
+        exams.open(id).run_model(order == "start")
         return taken(Step("The model is reading" if order == "start" else "The model is stopped", {}))
 
 
-def _showing_routes(routes: APIRouter, desk: Desk) -> None:
-    def outcome(exam: OpenExam, now: Snapshot) -> Outcome:
-        findings, unread = now.review.findings, now.review.unread
-        findings = [replace(each, message=in_the_pages_words(each.message)) for each in findings]
-        audit = Outcome(exam.summary.name, now.records.bank, findings, summary=exam.summary, pending=unread)
-        if unread == len(now.review.cards):
-            return audit
-        return replace(audit, model=desk.reader.name, beyond_model=beyond(desk.reader))
-
+def _showing_routes(routes: APIRouter, exams: ExamStore, worker: Worker) -> None:
     @routes.get("/{id}")
-    def show(id: str, wanted: Annotated[view.Wanted, Query()]) -> Response:
+    def show(id: str, query: Annotated[view.ViewQuery, Query()], tab: FromTab) -> Response:
         """204 if nothing has changed since the view with the page's stamp."""
-        exam = desk.open(id)
-        stamp = exam.stamp()
-        desk.wake()
-        if stamp == wanted.stamp:
+        exam, model_state = exams.open(id), exams.model.state
+        stamp = f"{exam.stamp()}.{model_state}.{len(tab.others)}"
+        worker.wake()
+        if stamp == query.stamp:
             return Response(status_code=204)
         now = exam.snapshot()
-        audit, cards, page = outcome(exam, now), now.review.cards, view.page_of(now, wanted)
-        exam.read_first({card.id for card in page.cards})
+        page = view.page_of(now, query)
+        exam.read_first([card.id for card in page.cards])
         return render(
             "exam.html",
             exam=exam,
             now=now,
             stamp=stamp,
-            wanted=wanted,
+            query=query,
             page=page,
+            model_state=model_state,
+            reversible=exam.reversible(tab),
+            overview=view.overview(now.review),
             renumbered=view.renumbered(now, page.cards),
-            filters=[(show, name, sum(map(fits, cards))) for show, (name, fits) in view.FILTERS.items()],
-            as_a_question=lambda remark: view.as_a_question(remark, cards),
-            tally=tally(audit.findings, len(cards)),
-            coverage=audit.coverage(),
-            cannot_see=CANNOT_SEE,
-            seconds_left=desk.seconds_for(len(now.waiting)),
-            menu=downloads.menu(exam.summary),
-            printed=downloads.PRINTED,
+            editor_start=lambda shown: skipped.editor_start(shown, exam.as_read, now.records),
+            seconds_left=exams.seconds_for(len(now.waiting)),
+            menu=downloads.menu(exam),
         )
+
+    @routes.get("/{id}/coverage")
+    def coverage(id: str) -> HTMLResponse:
+        return render("coverage.html", coverage=_outcome(exams, exams.open(id)).coverage(), cannot_see=CANNOT_SEE)
+
+
+def _download_routes(routes: APIRouter, exams: ExamStore) -> None:
+    @routes.get("/{id}/preview")
+    def preview(id: str, choice: Choice) -> downloads.Preview:
+        return downloads.preview(exams.open(id), choice)
 
     @routes.get("/{id}/download/{what}")
     def download(
-        id: str,
-        what: Literal["exam", "key", "changes", "audit.html", "audit.xlsx", "upload"],
-        choice: Annotated[downloads.Choice, Query()],
+        id: str, what: Literal["exam", "key", "changes", "audit.html", "audit.xlsx", "upload"], choice: Choice
     ) -> Response:
-        exam = desk.open(id)
+        exam = exams.open(id)
         if what in ("exam", "key"):
             return downloads.handout(exam, choice, keys=what == "key")
         if what == "changes":
@@ -156,4 +165,13 @@ def _showing_routes(routes: APIRouter, desk: Desk) -> None:
         if what == "upload":
             upload = exam.file.upload()
             return attachment(upload.name, upload.content)
-        return audit_report(outcome(exam, exam.snapshot()), what.removeprefix("audit."))
+        return audit_report(_outcome(exams, exam), what.removeprefix("audit."))
+
+
+def _outcome(exams: ExamStore, exam: OpenExam) -> Outcome:
+    now, reader = exam.snapshot(), exams.model.reader
+    review = now.review
+    audit = Outcome(exam.summary.name, now.records.bank, review.findings, summary=exam.summary, pending=review.unread)
+    if reader is None or review.unread == len(review.cards):
+        return audit
+    return replace(audit, model=reader.name, beyond_model=beyond(reader))

@@ -1,188 +1,83 @@
-"""One SQLite file for each exam, in the user's data folder. docs/web.md describes the format.
-
-A file holds the exam as it was read, so no reader is needed to open it again.
-"""
+"""The exams on this computer: adding, opening and deleting them, and having the model check those that are open."""
 
 from __future__ import annotations
 
-import json
-import os
-import re
-import secrets
-import sqlite3
+import logging
+import threading
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass
+from collections import deque
 from pathlib import Path
-from typing import Any
+from statistics import fmean
 
-import platformdirs
-
-from whichone.core.files import atomic, writing
-from whichone.core.schema import InputError
-from whichone.formats.summary import Notice, Summary
-from whichone.web.exams import records
-from whichone.web.exams.history import Step
-from whichone.web.exams.originals import has_originals
+from whichone.analysis.audit import check_with_model
+from whichone.web.attachments import stem
+from whichone.web.exams import exam_file
+from whichone.web.exams.exam_file import ExamFile
+from whichone.web.exams.open_exam import OpenExam
 from whichone.web.exams.records import ExamState
 from whichone.web.exams.uploads import Upload
-from whichone.web.refusals import Conflict, Missing
+from whichone.web.exams.verdicts import Verdict
+from whichone.web.model import Model
+from whichone.web.refusals import Missing
 
-VERSION = 1
-_SCHEMA = f"""
-PRAGMA user_version = {VERSION};
-CREATE TABLE exam (summary TEXT NOT NULL, has_originals INTEGER NOT NULL, stopped INTEGER NOT NULL);
-CREATE TABLE upload (name TEXT NOT NULL, key_name TEXT, options TEXT NOT NULL, content BLOB NOT NULL, key_content BLOB);
-CREATE TABLE steps (
-    revision INTEGER PRIMARY KEY, made REAL NOT NULL, title TEXT NOT NULL, questions INTEGER NOT NULL,
-    kind TEXT NOT NULL, said TEXT NOT NULL, patch TEXT NOT NULL
-);
-CREATE TABLE verdicts (judge TEXT, wording TEXT, verdict TEXT NOT NULL, PRIMARY KEY (judge, wording));
-"""
-_NOTICES = ("skipped", "warnings", "left_out", "changed_keys")
-_GONE = "There is no such exam on this computer. It may have been deleted, perhaps in another tab."
+log = logging.getLogger(__name__)
+
+MOST_OPEN = 8  # In memory. The model's work on any other goes on when it is opened again.
 
 
-def data_folder() -> Path:
-    """The folder for the teacher's work: `WHICHONE_DATA`, else `whichone` in the user's data folder."""
-    chosen = os.environ.get("WHICHONE_DATA")
-    return Path(chosen).expanduser().absolute() if chosen else platformdirs.user_data_path("whichone", appauthor=False)
+class ExamStore:
+    def __init__(self, model: Model, folder: Path) -> None:
+        self.model = model
+        self.folder = folder
+        self._open: dict[str, OpenExam] = {}  # The least lately used first.
+        self._lock = threading.Lock()
+        self._seconds: deque[float] = deque(maxlen=40)  # For each of the last questions.
 
+    def add(self, upload: Upload) -> str:
+        """Read and store an exam, and return its id."""
+        bank, summary = upload.read()
+        return ExamFile.create(self.folder, upload, summary, ExamState.of(bank, summary.title or stem(upload.name))).id
 
-@dataclass(frozen=True)
-class Listing:
-    """A line of the list of exams. One that cannot be opened has a `problem`."""
+    def open(self, id: str) -> OpenExam:
+        with self._lock:
+            self._open[id] = exam = self._open.pop(id, None) or OpenExam(ExamFile(self.folder, id), self.model)
+            if len(self._open) > MOST_OPEN:
+                del self._open[next(iter(self._open))]
+            return exam
 
-    id: str
-    title: str
-    changed: float
-    file_name: str = ""
-    questions: int = 0
-    problem: str = ""
+    def delete(self, id: str) -> None:
+        with self._lock:
+            self._open.pop(id, None)
+            ExamFile(self.folder, id).delete()
 
+    def remove_unfinished(self) -> None:
+        exam_file.remove_unfinished(self.folder)
 
-class ExamFile:
-    def __init__(self, folder: Path, id: str) -> None:
-        if not re.fullmatch(r"\w[\w ().-]{0,200}", id):
-            raise Missing(_GONE)
-        self.id = id
-        self.path = folder / f"{id}.sqlite"
+    def seconds_for(self, questions: int) -> float | None:
+        """How long the model will take, once it has read enough to tell."""
+        seconds = self._seconds.copy()
+        return questions * fmean(seconds) if len(seconds) > 2 else None
 
-    @classmethod
-    def create(cls, folder: Path, upload: Upload, summary: Summary, read: ExamState) -> ExamFile:
-        file = cls(folder, secrets.token_hex(6))
-        with writing(folder):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # Exams are secrets, on a shared computer too.
-        with atomic(file.path) as temporary, file._errors(), closing(sqlite3.connect(temporary)) as database, database:
-            database.executescript(_SCHEMA)
-            database.execute(
-                "INSERT INTO exam VALUES (?, ?, 0)", [json.dumps(asdict(summary)), has_originals(read.bank)]
-            )
-            given = [upload.name, upload.key_name, json.dumps(upload.options), upload.content, upload.key_content]
-            database.execute("INSERT INTO upload VALUES (?, ?, ?, ?, ?)", given)
-            _insert_step(database, 0, Step(f"Read {upload.name}", read.by_id, "read"), read)
-        return file
+    def check_next(self) -> bool:
+        """The exams' turn in the `Worker`. The one that was last opened or edited goes first."""
+        with self._lock:
+            latest_first = sorted(self._open.values(), key=lambda exam: -exam.verdicts.queued_at)
+        return self.model.reader is not None and any(map(self._check_next_of, latest_first))
 
-    def delete(self) -> None:
-        with writing(self.path):
-            self.path.unlink(missing_ok=True)
-            self.path.with_suffix(".sqlite-journal").unlink(missing_ok=True)
-
-    def listing(self) -> Listing:
+    def _check_next_of(self, exam: OpenExam) -> bool:
+        started = time.monotonic()
         try:
-            with self._open() as database:
-                last = "SELECT title, made, name, questions FROM steps, upload ORDER BY revision DESC LIMIT 1"
-                return Listing(self.id, *database.execute(last).fetchone())
-        except InputError as error:
-            return Listing(self.id, self.path.name, self.path.stat().st_mtime, problem=str(error))
-
-    def summary(self) -> Summary:
-        with self._open() as database:
-            fields = json.loads(database.execute("SELECT summary FROM exam").fetchone()[0])
-        notices = {kind: [Notice(**each) for each in fields[kind]] for kind in _NOTICES}
-        return Summary(**fields | notices)
-
-    def upload(self) -> Upload:
-        with self._open() as database:
-            *files, options = database.execute(
-                "SELECT name, content, key_name, key_content, options FROM upload"
-            ).fetchone()
-        name, content, key_name, key_content = files
-        return Upload(name, content, key_name, key_content, json.loads(options))
-
-    def has_originals(self) -> bool:
-        """Whether the upload knew more than the records hold."""
-        with self._open() as database:
-            return bool(database.execute("SELECT has_originals FROM exam").fetchone()[0])
-
-    def steps(self, after: int) -> list[Step]:
-        with self._open() as database:
-            rows = database.execute("SELECT said, patch, kind FROM steps WHERE revision > ? ORDER BY revision", [after])
-            return [
-                Step(said, {id: fields and records.from_json(fields) for id, fields in json.loads(patch).items()}, kind)
-                for said, patch, kind in rows
-            ]
-
-    def add_step(self, revision: int, step: Step, result: ExamState) -> None:
-        with self._open() as database:
-            try:
-                _insert_step(database, revision, step, result)
-            except sqlite3.IntegrityError:
-                raise Conflict("Another running whichone changed this exam at the same moment. Try again.") from None
-
-    def verdicts(self, judge: str) -> dict[str, dict[str, Any]]:
-        """What one model and release made of each wording of a question."""
-        with self._open() as database:
-            rows = database.execute("SELECT wording, verdict FROM verdicts WHERE judge = ?", [judge])
-            return {wording: json.loads(verdict) for wording, verdict in rows}
-
-    def add_verdict(self, judge: str, wording: str, verdict: dict[str, Any]) -> None:
-        with self._open() as database:
-            database.execute("REPLACE INTO verdicts VALUES (?, ?, ?)", [judge, wording, json.dumps(verdict)])
-
-    def is_stopped(self) -> bool:
-        """Whether the teacher has stopped the model."""
-        with self._open() as database:
-            return bool(database.execute("SELECT stopped FROM exam").fetchone()[0])
-
-    def set_stopped(self, stopped: bool) -> None:
-        with self._open() as database:
-            database.execute("UPDATE exam SET stopped = ?", [stopped])
-
-    @contextmanager
-    def _open(self) -> Iterator[sqlite3.Connection]:
-        """One transaction. `mode=rw` never creates a file, so nothing brings a deleted exam back."""
-        if not self.path.exists():
-            raise Missing(_GONE)
-        with self._errors(), closing(sqlite3.connect(f"{self.path.as_uri()}?mode=rw", uri=True)) as database, database:
-            if (version := database.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
-                cause = f"the exam was saved in format {version}, and this whichone reads up to format {VERSION}"
-                raise InputError(cause, "Upgrade whichone.", str(self.path))
-            yield database
-
-    @contextmanager
-    def _errors(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            remedy = "Check that the disk has room and can be written to. If the file is damaged, restore a copy."
-            raise InputError(f"the saved exam cannot be used ({error})", remedy, str(self.path)) from error
-
-
-def listings(folder: Path) -> list[Listing]:
-    """The latest first."""
-    found = []
-    for path in folder.glob("*.sqlite"):
-        try:
-            found.append(ExamFile(folder, path.stem).listing())
+            if (waiting := exam.next_for_model()) is None:
+                return False
+            id, wording, passage = waiting
+            (checked,) = check_with_model(self.model.now(), [passage])
+            exam.add_verdict(id, wording, Verdict.of(checked))
+            self._seconds.append(time.monotonic() - started)
         except Missing:
-            continue
-    return sorted(found, key=lambda listing: -listing.changed)
-
-
-def _insert_step(database: sqlite3.Connection, revision: int, step: Step, result: ExamState) -> None:
-    patch = {id: record and records.to_json(record) for id, record in step.patch.items()}
-    title, said = (text.encode(errors="replace").decode() for text in (result.outline.title, step.said))
-    row = [revision, time.time(), title, len(result.homes), step.kind, said, json.dumps(patch, default=str)]
-    database.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+            exam.give_up("")
+            return False
+        except Exception as error:  # Nobody waits on this thread, so the page must be told.
+            log.warning("The model failed: %r", error)
+            exam.give_up(f"The model failed: {error}")
+            return False
+        return True

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import bisect
+import heapq
 import itertools
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from pydantic import BaseModel
 
-from whichone.formats.drafts import QuestionDraft
 from whichone.printing.numbering import own_number, printed_numbers
+from whichone.report.findings import tally
 from whichone.web.exams.open_exam import Snapshot
-from whichone.web.exams.records import Section
-from whichone.web.exams.review import Card, Remark
+from whichone.web.exams.records import PassageRecord
+from whichone.web.exams.review import Card, Review, ShownFinding
 
 QUESTIONS_A_PAGE = 40
+MOST_FIRST = 5
 
 Show = Literal["all", "flagged", "must-fix", "changed"]
 FILTERS: dict[Show, tuple[str, Callable[[Card], bool]]] = {
@@ -28,7 +30,7 @@ FILTERS: dict[Show, tuple[str, Callable[[Card], bool]]] = {
 }
 
 
-class Wanted(BaseModel):
+class ViewQuery(BaseModel):
     """`start` is the row at which the page begins, unless that would leave out the record `at`.
 
     `keep` holds the questions on show, so that one does not vanish from "To look at" as it is mended. `whole` asks for
@@ -48,17 +50,17 @@ class Wanted(BaseModel):
 class Row:
     """A question, or a passage that has none."""
 
-    section: str
+    passage_id: str
     card: Card | None
 
 
 @dataclass(frozen=True)
-class Block:
+class Group:
     """A passage, and those of its questions that are on this page."""
 
     id: str
     number: int
-    section: Section
+    record: PassageRecord
     cards: list[Card]
 
 
@@ -66,7 +68,8 @@ class Block:
 class Page:
     """`start`, `previous` and `next` are rows to begin a page at. `first` and `last` count among the `matching`."""
 
-    blocks: list[Block]
+    groups: list[Group]
+    general: list[ShownFinding]
     start: int
     previous: int | None
     next: int | None
@@ -76,31 +79,32 @@ class Page:
 
     @property
     def cards(self) -> list[Card]:
-        return [card for block in self.blocks for card in block.cards]
+        return [card for group in self.groups for card in group.cards]
 
 
-def page_of(exam: Snapshot, wanted: Wanted) -> Page:
+def page_of(exam: Snapshot, query: ViewQuery) -> Page:
     records, cards = exam.records, {card.id: card for card in exam.review.cards}
-    numbers = {id: number for number, id in enumerate(records.outline.sections, 1)}
-    rows = [Row(id, cards.get(item)) for id in numbers for item in records.section(id).items or [""]]
-    fits = _filter(exam, wanted)
+    numbers = {id: number for number, id in enumerate(records.outline.passages, 1)}
+    rows = [Row(id, cards.get(asked)) for id in numbers for asked in records.passage_record(id).questions or [""]]
+    fits = _filter(exam, query)
     places = [place for place, row in enumerate(rows) if fits(row)]
 
-    first = bisect.bisect_left(places, wanted.start)
+    first = bisect.bisect_left(places, query.start)
     if first == len(places):
         first = max(len(places) - QUESTIONS_A_PAGE, 0)
-    target = next((n for n, place in enumerate(places) if wanted.at in _ids(rows[place])), first)
+    target = next((n for n, place in enumerate(places) if query.at in _ids(rows[place])), first)
     if not first <= target < first + QUESTIONS_A_PAGE:
         first = target - target % QUESTIONS_A_PAGE
     last = min(first + QUESTIONS_A_PAGE, len(places))
 
-    blocks = [
-        Block(id, numbers[id], records.section(id), [row.card for row in run if row.card])
-        for id, run in itertools.groupby((rows[place] for place in places[first:last]), lambda row: row.section)
+    groups = [
+        Group(id, numbers[id], records.passage_record(id), [row.card for row in run if row.card])
+        for id, run in itertools.groupby((rows[place] for place in places[first:last]), lambda row: row.passage_id)
     ]
     earlier = first - QUESTIONS_A_PAGE
     return Page(
-        blocks,
+        groups,
+        [] if first or query.find else _general(exam.review, query.show),
         start=places[first] if first else 0,
         previous=None if not first else places[earlier] if earlier > 0 else 0,
         next=places[last] if last < len(places) else None,
@@ -111,52 +115,81 @@ def page_of(exam: Snapshot, wanted: Wanted) -> Page:
 
 
 def _ids(row: Row) -> tuple[str, ...]:
-    return (row.section, row.card.id) if row.card else (row.section,)
+    return (row.passage_id, row.card.id) if row.card else (row.passage_id,)
 
 
-def _filter(exam: Snapshot, wanted: Wanted) -> Callable[[Row], bool]:
+def _filter(exam: Snapshot, query: ViewQuery) -> Callable[[Row], bool]:
     """A number finds the question that has it. Other words are looked for in passages, questions and options."""
-    words, kept, passes = wanted.find.strip().casefold(), {*wanted.keep, wanted.at}, FILTERS[wanted.show][1]
-    sections = exam.records.outline.sections
-    in_passage = {id for id in sections if words in exam.records.section(id).passage.text.casefold()}
+    words, kept, passes = query.find.strip().casefold(), {*query.keep, query.at}, FILTERS[query.show][1]
+    passages = exam.records.outline.passages
+    in_passage = {id for id in passages if words in exam.records.passage_record(id).passage.text.casefold()}
 
     def holds_the_words(row: Row, card: Card) -> bool:
         if words.isdecimal() and len(words) <= len(str(len(exam.review.cards))):
             return re.search(rf"\b{words}\b", card.name.partition(" of passage")[0]) is not None
-        texts = (card.name, card.item.question.text, *card.item.question.options)
-        return row.section in in_passage or any(words in text.casefold() for text in texts)
+        texts = (card.name, card.record.question.text, *card.record.question.options)
+        return row.passage_id in in_passage or any(words in text.casefold() for text in texts)
 
     def fits(row: Row) -> bool:
         if row.card is None:
-            return row.section in kept or (wanted.show == "all" and row.section in in_passage)
-        return row.card.id in kept or (passes(row.card) and holds_the_words(row, row.card))
+            return row.passage_id in kept or (query.show == "all" and row.passage_id in in_passage)
+        return row.card.id in kept or (passes(row.card) and (not words or holds_the_words(row, row.card)))
 
     return fits
 
 
 def renumbered(exam: Snapshot, cards: Sequence[Card]) -> dict[str, int]:
     """The number that each of these questions will be printed under, where the teacher may expect another."""
-    numbers = printed_numbers(exam.records.bank)
+    numbers = dict(zip(exam.records.passage_ids, printed_numbers(exam.records.bank), strict=True))
     return {
-        card.id: numbers[card.index]
+        card.id: numbers[card.id]
         for card in cards
-        for asked in [card.item.question]
-        if own_number(asked) != numbers[card.index] and (own_number(asked) or (asked.label and card.as_read is None))
+        for asked in [card.record.question]
+        if own_number(asked) != numbers[card.id] and (own_number(asked) or (asked.label and card.as_read is None))
     }
 
 
-def as_a_question(remark: Remark, cards: Sequence[Card]) -> dict[str, object]:
-    """A start for the editor from a skipped item: its lines, and the question that stood before it in the file."""
-    stem, *lines = [line.strip() for line in remark.text.splitlines() if line.strip()] or [""]
-    draft = QuestionDraft(stem, lines, "").tidy()
-    place = _position(remark.finding.source)
-    earlier = [card for card in cards if card.item.question.source and _position(card.item.question.source) < place]
-    after = earlier[-1] if earlier else cards[0]
-    options = draft.options + [""] * (2 - len(draft.options))
-    start = {"id": after.id, "after": after.name, "text": draft.text, "options": options}
-    return {**start, "label": remark.finding.label, "settles": remark.marks}
+@dataclass(frozen=True)
+class Overview:
+    """The whole exam in figures. `first` holds the few questions that are most worth a look, each with its reason."""
+
+    tally: str
+    filters: list[tuple[Show, str, int]]
+    first: list[tuple[Card, ShownFinding]]
+    keyless: int
+    proposed: int
+    may_be_proposed: int
+    must_fix: int
 
 
-def _position(place: str) -> list[str]:
-    """A key that puts "row 9" before "row 10"."""
-    return [part.zfill(12) if part.isdecimal() else part for part in re.split(r"(\d+)", place)]
+def overview(review: Review) -> Overview:
+    cards = review.cards
+    flagged = [(index, card) for index, card in enumerate(cards) if card.severity]
+    counted = [each.finding for each in review.general if each.severity]
+    counted += [replace(card.counted[0].finding, index=index) for index, card in flagged]
+    # A missing key has a line of its own, and in an exam without keys it would fill the list.
+    reasons = ((card, [each for each in card.counted if each.finding.check != "no-key"]) for _, card in flagged)
+    ranked = heapq.nsmallest(MOST_FIRST, (pair for pair in reasons if pair[1]), key=lambda pair: _urgency(pair[1]))
+    keyless = [card for card in cards if card.record.lacks_key]
+    return Overview(
+        tally(counted, len(cards)),
+        [
+            (show, name, sum(map(fits, cards)) + (len(_general(review, show)) if show != "all" else 0))
+            for show, (name, fits) in FILTERS.items()
+        ],
+        [(card, shown[0]) for card, shown in ranked],
+        keyless=sum(not card.proposed for card in keyless),
+        proposed=sum(bool(card.proposed) for card in keyless),
+        may_be_proposed=sum(card.may_be_proposed for card in keyless),
+        must_fix=sum(card.severity == "must-fix" for _, card in flagged),
+    )
+
+
+def _urgency(shown: Sequence[ShownFinding]) -> tuple[bool, float]:
+    return shown[0].severity != "must-fix", -shown[0].finding.score
+
+
+def _general(review: Review, show: Show) -> list[ShownFinding]:
+    """The findings about the whole exam that belong under a filter."""
+    wanted = {"flagged": ("must-fix", "look-at"), "must-fix": ("must-fix",)}.get(show, ())
+    return [each for each in review.general if show == "all" or each.severity in wanted]

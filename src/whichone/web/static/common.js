@@ -11,13 +11,13 @@ export class Refusal extends Error {
 
 /** Fetch, with a `json` body if one is given. Anything but success is a Refusal, and a cancelled call an AbortError. */
 export async function call(url, { json, ...options } = {}) {
-  if (json) options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(json), ...options };
+  if (json) options = { ...options, method: "POST", headers: { "Content-Type": "application/json", ...options.headers }, body: JSON.stringify(json) };
   const reply = await fetch(url, options).catch((error) => {
     throw error.name === "AbortError" ? error : new Refusal("whichone is not running. Start it again, and carry on here: your work so far is saved.");
   });
   if (reply.ok) return reply;
   const { error } = await reply.json().catch(() => ({}));
-  throw new Refusal(error ?? `whichone failed (error ${reply.status}). The window that it runs in says more.`, reply.status);
+  throw new Refusal(error ?? `whichone failed (error ${reply.status}). Your work so far is saved.`, reply.status);
 }
 
 /** Show a message in an element that is hidden without one, and bring it on screen. */

@@ -3,7 +3,7 @@
 const prefix = (exam) => `whichone-draft-1:${exam}:`;
 const namesFor = (exam) => Object.keys(localStorage).filter((name) => name.startsWith(prefix(exam)));
 
-export class Slot {
+export class DraftSlot {
   constructor(exam, name = prefix(exam) + crypto.randomUUID()) {
     this.name = name;
     const released = new Promise((resolve) => (this.release = resolve));
@@ -28,7 +28,7 @@ export class Slot {
 export async function abandoned(exam) {
   const { held } = await navigator.locks.query();
   const name = namesFor(exam).find((each) => !held.some((lock) => lock.name === each));
-  return name && new Slot(exam, name);
+  return name && new DraftSlot(exam, name);
 }
 
 export function forgetDrafts(exam) {

@@ -4,11 +4,13 @@ import { $, notify } from "./common.js";
 const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
 const PASTED_LETTER = /^\(?[A-Ha-h][.)]\s+/;
 const LETTERS_SHIFTED = "The letters have changed, and an option speaks of other options. Check that it still means what it should.";
+const GAP_HINT = "This sentence is part of the passage. To change it, edit the passage.";
 const KINDS = {
   reword: { caption: "Question", heading: ({ name }) => `Edit ${name}`, replaces: true },
-  "add-question": { caption: "Question", heading: ({ after }) => (after ? `New question, after ${after}` : "New question") },
+  "add-question": { caption: "Question", heading: ({ where }) => (where ? `New question, ${where}` : "New question") },
   "rewrite-passage": { caption: "Passage", heading: ({ name }) => `Edit ${name}`, replaces: true },
   "add-passage": { caption: "Passage", heading: () => "New passage" },
+  "rewrite-block": { caption: "Text", heading: ({ name }) => name, replaces: true, hint: "To remove it, save the box empty." },
   retitle: { caption: "Title", heading: () => "Rename the exam" },
   instruct: { caption: "Instructions", heading: () => "Instructions for students", replaces: true },
 };
@@ -19,6 +21,12 @@ const fromTemplate = (id) => $(id).content.firstElementChild.cloneNode(true);
 function withoutSpareBoxes({ options, key }) {
   const last = options.findLastIndex(({ text, was }, place) => text.trim() || was !== undefined || LETTERS[place] === key);
   return options.slice(0, Math.max(last + 1, 2));
+}
+
+/** The two halves of an option that holds the next one's letter, as in "a pilot C. a doctor", or null. */
+function mergedOptions(text, place) {
+  const found = text.match(new RegExp(`^(.+?)\\s*(?<![\\p{L}\\d])\\(?${LETTERS[place + 1]}[.)．、]\\s*(\\S.*)`, "isu"));
+  return found && found.slice(1);
 }
 
 export class Editor {
@@ -33,7 +41,8 @@ export class Editor {
     this.form.classList.add(draft.do);
     this.form.classList.toggle("replaces", Boolean(kind.replaces));
     this.find(".caption").textContent = kind.caption;
-    this.form.elements.text.value = draft.text;
+    this.find(".hint").textContent = draft.gap ? GAP_HINT : (kind.hint ?? "");
+    Object.assign(this.form.elements.text, { value: draft.text, readOnly: Boolean(draft.gap) });
     if (draft.options) draft.options.forEach((option, place) => this.addOption(option, LETTERS[place] === draft.key));
     else this.find("fieldset").remove();
     for (const [name, text] of Object.entries(draft.notes ?? {})) this.addNote(name, text);
@@ -65,6 +74,8 @@ export class Editor {
     this.form.addEventListener("click", ({ target }) => {
       if (target.matches("[data-cancel]")) this.close();
       if (target.matches("[data-add-option]")) this.addOption({ text: "" }).querySelector("textarea").focus();
+      if (target.matches("[data-insert-option]")) this.insertOption(target.closest("li"));
+      if (target.matches("[data-split-option]")) this.splitOption(target.closest("li"));
       if (target.matches("[data-remove-option]")) this.removeOption(target.closest("li"));
     });
   }
@@ -78,7 +89,7 @@ export class Editor {
   }
 
   focus() {
-    this.form.elements.text.focus({ preventScroll: true });
+    this.find("textarea:not([readonly])").focus({ preventScroll: true });
     this.form.scrollIntoView({ block: "nearest" });
   }
 
@@ -108,24 +119,42 @@ export class Editor {
     return row;
   }
 
+  insertOption(below) {
+    const row = this.addOption({ text: "" });
+    below.before(row);
+    row.querySelector("textarea").focus();
+    this.changed();
+  }
+
+  splitOption(row) {
+    const box = row.querySelector("textarea");
+    const [own, next] = mergedOptions(box.value, this.rows.indexOf(row));
+    box.value = own;
+    this.addOption({ text: next }, false, row).querySelector("textarea").focus();
+    this.changed();
+  }
+
   removeOption(row) {
     const neighbour = row.nextElementSibling ?? row.previousElementSibling;
     row.remove();
     neighbour.querySelector("textarea").focus();
-    this.reletter();
     this.changed();
   }
 
   reletter() {
     const { rows } = this;
+    const isFull = rows.length >= LETTERS.length;
     rows.forEach((row, place) => {
       const letter = LETTERS[place] ?? String(place + 1);
       row.querySelector(".letter").textContent = letter;
       row.querySelector("input").ariaLabel = `${letter} is the key`;
       row.querySelector("textarea").ariaLabel = `Option ${letter}`;
-      Object.assign(row.querySelector("button"), { ariaLabel: `Remove option ${letter}`, disabled: rows.length <= 2 });
+      const [split, insert, remove] = row.querySelectorAll("button");
+      Object.assign(split, { ariaLabel: `Split option ${letter}`, hidden: isFull || !mergedOptions(row.querySelector("textarea").value, place) });
+      Object.assign(insert, { ariaLabel: `Insert an option above ${letter}`, disabled: isFull });
+      Object.assign(remove, { ariaLabel: `Remove option ${letter}`, disabled: rows.length <= 2 });
     });
-    this.find("[data-add-option]").disabled = rows.length >= LETTERS.length;
+    this.find("[data-add-option]").disabled = isFull;
     const shifted = rows.some((row, place) => row.was !== place);
     this.find(".refers").textContent = this.draft.refers && shifted ? LETTERS_SHIFTED : "";
   }
@@ -145,6 +174,7 @@ export class Editor {
   }
 
   changed() {
+    if (this.draft.options) this.reletter();
     Object.assign(this.draft, { text: this.form.elements.text.value, changed: true });
     if (this.draft.options) {
       this.draft.options = this.rows.map((row) => ({ text: row.querySelector("textarea").value, was: row.was }));
@@ -157,23 +187,24 @@ export class Editor {
   async submit(save) {
     if (this.saving) return;
     this.saving = true;
-    const { anchor, opener, name, after, changed, refers, ...edit } = this.draft;
+    const { anchor, opener, name, where, changed, refers, gap, ...edit } = this.draft;
     if (edit.do === "add-question") edit.options = edit.options.map(({ text }) => ({ text }));
     if (edit.options) edit.options = withoutSpareBoxes(edit);
     try {
       await save(edit, () => this.close());
     } catch (error) {
       if (error.status === 409) this.offerToOverwrite();
-      const advice = error.status === 409 && $(this.draft.id) ? " The saved version is shown above. Keep it with Cancel, or save yours over it." : "";
+      const advice = error.status === 409 && $(this.draft.id) ? " The saved version is shown above. Cancel keeps it. “Save mine” makes your changes to it, and leaves the rest." : "";
       notify(this.find(".notice"), error.message + advice);
     }
     this.saving = false;
   }
 
-  /** Show what the other tab saved. The teacher has then seen it, so saving again replaces it. */
+  /** Show what the other tab saved. The teacher has then seen it, and saving again replaces what they typed over. */
   offerToOverwrite() {
     this.form.classList.remove("replaces");
     this.find(".primary").textContent = "Save mine";
+    this.draft.begun_at ??= this.draft.revision;
     this.draft.revision = Number($("exam").dataset.revision);
   }
 

@@ -1,14 +1,15 @@
 // One exam. The server renders it; this sends what the teacher does, and keeps the page up to date.
 import { $, call, complain, say } from "./common.js";
-import { abandoned, Slot } from "./drafts.js";
+import { abandoned, DraftSlot } from "./drafts.js";
 import { Editor } from "./editor.js";
 import "./evidence.js";
 import { handleExport } from "./export.js";
-import { mergeChildren } from "./merge.js";
+import { mergeHtml } from "./merge.js";
+import { tabHeader } from "./tab.js";
 import { snapshot } from "./upload.js";
 
 const view = $("exam-view");
-let exam = null; // { id, url, wanted, editor, timer, offline }
+let exam = null; // { id, url, query, since, editor, timer, offline }
 let queue = Promise.resolve();
 
 /** Calls go one at a time, so each edit carries the revision that the one before it made. */
@@ -23,7 +24,7 @@ const shown = () => $("exam")?.dataset ?? {};
 const report = (error) => complain(error.message);
 
 export async function showExam(id, query) {
-  exam = { id: decodeURIComponent(id), url: `/page/exams/${id}`, wanted: Object.fromEntries(query) };
+  exam = { id: decodeURIComponent(id), url: `/page/exams/${id}`, query: Object.fromEntries(query) };
   const mine = exam;
   view.innerHTML = '<p class="quiet" role="status">Opening…</p>';
   await poll();
@@ -58,14 +59,21 @@ async function poll() {
 /** Unless `afresh`, the questions on show stay on show. `at` is one that must be among them. */
 async function refresh({ stamp = "", at = "", afresh = false } = {}) {
   const mine = exam;
-  const query = new URLSearchParams({ ...exam.wanted, stamp, at: at ?? "" });
+  const query = new URLSearchParams({ ...exam.query, stamp, at: at ?? "" });
   if (!afresh) for (const card of view.querySelectorAll(".question")) query.append("keep", card.id);
-  const reply = await call(`${exam.url}?${query}`);
+  const reply = await call(`${mine.url}?${query}`, { headers: await tabHeader(mine.since) });
   const html = await reply.text();
   if (reply.status === 204 || exam !== mine) return;
   const wasWaiting = Number(shown().waiting);
   render(html);
-  if (wasWaiting && stamp && !Number(shown().waiting) && !exam.editor) say(`Checked. ${$("tally").textContent}`);
+  exam.since ??= Number(shown().revision);
+  await showCoverage();
+  if (exam === mine && wasWaiting && stamp && !Number(shown().waiting) && !exam.editor) say(`Checked. ${$("tally").textContent}`);
+}
+
+/** It takes long to make for a large bank, so it is fetched only while it is unfolded. */
+async function showCoverage() {
+  if ($("coverage")?.open) mergeHtml($("coverage-table"), await (await call(`${exam.url}/coverage`)).text());
 }
 
 function render(html) {
@@ -74,7 +82,7 @@ function render(html) {
   for (let element = focused; view.contains(element); element = element.parentElement) around.push(element.id);
   const neighbour = focused.closest(".question")?.nextElementSibling;
 
-  mergeChildren(view, Object.assign(document.createElement("template"), { innerHTML: html }).content);
+  mergeHtml(view, html);
   exam.editor?.attach();
   if (around.length && document.activeElement !== focused) {
     const holders = [focused, ...around.map($).filter((element) => element?.matches("button, .question")), neighbour, ...around.map($)];
@@ -82,8 +90,8 @@ function render(html) {
   }
 
   document.title = `${$("exam-title").textContent} · whichone`;
-  exam.wanted.start = shown().start;
-  const query = new URLSearchParams(Object.entries(exam.wanted).filter(([, value]) => value && value !== "0" && value !== "all"));
+  exam.query.start = shown().start;
+  const query = new URLSearchParams(Object.entries(exam.query).filter(([, value]) => value && value !== "0" && value !== "all"));
   const hash = `#exam/${encodeURIComponent(exam.id)}${query.size ? `?${query}` : ""}`;
   if (hash !== location.hash && location.hash.split("?")[0] === hash.split("?")[0]) history.replaceState(null, "", hash);
 }
@@ -94,13 +102,14 @@ function goTo(id, block = "nearest") {
   $(id)?.focus({ preventScroll: true });
 }
 
-/** Send a change, and show its result. `saved` runs before the page is brought up to date, and `shown` after. */
+/** Send a change, and show its result. `saved` runs before the page is brought up to date, and `follow` after. */
 function send(path, options, { saved, follow } = {}) {
   return inTurn(async () => {
-    const revision = Number(shown().revision);
+    const { url, since } = exam;
+    const json = options.json && { revision: Number(shown().revision), ...options.json };
     let step;
     try {
-      step = await (await call(`${exam.url}/${path}`, options.json ? { json: { revision, ...options.json } } : options)).json();
+      step = await (await call(`${url}/${path}`, { ...options, json, headers: await tabHeader(since) })).json();
     } catch (error) {
       if (error.status === 409) await refresh();
       throw error;
@@ -114,7 +123,7 @@ function send(path, options, { saved, follow } = {}) {
   });
 }
 
-function openEditor(draft, slot = new Slot(exam.id)) {
+function openEditor(draft, slot = new DraftSlot(exam.id)) {
   const save = (edit, saved) => send("edit", { json: edit }, { saved, follow: (at) => edit.do.startsWith("add") && goTo(at) });
   const mine = exam;
   exam.editor = new Editor(slot, draft, { save, closed: () => (mine.editor = null) });
@@ -133,16 +142,21 @@ function startEditing(button) {
 
 function changeView(wanted) {
   return inTurn(async () => {
-    Object.assign(exam.wanted, wanted);
+    Object.assign(exam.query, wanted);
     await refresh({ afresh: !wanted.whole });
   });
+}
+
+async function jumpTo(id) {
+  if (!$(id)) await inTurn(() => refresh({ at: id, afresh: true }));
+  goTo(id, "start");
 }
 
 async function press(button) {
   const { edit, post, editor, view: wanted, jump, press: other } = button.dataset;
   if (other) $(other).click();
   if (editor) startEditing(button);
-  if (jump) goTo(jump, "start");
+  if (jump) await jumpTo(jump);
   if (edit) {
     const follow = "follow" in button.dataset ? () => $(button.id)?.scrollIntoView({ block: "nearest" }) : null;
     await send("edit", { json: JSON.parse(edit) }, { follow });
@@ -153,7 +167,7 @@ async function press(button) {
   }
   if (wanted) {
     await changeView(JSON.parse(wanted));
-    if (button.closest("#pages")) goTo("blocks", "start");
+    if (button.closest("#pages")) goTo("groups", "start");
   }
 }
 
@@ -170,14 +184,22 @@ async function addKeys(input) {
   await send("keys", { method: "POST", body });
 }
 
-view.addEventListener("click", (event) => {
-  const button = event.target.closest("button");
-  if (button && button.ariaDisabled !== "true") press(button).catch(report);
-});
+const busy = new WeakSet();
+
+/** A control that is pressed again before its work is done does nothing. */
+async function once(control, work) {
+  if (!control || control.ariaDisabled === "true" || busy.has(control)) return;
+  busy.add(control);
+  await work(control).catch(report);
+  busy.delete(control);
+}
+
+view.addEventListener("click", ({ target }) => once(target.closest("button"), press));
 view.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (event.target.id === "again") readAgain(event.target).catch(report);
+  if (event.target.id === "again") once(event.target, readAgain);
 });
+view.addEventListener("toggle", ({ target }) => target.id === "coverage" && showCoverage().catch(report), true);
 view.addEventListener("change", ({ target }) => {
   if (target.id === "late-keys") addKeys(target).catch(report);
 });
@@ -194,7 +216,13 @@ addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
   if (key !== "z" && key !== "y") return;
   event.preventDefault();
-  $(key === "y" || event.shiftKey ? "redo" : "undo").click();
+  const button = $(key === "y" || event.shiftKey ? "redo" : "undo");
+  if (button.ariaDisabled !== "true") press(button).catch(report);
+});
+
+// A browser counts a control as on screen even where the toolbar or a message lies over it.
+view.addEventListener("focusin", ({ target }) => {
+  if (target.matches(":focus-visible:not([tabindex], textarea)") && !target.closest("#toolbar")) target.scrollIntoView({ block: "nearest" });
 });
 
 handleExport(view, () => exam.url);

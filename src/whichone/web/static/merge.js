@@ -3,7 +3,11 @@
 
 const SET_BY_THE_USER = new Set(["open"]);
 
-export function merge(old, fresh) {
+export function mergeHtml(element, html) {
+  mergeChildren(element, Object.assign(document.createElement("template"), { innerHTML: html }).content);
+}
+
+function merge(old, fresh) {
   if (old.nodeType !== Node.ELEMENT_NODE) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
   } else if (!old.hasAttribute("data-own")) {
@@ -21,7 +25,7 @@ function mergeAttributes(old, fresh) {
   }
 }
 
-export function mergeChildren(old, fresh) {
+function mergeChildren(old, fresh) {
   const isEditor = (node) => node.classList?.contains("editor");
   const key = (node) => node.id || node.nodeName;
   const spare = new Map();

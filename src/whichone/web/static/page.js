@@ -2,7 +2,9 @@
 import { showAsk } from "./ask.js";
 import { $, complain, say } from "./common.js";
 import { closeExam, showExam } from "./exam.js";
-import { showShelf } from "./shelf.js";
+import { showExamList } from "./exam-list.js";
+import { handleQuit } from "./model.js";
+import "./presses.js";
 import "./upload.js";
 
 async function route({ moveFocus }) {
@@ -15,10 +17,11 @@ async function route({ moveFocus }) {
   closeExam();
   document.title = "whichone";
   if (view === "exam") await showExam(id, new URLSearchParams(query));
-  else if (view === "exams") await showShelf();
+  else if (view === "exams") await showExamList();
   else showAsk();
   if (moveFocus && !document.activeElement.closest(".editor")) $(`${view}-title`)?.focus();
 }
 
+handleQuit(closeExam);
 addEventListener("hashchange", () => route({ moveFocus: true }));
 route({ moveFocus: false });

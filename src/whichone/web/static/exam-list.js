@@ -2,18 +2,18 @@
 import { $, call, complain, say } from "./common.js";
 import { forgetDrafts } from "./drafts.js";
 
-export async function showShelf() {
+export async function showExamList() {
   try {
-    $("shelf").innerHTML = await (await call("/page/exams")).text();
+    $("exam-list").innerHTML = await (await call("/page/exams")).text();
   } catch (error) {
     complain(error.message);
   }
-  for (const time of $("shelf").querySelectorAll("time")) {
+  for (const time of $("exam-list").querySelectorAll("time")) {
     time.textContent = new Date(1000 * time.dataset.seconds).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   }
 }
 
-$("shelf").addEventListener("click", async (event) => {
+$("exam-list").addEventListener("click", async (event) => {
   const { delete: id, title } = event.target.dataset;
   if (!id || !confirm(`Delete “${title}” and all your changes to it? This cannot be undone. Your own file is not touched.`)) return;
   try {
@@ -23,6 +23,6 @@ $("shelf").addEventListener("click", async (event) => {
   } catch (error) {
     complain(error.message);
   }
-  await showShelf();
+  await showExamList();
   $("exams-title").focus();
 });
