@@ -93,7 +93,7 @@ def test_the_summary_and_each_notice_are_logged(tmp_path, caplog):
     for fact in (
         "1 passage, 2 questions (1 with keys), 1 skipped",
         "format: CSV",
-        "encoding: utf-8",
+        "encoding: ascii",
         "options=A+B",
         "keys: letters",
     ):

@@ -50,7 +50,10 @@ def test_a_bad_sample_is_refused_with_place_cause_and_remedy(name, cause, remedy
         (rb"{\rtf1 1. Why?}", "Rich Text"),
         (b"PK\3\4 and no more", "cannot be opened"),
         (b"%PDF-1.4 and no more", "cannot be opened"),
-        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not text"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "photo or a scan.*text recognition"),
+        (b"\xff\xd8\xff\xe0" + bytes(range(256)), "photo or a scan.*text recognition"),
+        (b"\0\0\0\x18ftypheic" + bytes(range(256)), "photo or a scan.*text recognition"),
+        (bytes(range(256)), "not text"),
     ],
 )
 def test_other_kinds_of_file_are_named(content, cause, load):

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from whichone.core.schema import LETTERS, Answer
-from whichone.formats.records import bank
+from whichone.formats import bank
 from whichone.formats.streams import file_stream, write_lines
 from whichone.formats.tables import delimited, workbook
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from whichone.core.schema import LETTERS, InputError, Passage, Question
-from whichone.formats import key_styles
+from whichone.formats import bank, key_styles
 from whichone.formats.drafts import Collector, QuestionDraft
-from whichone.formats.records import bank
 from whichone.formats.summary import Notice, counted, excerpt
 
 
@@ -39,6 +38,7 @@ def build(collector: Collector, key_style: str | None) -> list[Passage]:
                 )
             )
         elif passage.text.strip() and not (passage.id and passage.text in claimed):
+            collector.row = passage.row
             collector.skip(passage.place, f"no question belongs to the text {excerpt(passage.text)}", text=passage.text)
     return passages
 

@@ -78,6 +78,7 @@ class PassageDraft:
     name: str = ""  # What questions may call it, such as "Text B".
     headings: Sequence[Notice] = ()  # The headings and instructions just above it.
     parts: list[PassageDraft] = field(default_factory=list)  # The texts that it is made of, if there are several.
+    row: int | None = None  # `Collector.start` fills it in.
     layout: Layout = NO_LAYOUT
 
 
@@ -104,6 +105,7 @@ class Collector:
         """Begin a passage. The questions added next are its own."""
         if passage.text and self.headings:
             passage.headings, self.headings = self.headings, []
+        passage.row = self.row
         self.passages.append(passage)
 
     def resume(self, text: str, place: str, id: str | None = None, level: str | None = None) -> None:
@@ -178,12 +180,12 @@ class Collector:
         return (draft for passage in self.passages for draft in passage.drafts)
 
     def skip(self, place: str, reason: str, number: str | None = None, *, text: str = "") -> None:
-        self.summary.skipped.append(Notice(place, reason, text, label=number))
+        self.summary.skipped.append(Notice(place, reason, text, label=number, row=self.row))
         if number:
             self.skipped_numbers.add(number)
 
     def warn(self, place: str, reason: str, *, text: str = "") -> None:
-        self.summary.warnings.append(Notice(place, reason, text))
+        self.summary.warnings.append(Notice(place, reason, text, row=self.row))
 
     def note(self, topic: str, value: str) -> None:
         self.summary.note(topic, value)

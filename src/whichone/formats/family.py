@@ -1,10 +1,10 @@
-"""How a family folder declares its formats, in its `catalogue.py`."""
+"""What `registry.py` says about each format."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
 from typing import BinaryIO
 
 from whichone.core.schema import Passage
@@ -12,7 +12,6 @@ from whichone.formats.drafts import Collector
 from whichone.formats.omissions import Omissions
 from whichone.formats.source import Source
 
-Sign = Callable[[Source], bool]
 Writer = Callable[[Sequence[Passage], BinaryIO, Omissions], None]
 
 
@@ -21,8 +20,7 @@ class InputFormat:
     """A format that is read.
 
     `title` is for the summary; a reader without one says for itself what it found. `expected` is the remedy for a
-    file with no questions. A file is in this format if its bytes show the `signature`, or if its text shows one of
-    the `signs`. The signs of all formats are tried in the order of their ranks, so a surer sign has a lower rank.
+    file with no questions, in which "{columns}" stands for an example of naming the columns.
     `key_lines` gives the lines of a file in this format that lists keys, and `key_file` finds the keys that the
     format keeps in a file beside it. `companions` matches the names of such files, which are no banks themselves.
     `margins` lists as left out the text that lies outside a document's body.
@@ -34,8 +32,6 @@ class InputFormat:
     expected: str
     read: Callable[[Source, Collector], None]
     is_text: bool = True
-    signature: Sign | None = None
-    signs: Mapping[int, Sign] = field(default_factory=dict)
     key_lines: Callable[[Source], list[str]] | None = None
     key_file: Callable[[Source], Source | None] | None = None
     companions: re.Pattern[str] | None = None
@@ -64,10 +60,3 @@ class OutputFormat:
     write: Writer
     restores: Collection[str] = ()
     lacks: Collection[str] = ()
-
-
-@dataclass(frozen=True)
-class Family:
-    inputs: Sequence[InputFormat] = ()
-    folders: Sequence[FolderFormat] = ()
-    outputs: Sequence[OutputFormat] = ()

@@ -11,17 +11,17 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
+from whichone.core.option_names import option
 from whichone.core.schema import InputError, Passage, Question
-from whichone.formats import builder, containers, registry
+from whichone.formats import builder, containers, detect, registry
 from whichone.formats.common import key_lists, reach
-from whichone.formats.common.names import parse_columns
+from whichone.formats.common.names import COLUMNS_EXAMPLE, parse_columns
 from whichone.formats.drafts import Collector
 from whichone.formats.key_styles import KEY_STYLES
 from whichone.formats.printed import reading_back
 from whichone.formats.records import objects
-from whichone.formats.records.catalogue import EXPECTED as _EXPECTED_RECORDS
 from whichone.formats.source import Settings, Source
-from whichone.formats.summary import Notice, Summary, counted, excerpt
+from whichone.formats.summary import Notice, ReadBank, Summary, counted, excerpt
 
 StrPath = str | os.PathLike[str]
 Columns = str | Mapping[str, str | Iterable[str]]
@@ -50,12 +50,15 @@ def read(
     `format` (such as "csv"), `encoding`, `columns` (such as "question=Stem,options=3-6,key=Right") and `key_style`
     ("letter", "text", "0-based" or "1-based"). The logger "whichone.formats" gets a summary at INFO, and each
     skipped item, unusable key and changed key at WARNING. Input that cannot be read raises `InputError`.
+
+    A question's `row` is the place, from 0, of its row or item in the table or list, and its `extra` has the further
+    columns. The list that is returned remembers what was skipped, so that `audit` can report it.
     """
     bank, summary = read_with_summary(
         path, keys=keys, format=format, encoding=encoding, columns=columns, key_style=key_style
     )
     summary.log()
-    return bank
+    return ReadBank(bank, summary)
 
 
 def read_with_summary(
@@ -85,7 +88,7 @@ def read_with_summary(
         summary = Summary(objects.name_of(path))
         collector = Collector(summary.name)
         objects.read(path, settings, collector)
-        bank = _finish(collector, settings, key_file, summary, _EXPECTED_RECORDS)
+        bank = _finish(collector, settings, key_file, summary, registry.RECORDS)
     summary.count(bank)
     if not summary.questions:
         raise _no_questions(summary, _EXPECTED_FILES)
@@ -112,7 +115,8 @@ def _files(path: StrPath, content: bytes | None) -> containers.Files:
 def _key_file(path: StrPath, content: bytes | None) -> Source:
     files = _files(path, content)
     if not files.single:
-        raise InputError("holds several files", "Give --keys the one file that lists the keys.", os.fspath(path))
+        remedy = f"Give {option('keys')} the one file that lists the keys."
+        raise InputError("holds several files", remedy, os.fspath(path))
     return files.open(files.names()[0], Settings())
 
 
@@ -123,7 +127,7 @@ def _read_files(
         return _read_file(files, files.names()[0], settings, key_file, summary)
     if key_file is not None:
         remedy = "Give one file, or put each file's keys beside it, as paper.key.txt for paper.txt."
-        raise InputError("--keys goes with a single file, and this holds several", remedy, summary.name)
+        raise InputError(f"{option('keys')} goes with a single file, and this holds several", remedy, summary.name)
     names = [name for name in files.names() if not _HIDDEN.search(name)]
     format = next((format for format in registry.FOLDER_FORMATS if format.matches(names)), None)
     if format is None:
@@ -140,7 +144,7 @@ def _read_file(
     source = files.open(name, settings)
     if _BLANK.fullmatch(source.data):
         raise InputError("the file is empty", "Save the questions in it, or give another file.", source.name)
-    format = registry.named(source.settings.format) if source.settings.format else registry.detect(source)
+    format = registry.named(source.settings.format) if source.settings.format else detect.format_of(source)
     collector = Collector(source.name)
     if format.title:
         collector.note("format", format.title)
@@ -163,10 +167,12 @@ def _finish(
     collector: Collector, settings: Settings, key_file: Source | None, summary: Summary, expected: str
 ) -> list[Passage]:
     """From one file's drafts to its passages. What there is to say about them is added to `summary`."""
+    collector.row = None
     if collector.passages_by_position and any(passage.text for passage in collector.passages):
         reach.settle(collector)
     if key_file is not None and any(collector.drafts()) and not reading_back.read_key(key_file, collector):
-        key_lists.apply_file(registry.key_lines(key_file), collector, key_file.name)
+        key_lines = detect.format_of(key_file).key_lines
+        key_lists.apply_file(key_lines(key_file) if key_lines else key_file.text.split("\n"), collector, key_file.name)
     bank = builder.build(collector, settings.key_style)
     if not bank:
         raise _no_questions(collector.summary, expected)
@@ -247,6 +253,5 @@ def _no_questions(summary: Summary, remedy: str) -> InputError:
     if summary.skipped:
         seen.append(f"{counted(len(summary.skipped), 'item')} skipped")
         seen += map(str, summary.skipped[:3])
-    return InputError(
-        f"no multiple-choice questions were found ({'; '.join(seen) or 'it is empty'})", remedy, summary.name
-    )
+    cause = f"no multiple-choice questions were found ({'; '.join(seen) or 'it is empty'})"
+    return InputError(cause, remedy.format(columns=option("columns", COLUMNS_EXAMPLE)), summary.name)

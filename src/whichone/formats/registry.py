@@ -1,26 +1,73 @@
-"""Every family's formats in one table, and how a file's format is told."""
+"""Every format that is read or written, but for the printed ones. `detect.py` tells which of them a file is in."""
 
 from __future__ import annotations
 
-from whichone.core.schema import InputError
-from whichone.formats import containers
-from whichone.formats.datasets.catalogue import DATASETS
-from whichone.formats.exams.catalogue import EXAMS
-from whichone.formats.family import InputFormat
-from whichone.formats.platforms.catalogue import PLATFORMS
-from whichone.formats.printed import reading_back
-from whichone.formats.records.catalogue import RECORDS
-from whichone.formats.source import Source
-from whichone.formats.tables.catalogue import TABLES
+from functools import partial
 
-_FAMILIES = (RECORDS, TABLES, EXAMS, PLATFORMS, DATASETS)
-INPUT_FORMATS = tuple(format for family in _FAMILIES for format in family.inputs)
-FOLDER_FORMATS = tuple(format for family in _FAMILIES for format in family.folders)
-OUTPUT_FORMATS = tuple(format for family in _FAMILIES for format in family.outputs)
-SUFFIXES = {suffix for format in INPUT_FORMATS for suffix in format.suffixes}
-_SIGNS = sorted(
-    ((rank, sign, format) for format in INPUT_FORMATS for rank, sign in format.signs.items()), key=lambda row: row[0]
+from whichone.core.schema import InputError
+from whichone.formats import bank
+from whichone.formats.datasets import mcscript, mctest, storycloze
+from whichone.formats.exams import markdown, paper, pdf, web_page, word
+from whichone.formats.family import FolderFormat, InputFormat, OutputFormat
+from whichone.formats.omissions import EMPHASIS, FURTHER_FIELDS, IDS, LEVELS, NAMES, UNUSABLE_KEYS
+from whichone.formats.platforms import blackboard
+from whichone.formats.platforms.collecting import GIFT, MOODLE, QTI
+from whichone.formats.platforms.exporting import PLATFORM_FORMATS
+from whichone.formats.platforms.moodle import aiken, gift_reading, gift_writing, xml_reading, xml_writing
+from whichone.formats.platforms.qti import package
+from whichone.formats.platforms.qti import writing as qti_writing
+from whichone.formats.records import arrow, json_file, xml_records
+from whichone.formats.tables import delimited, workbook
+
+RECORDS = 'Expected records with a "question" and its "options". To name other fields: {columns}.'
+_TABLE = "Expected a row for each question, with its options in columns. To name the columns: {columns}."
+_PAPER = 'Expected questions such as "1. Why ...?", each followed by its options: "A. ...", "B. ...".'
+_QUIZ = "Expected multiple-choice questions with one right answer."
+_AIKEN_SUFFIXES = (".aiken", ".aiken.txt")
+_GIFT_SUFFIXES = (".gift", ".gift.txt")
+
+_workbook = partial(InputFormat, expected=_TABLE, read=workbook.read, is_text=False, key_lines=workbook.key_lines)
+_binary = partial(InputFormat, is_text=False)
+
+INPUT_FORMATS = (
+    InputFormat("jsonl", "", (".jsonl", ".ndjson"), RECORDS, json_file.read),
+    InputFormat("json", "", (".json",), RECORDS, json_file.read, key_lines=json_file.key_lines),
+    InputFormat("xml", "", (), RECORDS, xml_records.read),
+    InputFormat("csv", "", (".csv",), _TABLE, delimited.read),
+    InputFormat("tsv", "", (".tsv", ".tab"), _TABLE, delimited.read),
+    _workbook("xlsx", "xlsx", (".xlsx",)),
+    _workbook("xls", "xls", (".xls", ".xlsm", ".xlsb")),
+    _workbook("ods", "ods", (".ods",)),
+    _binary("parquet", "Parquet", (".parquet",), _TABLE, arrow.read),
+    _binary("arrow", "Arrow", (".arrow", ".feather"), _TABLE, arrow.read, companions=arrow.COMPANIONS),
+    InputFormat("text", "exam paper (text)", (".txt", ".text"), _PAPER, paper.read),
+    InputFormat("markdown", "exam paper (Markdown)", (".md", ".markdown"), _PAPER, markdown.read),
+    InputFormat("html", "exam paper (HTML)", (".html", ".htm"), _PAPER, web_page.read, key_lines=web_page.key_lines),
+    _binary("docx", "exam paper (Word)", (".docx",), _PAPER, word.read, key_lines=word.key_lines, margins=word.margins),
+    _binary("pdf", "exam paper (PDF)", (".pdf",), _PAPER, pdf.read, key_lines=pdf.key_lines),
+    InputFormat("aiken", "Aiken", _AIKEN_SUFFIXES, _PAPER, aiken.read),
+    InputFormat(GIFT, "GIFT", _GIFT_SUFFIXES, _QUIZ, gift_reading.read),
+    InputFormat(MOODLE, "Moodle XML", (".xml",), _QUIZ, xml_reading.read),
+    InputFormat(QTI, "QTI", (".zip", ".imscc", ".qti"), _QUIZ, package.read),
+    InputFormat("blackboard", "Blackboard", (), _QUIZ, blackboard.read),
+    InputFormat("mcscript", "MCScript", (), _QUIZ, mcscript.read),
+    InputFormat("mctest", "MCTest", (), _QUIZ, mctest.read, key_file=mctest.key_file, companions=mctest.KEY_FILE_NAME),
+    InputFormat("storycloze", "Story Cloze", (), _QUIZ, storycloze.read),
 )
+FOLDER_FORMATS = (FolderFormat("QTI", package.is_unzipped_package, package.read_package),)
+OUTPUT_FORMATS = (
+    OutputFormat("jsonl", (".jsonl", ".ndjson"), bank.write),
+    OutputFormat("json", (".json",), bank.write_array),
+    OutputFormat("csv", (".csv",), delimited.write_csv, lacks=[EMPHASIS]),
+    OutputFormat("tsv", (".tsv", ".tab"), delimited.write_tsv, lacks=[EMPHASIS]),
+    OutputFormat("xlsx", (".xlsx",), workbook.write, lacks=[EMPHASIS]),
+    # The three that restore the platforms' formats list for themselves what they leave out.
+    OutputFormat(GIFT, _GIFT_SUFFIXES, gift_writing.write, PLATFORM_FORMATS),
+    OutputFormat(MOODLE, (".xml",), xml_writing.write, PLATFORM_FORMATS),
+    OutputFormat(QTI, (".zip",), qti_writing.write, PLATFORM_FORMATS),
+    OutputFormat("aiken", _AIKEN_SUFFIXES, aiken.write, lacks={IDS, LEVELS, NAMES, UNUSABLE_KEYS, FURTHER_FIELDS}),
+)
+SUFFIXES = {suffix for format in INPUT_FORMATS for suffix in format.suffixes}
 
 
 def named(name: str) -> InputFormat:
@@ -32,41 +79,6 @@ def named(name: str) -> InputFormat:
     raise InputError(f"there is no format {name!r}", f"Choose from {names}.")
 
 
-def _refuse_unread_kinds(source: Source) -> None:
-    if source.data.startswith(containers.OLE):
-        cause = "is an old Word file (.doc), or an Office file locked with a password"
-    elif source.data.startswith(b"{\\rtf"):
-        cause = "is in Rich Text Format, which is not read"
-    elif source.data.startswith((b"PK\3\4", b"PK\5\6")):
-        cause = "is a kind of document or archive that is not read here"
-    else:
-        return
-    raise InputError(cause, "Open it, and save it without a password as docx, xlsx or plain text.", source.name)
-
-
-def detect(source: Source) -> InputFormat:
-    """The format that the content shows. The name decides only which error a file with no questions gets."""
-    if name := reading_back.format_of(source):
-        return named(name)
-    for format in INPUT_FORMATS:
-        if format.signature and format.signature(source):
-            return format
-    _refuse_unread_kinds(source)
-    for _, sign, format in _SIGNS:
-        if sign(source):
-            return format
-    if source.settings.columns:
-        return named("csv")
-    suffix = source.path.suffix.lower()
-    return next((format for format in INPUT_FORMATS if format.is_text and suffix in format.suffixes), named("text"))
-
-
 def is_companion(file_name: str) -> bool:
     """Whether a folder's file only goes with a bank, by its name."""
     return any(format.companions and format.companions.fullmatch(file_name) for format in INPUT_FORMATS)
-
-
-def key_lines(source: Source) -> list[str]:
-    """The lines of a file that lists keys."""
-    format = detect(source)
-    return format.key_lines(source) if format.key_lines else source.text.split("\n")

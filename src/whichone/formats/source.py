@@ -12,14 +12,14 @@ from functools import cached_property
 from itertools import islice
 from pathlib import PurePosixPath
 
+from whichone.core.option_names import option
 from whichone.core.schema import InputError
 
 _SAMPLE = 200_000
+NEEDS_TEXT_RECOGNITION = "Run text recognition (OCR) on it first, or give the document that it was made from."
 
 
 def _encoding_of(data: bytes) -> str | None:
-    if data.isascii() and b"\0" not in data:  # Asking takes 0.25 ms a file, and RACE is 28,000 such files.
-        return "utf-8"
     import chardet
 
     in_use = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
@@ -54,14 +54,14 @@ class Source:
         """The user's choice, else chardet's."""
         encoding = self.settings.encoding or _encoding_of(self.data)
         if encoding is None:
-            remedy = "If it is text, name its encoding with --encoding; if not, save it as xlsx, docx, CSV or text."
+            remedy = f"If it is text, name its encoding with {option('encoding')}; if not, save it as xlsx or docx."
             raise InputError("is not text, nor a kind of file that whichone reads", remedy, self.name)
         line = 1
         try:
             for text in codecs.iterdecode(io.BytesIO(self.data), encoding):
                 line += text.count("\n")
         except UnicodeError:
-            remedy = "Name its encoding with --encoding, or save it as UTF-8."
+            remedy = f"Name its encoding with {option('encoding')}, or save it as UTF-8."
             raise InputError(
                 f"is not {encoding} text (a byte on line {line} does not fit)", remedy, self.name
             ) from None

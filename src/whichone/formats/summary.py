@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from whichone.core.schema import Passage
@@ -33,7 +33,7 @@ class Notice:
 
     `text` is the file's text that it concerns, in full. `question` counts through all of the bank's questions from 0,
     and is None where the notice is about none of them. `label` is the printed number or name of the question that it
-    is about, also if that was skipped.
+    is about, also if that was skipped. `row` is as in `Question`.
     """
 
     place: str
@@ -41,6 +41,7 @@ class Notice:
     text: str = ""
     question: int | None = None
     label: str | None = None
+    row: int | None = None
 
     def __str__(self) -> str:
         return f"{self.place}: {self.reason}"
@@ -91,7 +92,8 @@ class Summary:
         for notices in (self.warnings, self.changed_keys):
             for position, notice in enumerate(notices):
                 if (index := indices.get(notice.place)) is not None:
-                    notices[position] = replace(notice, question=index, label=questions[index].label)
+                    question = questions[index]
+                    notices[position] = replace(notice, question=index, label=question.label, row=question.row)
 
     def __str__(self) -> str:
         keys = {0: "no keys", self.questions: "all with keys"}.get(self.with_keys, f"{self.with_keys:,} with keys")
@@ -109,3 +111,11 @@ class Summary:
         log.info("%s", self)
         for notice in self.notices():
             log.warning("%s", notice)
+
+
+class ReadBank(list[Passage]):
+    """The passages that `read` returns, with its `summary`."""
+
+    def __init__(self, passages: Iterable[Passage], summary: Summary) -> None:
+        super().__init__(passages)
+        self.summary = summary

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from whichone.core.option_names import option
 from whichone.core.schema import LETTERS, InputError
 from whichone.formats.summary import some
 
@@ -66,7 +67,7 @@ _ORDINALS = {
 }
 _ORDINAL = re.compile(rf"({_OPTION_WORD})?({'|'.join(_ORDINALS)})({_OPTION_WORD})?")
 _CHOSEN_ROLES = ("passage", "question", "options", "key", "id", "level")
-COLUMNS_EXAMPLE = "--columns passage=Text,question=Stem,options=A+B+C+D,key=Right"
+COLUMNS_EXAMPLE = "passage=Text,question=Stem,options=A+B+C+D,key=Right"
 
 
 @lru_cache(maxsize=4096)
@@ -190,7 +191,7 @@ def find_roles(names: Sequence[str]) -> Roles:
 
 def parse_columns(columns: str | Mapping[str, str | Iterable[str]] | None) -> dict[str, list[str]]:
     """Read `--columns`, such as "question=Stem,options=3-6", into the names given for each role."""
-    remedy = f"Write it like {COLUMNS_EXAMPLE}. The roles are {some(list(_CHOSEN_ROLES))}."
+    remedy = f"Write it like {option('columns', COLUMNS_EXAMPLE)}. The roles are {some(list(_CHOSEN_ROLES))}."
     chosen: dict[str, list[str]] = {}
     if isinstance(columns, str):
         role = None
@@ -198,7 +199,7 @@ def parse_columns(columns: str | Mapping[str, str | Iterable[str]] | None) -> di
             if "=" in part:
                 role, part = (side.strip() for side in part.split("=", 1))
             if role is None:
-                raise InputError(f"--columns gives no role for {part.strip()!r}", remedy)
+                raise InputError(f"{option('columns')} gives no role for {part.strip()!r}", remedy)
             chosen.setdefault(role.lower(), []).extend(filter(None, map(str.strip, part.split("+"))))
     elif columns:
         for role, names in columns.items():
@@ -207,5 +208,5 @@ def parse_columns(columns: str | Mapping[str, str | Iterable[str]] | None) -> di
         chosen["key"] = chosen.pop("answer")
     for role in chosen:
         if role not in _CHOSEN_ROLES:
-            raise InputError(f"--columns has no role {role!r}", remedy)
+            raise InputError(f"{option('columns')} has no role {role!r}", remedy)
     return chosen

@@ -27,9 +27,9 @@ def _unescape(text: str) -> str:
 
 
 def read(source: Source, collector: Collector) -> None:
-    for line_number, line in enumerate(source.text.split("\n"), 1):
-        if not line.strip():
-            continue
+    lines = ((number, line) for number, line in enumerate(source.text.split("\n"), 1) if line.strip())
+    for row, (line_number, line) in enumerate(lines):
+        collector.row = row
         cells = [_unescape(cell) for cell in line.split("\t")]
         place = collector.at(f"line {line_number}")
         if len(cells) <= _BEFORE_QUESTIONS or (len(cells) - _BEFORE_QUESTIONS) % _PER_QUESTION:

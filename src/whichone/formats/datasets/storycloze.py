@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from whichone.core.schema import InputError
+from whichone.formats import tables
 from whichone.formats.common.names import squash
 from whichone.formats.drafts import Collector, PassageDraft, QuestionDraft
 from whichone.formats.source import Source
-from whichone.formats.tables import delimited
 
 _SENTENCES = [f"inputsentence{number}" for number in range(1, 5)]
 _ENDINGS = ["randomfifthsentencequiz1", "randomfifthsentencequiz2"]
@@ -18,14 +18,15 @@ def matches(source: Source) -> bool:
 
 def read(source: Source, collector: Collector) -> None:
     collector.key_style = "1-based"
-    rows = delimited.rows(source, collector)
+    rows = tables.delimited_rows(source, collector)
     header = next(
         (names for _, cells in rows if {*_SENTENCES, *_ENDINGS} <= {*(names := list(map(squash, cells)))}), None
     )
     if header is None:
         remedy = "Expected InputSentence1 to 4, RandomFifthSentenceQuiz1 and RandomFifthSentenceQuiz2."
         raise InputError("has no Story Cloze header", remedy, source.name)
-    for place, cells in rows:
+    for index, (place, cells) in enumerate(row for row in rows if row[1]):
+        collector.row = index
         if not any(cells):
             continue
         if len(cells) != len(header):

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from whichone.core.schema import Original
+from whichone.formats import bank
 from whichone.formats.drafts import Collector, PassageDraft, QuestionDraft
 from whichone.formats.platforms import notes
 from whichone.formats.platforms.content import CATEGORIES, Content, Text
 from whichone.formats.platforms.items import Item, Kind
 from whichone.formats.platforms.pairing import QuestionSet, pair
-from whichone.formats.records import bank
 
 MOODLE, GIFT, QTI = "moodle", "gift", "qti"
 _NUMBERED = re.compile(r"(?:q|question)?[\s._#-]*0*([0-9]{1,4})\.?", re.I)

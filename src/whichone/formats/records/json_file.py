@@ -13,7 +13,7 @@ from whichone.formats import limits
 from whichone.formats.common.field_values import is_scalar, text_of
 from whichone.formats.common.names import find_roles
 from whichone.formats.drafts import Collector
-from whichone.formats.records.json_shapes import Number, Walker
+from whichone.formats.records.json_shapes import Number, Record, Walker
 from whichone.formats.source import Source
 
 _START = re.compile(r'\s*(?:\{\s*["}\']|\{\s*\w+\s*:|\[\s*[\[{\]]|\[\s*"[^"\n]*"\s*[,\]])')
@@ -71,21 +71,20 @@ def _is_lines(source: Source) -> bool:
     return len(lines) > 1 and lines[0].strip() != "[" and (whole[0] or (all(whole[1:]) and lines[0][0] == lines[1][0]))
 
 
-def _lines(source: Source, collector: Collector) -> Iterator[tuple[Any, str]]:
-    for number, line in enumerate(source.stream(), 1):
+def _lines(source: Source, collector: Collector) -> Iterator[Record]:
+    filled = ((number, line) for number, line in enumerate(source.stream(), 1) if line.strip())
+    for row, (number, line) in enumerate(filled):
         line = _relaxed(line) if _MAY_BE_LITTERED.search(line) else line
         place, position = collector.at(f"line {number}"), len(line) - len(line.lstrip("\ufeff \t\n"))
         try:
             while position < len(line):
                 value, end = _decode(line, position, place, collector)
-                yield value, place
+                yield value, place, row
                 position = _after(line, end)
         except json.JSONDecodeError as error:
-            collector.skip(
-                place,
-                f"the line is not JSON ({error.msg.removesuffix(' at')} at character {error.pos + 1})",
-                text=line.strip(),
-            )
+            reason = f"the line is not JSON ({error.msg.removesuffix(' at')} at character {error.pos + 1})"
+            collector.row = row
+            collector.skip(place, reason, text=line.strip())
 
 
 def _after(text: str, position: int) -> int:
@@ -93,10 +92,10 @@ def _after(text: str, position: int) -> int:
     return match.end() if match else position
 
 
-def documents(source: Source, collector: Collector) -> Iterator[tuple[Any, str]]:
+def documents(source: Source, collector: Collector) -> Iterator[Record]:
     """The file's values with their places: usually one, but pretty-printed records may follow one another."""
     text = _relaxed(source.text)
-    position, line, counted_to = _after(text, 0), 1, 0
+    position, line, counted_to, row = _after(text, 0), 1, 0, 0
     while position < len(text):
         line, counted_to = line + text.count("\n", counted_to, position), position
         try:
@@ -109,8 +108,8 @@ def documents(source: Source, collector: Collector) -> Iterator[tuple[Any, str]]
             remedy = "Look there for a missing or extra comma, quote or bracket; JSON has only double quotes."
             raise InputError(cause, remedy, place) from None
         alone = position == _after(text, 0) and _after(text, end) == len(text)
-        yield value, source.name if alone else collector.at(f"line {line}")
-        position = _after(text, end)
+        yield (value, source.name, None) if alone else (value, collector.at(f"line {line}"), row)
+        position, row = _after(text, end), row + 1
 
 
 def read(source: Source, collector: Collector) -> None:
@@ -134,4 +133,4 @@ def _key_lines(value: Any) -> Iterator[str]:
 
 def key_lines(source: Source) -> list[str]:
     """Keys kept as `["B", "A"]`, `{"1": "B"}` or `[{"number": 1, "answer": "B"}]`, as the lines of a list."""
-    return list(_key_lines([value for value, _ in documents(source, Collector(source.name))]))
+    return list(_key_lines([value for value, _, _ in documents(source, Collector(source.name))]))

@@ -6,20 +6,22 @@ from collections.abc import Iterable
 from itertools import chain, islice
 from typing import Any
 
+from whichone.core.option_names import option
+from whichone.formats import bank, tables
 from whichone.formats.common import fields, option_text, prose
 from whichone.formats.common.field_values import is_scalar, text_of
 from whichone.formats.common.names import Roles, find_roles, role_of
 from whichone.formats.datasets import dream, race
 from whichone.formats.drafts import Collector, PassageDraft, QuestionDraft
-from whichone.formats.records import bank
 from whichone.formats.records.json_roles import RoleSurvey, flattened, is_question, is_schema
 from whichone.formats.source import Settings
 from whichone.formats.summary import excerpt
-from whichone.formats.tables import header, rows
 
 _SURVEYED = 1000  # The records of a JSON Lines file from which its fields' roles are told.
 _MOST_TEXTS = 4  # Questions beside more texts than this are not about all of them.
 _PASSAGES = ("passage", "vague")
+
+Record = tuple[Any, str, int | None]  # A value, its place, and its row if it is one of the outermost list.
 
 
 class Number(float):
@@ -64,30 +66,31 @@ class Walker:
         self.loose: dict[int, PassageDraft] = {}  # Passages that no question has claimed so far.
         self.items = 0  # Questions met, whether usable or not.
 
-    def read_all(self, records: Iterable[tuple[Any, str]]) -> None:
+    def read_all(self, records: Iterable[Record]) -> None:
         records = iter(records)
         first = list(islice(records, _SURVEYED))
-        self.survey.look_at([record for record, _ in first])
+        self.survey.look_at([record for record, _, _ in first])
         self._siblings(chain(first, records), None)
         for passage in self.loose.values():
-            self.collector.skip(
-                passage.place, f"no question belongs to the text {excerpt(passage.text)}", text=passage.text
-            )
+            self.collector.row, reason = passage.row, f"no question belongs to the text {excerpt(passage.text)}"
+            self.collector.skip(passage.place, reason, text=passage.text)
         if not self.collector.passages:
             self.collector.note("format", self.format_name)
         else:
             self.collector.summary.facts.pop("fields seen", None)
 
-    def _siblings(self, nodes: Iterable[tuple[Any, str]], passage: PassageDraft | None) -> None:
-        start, idle = self.items, []
-        for node, place in nodes:
-            before = self.items
+    def _siblings(self, nodes: Iterable[Record], passage: PassageDraft | None) -> None:
+        start, idle, around = self.items, [], self.collector.row
+        for node, place, row in nodes:
+            before, self.collector.row = self.items, row
             if own := self._walk(node, place, passage):
                 passage = own
             elif self.items == before and node:
-                idle.append(place)
-        for place in idle if self.items > start else ():
+                idle.append((place, row))
+        for place, row in idle if self.items > start else ():
+            self.collector.row = row
             self.collector.skip(place, "it holds no question with options, as the items beside it do")
+        self.collector.row = around
 
     def _walk(self, node: Any, place: str, passage: PassageDraft | None) -> PassageDraft | None:
         """Read the questions in a value. If it is only a passage, return that, for the questions after it."""
@@ -113,12 +116,13 @@ class Walker:
         return None
 
     def _list(self, nodes: list[Any], place: str, passage: PassageDraft | None) -> None:
-        placed = [(node, f"{place}, item {number}") for number, node in enumerate(nodes, 1)]
+        row = self.collector.row
+        placed = [(node, f"{place}, item {at + 1}", at if row is None else row) for at, node in enumerate(nodes)]
         if len(nodes) > 1 and all(isinstance(node, list) and all(map(is_scalar, node)) for node in nodes):
-            table = [(at, [text_of(cell) for cell in node]) for node, at in placed]
-            if header.find([cells for _, cells in table[:5]], self.settings.columns):
+            table = [(at, [text_of(cell) for cell in node]) for node, at, _ in placed]
+            if tables.find_header([cells for _, cells in table[:5]], self.settings.columns):
                 self.collector.note("format", self.format_name)
-                rows.read(table, self.settings, self.collector)
+                tables.read_rows(table, self.settings, self.collector, first_row=0)
         else:
             self._siblings(placed, passage)
 
@@ -127,7 +131,9 @@ class Walker:
         roles, values = known.roles, list(record.values())
         if not roles["question"] and not roles["passage"] and not around:
             self._note_fields(record)
-            self.collector.skip(place, "no field holds the question: name it with --columns question=NAME")
+            self.collector.skip(
+                place, f"no field holds the question: name it with {option('columns', 'question=NAME')}"
+            )
             return
         draft = known.draft(values, place)
         text, id, level = (known.text(values, role) for role in ("passage", "passage_id", "level"))
@@ -150,7 +156,7 @@ class Walker:
         if level and level != self.collector.passages[-1].level:
             draft.extra["level"] = level
         self.collector.note("format", self.format_name)
-        self.collector.note("fields", header.describe(roles))
+        self.collector.note("fields", tables.describe_columns(roles))
         if roles["key"]:
             self.collector.likely_key_style = roles.likely_key_style(roles.names[roles["key"][0]])
         if race.level_of(id):  # The hub's RACE rows are kept exactly, as RACE's own files are.
@@ -264,7 +270,7 @@ class Walker:
             draft.key = text_of(key)
 
     def _keep(self, passage: PassageDraft) -> PassageDraft:
-        self.loose[id(passage)] = passage
+        self.loose[id(passage)], passage.row = passage, self.collector.row
         if passage.id:
             self.by_id[passage.id] = passage
         return passage

@@ -9,14 +9,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from whichone.core.schema import LETTERS, InputError
-from whichone.formats import limits
+from whichone.formats import limits, tables
 from whichone.formats.common.names import role_of
 from whichone.formats.drafts import Collector
 from whichone.formats.records.json_shapes import Walker
 from whichone.formats.source import Settings
 from whichone.formats.summary import some
-from whichone.formats.tables import rows
-from whichone.formats.tables.number_formats import shown
 
 _TO_RECORDS = ("to_dicts", "to_pylist", "to_list")  # Of polars, pyarrow and datasets.
 _MISSING = ("NAType", "NaTType")  # pandas' marks, beside NaN.
@@ -39,7 +37,7 @@ def _plain(value: Any, place: str, depth: int = 0) -> Any:
         return [_plain(item, place, depth + 1) for item in value]
     if value is None or type(value).__name__ in _MISSING or value != value:
         return None
-    return value if isinstance(value, int | float) else shown(value)
+    return value if isinstance(value, int | float) else tables.shown(value)
 
 
 def read_frame(
@@ -54,14 +52,18 @@ def read_frame(
             places = {number: LETTERS.index(name) if are_letters else number for number, name in enumerate(names)}
             for record in table:  # A test split has -1 for a key that is withheld.
                 record[column] = places.get(record[column])
-    placed = [(record, collector.at(f"row {number}")) for number, record in enumerate(table, 1)]
+    placed = [(record, collector.at(f"row {row + 1}"), row) for row, record in enumerate(table)]
     if any(isinstance(value, list | dict) for record in table for value in record.values()):
         Walker(collector, settings, title).read_all(placed)
     elif table:
         collector.note("format", title)
         is_named = list(table[0]) != [str(number) for number in range(len(table[0]))]
-        body = [(place, ["" if value is None else shown(value) for value in row.values()]) for row, place in placed]
-        rows.read([(collector.name, list(table[0])), *body] if is_named else body, settings, collector)
+        names = [(collector.name, list(table[0]))] if is_named else []
+        body = [(at, ["" if cell is None else tables.shown(cell) for cell in row.values()]) for row, at, _ in placed]
+        tables.read_rows([*names, *body], settings, collector, first_row=len(names))
+        for draft in collector.drafts():  # In a further column, a number stays a number.
+            record = table[draft.row or 0]
+            draft.extra |= {name: record[name] for name in draft.extra if isinstance(record.get(name), int | float)}
 
 
 def _frame_records(data: Any) -> list[Any] | None:
@@ -98,11 +100,10 @@ def read(data: Any, settings: Settings, collector: Collector) -> None:
         if hasattr(data, "iloc"):
             _warn_of_lost_options(collector)
     elif isinstance(data, Mapping):
-        Walker(collector, settings, "records").read_all([(_plain(data, collector.name), collector.name)])
+        Walker(collector, settings, "records").read_all([(_plain(data, collector.name), collector.name, None)])
     elif isinstance(data, Iterable) and not isinstance(data, bytes | bytearray):
-        Walker(collector, settings, "records").read_all(
-            [([_plain(item, collector.name) for item in data], collector.name)]
-        )
+        items = [_plain(item, collector.name) for item in data]
+        Walker(collector, settings, "records").read_all([(items, collector.name, None)])
     else:
         remedy = "Give a path, an open file, a list of dicts, a DataFrame or a Dataset."
         raise InputError(f"a bank cannot be read from {type(data).__name__}", remedy)

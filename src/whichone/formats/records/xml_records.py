@@ -37,4 +37,4 @@ def _value(element: Element) -> Any:
 
 
 def read(source: Source, collector: Collector) -> None:
-    Walker(collector, source.settings, "XML").read_all([(_value(xml_tree.parse(source).root), source.name)])
+    Walker(collector, source.settings, "XML").read_all([(_value(xml_tree.parse(source).root), source.name, None)])

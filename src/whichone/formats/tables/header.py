@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
+from whichone.core.option_names import option
 from whichone.core.schema import LETTERS, InputError
 from whichone.formats.common import fields, option_text, prose
 from whichone.formats.common.names import COLUMNS_EXAMPLE, Roles, find_roles, role_of, squash
@@ -191,7 +192,7 @@ def _positions(name: str, names: Sequence[str], place: str) -> list[int]:
         span = [-1]
     if not 0 <= span[0] <= span[-1] < len(names):
         known = some([excerpt(header, 30) for header in names], 15) if any(names) else f"1 to {len(names)}"
-        raise InputError(f"there is no column {name!r}", f"Give --columns some of {known}.", place)
+        raise InputError(f"there is no column {name!r}", f"Give {option('columns')} some of {known}.", place)
     return list(range(span[0], span[-1] + 1))
 
 
@@ -225,7 +226,8 @@ def layout(rows: Rows, chosen: Chosen, place: str) -> tuple[int, Roles]:
     seen = max(rows[:10], key=lambda row: sum(role_of(cell) is not None for cell in row))
     lacking = "question column was" if found and _has_options(found[1]) else "option columns were"
     cause = f"no {lacking} found among {some([excerpt(cell, 30) for cell in seen if cell.strip()], 15)}"
-    remedy = f"Head the columns Passage, Question, A, B, C, D and Key, or say which is which, as in {COLUMNS_EXAMPLE}."
+    example = option("columns", COLUMNS_EXAMPLE)
+    remedy = f"Head the columns Passage, Question, A, B, C, D and Key, or say which is which, as in {example}."
     raise InputError(cause, remedy, place)
 
 

@@ -9,9 +9,10 @@ from itertools import chain
 from typing import Any
 
 from whichone.core.schema import LETTERS, Original, Passage
+from whichone.formats import bank
 from whichone.formats.common import prose
 from whichone.formats.drafts import Collector, PassageDraft, QuestionDraft
-from whichone.formats.records import bank
+from whichone.formats.tables.number_formats import shown
 
 TABLE = "table"  # The format of a row's `Original`, which lists its table's further columns.
 
@@ -40,8 +41,8 @@ def _detail_cells(details: dict[str, Any], side: int) -> dict[str, str]:
 
 
 def _fits_a_column(name: str, value: Any) -> bool:
-    """Whether a further field would read back the same from a column of its own."""
-    return isinstance(value, str) and bool(value) and name not in _OURS and name.isprintable()
+    """Whether a further field would read back the same, as text, from a column of its own."""
+    return isinstance(value, str | int | float) and value != "" and name not in _OURS and name.isprintable()
 
 
 def _further_columns(passages: Sequence[Passage]) -> Iterator[str]:
@@ -63,7 +64,7 @@ def _records(passages: Sequence[Passage]) -> Iterator[dict[str, str]]:
             own |= dict(zip(LETTERS, map(_spell, question.options), strict=False))
             details = bank.question_details(question) | bank.question_names(question)
             had_columns = list(details) if question.original and question.original.format == TABLE else []
-            columns = {name: details.pop(name) for name in had_columns if _fits_a_column(name, details[name])}
+            columns = {name: shown(details.pop(name)) for name in had_columns if _fits_a_column(name, details[name])}
             yield shared | own | _detail_cells(details, 1) | columns
 
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
+from whichone.core.option_names import option
 from whichone.core.schema import Original
 from whichone.formats.common import fields, markup, option_text, prose
 from whichone.formats.common.names import Roles, role_of, squash
@@ -24,27 +25,51 @@ _LOOKED_AT = 200
 
 
 def read(
-    rows: Iterable[Row], settings: Settings, collector: Collector, passages: Mapping[str, str] | None = None
+    rows: Iterable[Row],
+    settings: Settings,
+    collector: Collector,
+    passages: Mapping[str, str] | None = None,
+    first_row: int | None = None,
 ) -> None:
-    """Read one table. `passages` are those that another sheet lists by id."""
-    filled = (row for row in rows if any(map(str.strip, row[1])))
-    top = list(islice(filled, _LOOKED_AT))
-    if not top:
+    """Read one table. `passages` are those that another sheet lists by id.
+
+    Questions get their `row` as pandas would count it: from 0 under the header, with rows of empty cells and without
+    blank lines. `first_row` says which of the rows is number 0, wherever the header is.
+    """
+    counted = enumerate(row for row in rows if row[1])
+    filled = ((index, place, cells) for index, (place, cells) in counted if any(map(str.strip, cells)))
+    if not (top := list(islice(filled, _LOOKED_AT))):
         return
-    if own_sheet.is_header(top[0][1]) and not settings.columns:
-        own_sheet.read(top[0][1], chain(top[1:], filled), collector)
-        return
-    wide = next((index for index, (_, cells) in enumerate(top[:10]) if wide_rows.is_header(cells)), None)
-    if wide is not None and not settings.columns:
-        read(wide_rows.narrowed(top[wide][1], chain(top[wide + 1 :], filled)), settings, collector, passages)
-        return
-    start, roles = header.layout([cells for _, cells in top], settings.columns, top[0][0])
-    if roles.guessed and not settings.columns:
-        collector.warn(top[0][0], f"no header names the columns; if {header.describe(roles)} is wrong, give --columns")
-    table = _Table(roles, collector, dict(passages or {}), [cells for _, cells in top[start:]])
-    for place, cells in top[: max(start - 1, 0)]:
-        table.above_header(place, cells)
-    for place, cells in chain(top[start:], filled):
+    sample, around = [cells for _, _, cells in top], collector.row
+
+    def below(start: int) -> Iterator[Row]:
+        zero = first_row if first_row is not None else top[start - 1][0] + 1 if start else 0
+        for index, place, cells in chain(top[start:], filled):
+            collector.row = index - zero
+            yield place, cells
+        collector.row = around
+
+    wide = next((index for index, cells in enumerate(sample[:10]) if wide_rows.is_header(cells)), None)
+    if own_sheet.is_header(sample[0]) and not settings.columns:
+        own_sheet.read(sample[0], below(1), collector)
+    elif wide is not None and not settings.columns:
+        narrow = [cells for _, cells in wide_rows.narrowed(sample[wide], (row[1:] for row in top[wide + 1 :]))]
+        _, roles = header.layout(narrow or sample, {}, top[0][1])
+        table = _Table(roles, collector, dict(passages or {}), narrow[1:])
+        _read_body(table, wide_rows.narrowed(sample[wide], below(wide + 1)), settings)
+    else:
+        start, roles = header.layout(sample, settings.columns, top[0][1])
+        if roles.guessed and not settings.columns:
+            guess = header.describe(roles)
+            collector.warn(top[0][1], f"no header names the columns; if {guess} is wrong, give {option('columns')}")
+        table = _Table(roles, collector, dict(passages or {}), sample[start:])
+        for _, place, cells in top[: max(start - 1, 0)]:
+            table.above_header(place, cells)
+        _read_body(table, below(start), settings)
+
+
+def _read_body(table: _Table, rows: Iterable[Row], settings: Settings) -> None:
+    for place, cells in rows:
         if not settings.columns and table.is_header(cells) and (again := header.roles_in(cells)):
             table.use(again if list(cells) != list(table.roles.names) else table.roles, [])
         else:
@@ -152,7 +177,7 @@ class _Table:
 
     def draft(self, place: str, cells: Sequence[str]) -> QuestionDraft:
         draft = self.fields.draft(self.values(cells), place)
-        draft.original = self.original
+        draft.original, draft.row = self.original, self.collector.row
         if self.option_a_row:
             draft.options, draft.key = [self.cell(cells, "options")], None
             draft.marked = [0] if option_text.flag(self.cell(cells, "key")) else []
@@ -162,8 +187,9 @@ class _Table:
 
     def flush(self) -> None:
         if draft := self.pending:
-            self.pending = None
+            self.pending, now, self.collector.row = None, self.collector.row, draft.row
             self.collector.add_typed(option_text.take_marks(draft) if draft.key is None else draft)
+            self.collector.row = now
 
     def named(self, ids: str) -> str:
         return "\n\n".join(fields.named_by(ids, self.passages)) if self.passages else ""

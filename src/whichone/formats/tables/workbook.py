@@ -114,7 +114,7 @@ def _texts(source: Source, sheet: Any, merges: list[Merge], place: str, collecto
 
 
 def sheets(source: Source, collector: Collector) -> dict[str, list[rows.Row]]:
-    """The rows that hold anything, of each visible sheet."""
+    """The rows of each visible sheet that holds anything."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     _check_extent(source)
@@ -131,12 +131,18 @@ def sheets(source: Source, collector: Collector) -> dict[str, list[rows.Row]]:
                 cells = _texts(
                     source, sheet, sheet.merged_cell_ranges if ods is None else ods[about.name], place, collector
                 )
-                tables[about.name] = [(f"{place}row {n}", row) for n, row in enumerate(cells, 1) if any(row)]
-    return {name: table for name, table in tables.items() if table}
+                if any(map(any, cells)):
+                    tables[about.name] = [(f"{place}row {n}", row) for n, row in enumerate(cells, 1)]
+    return tables
+
+
+def _filled(table: list[rows.Row]) -> list[rows.Row]:
+    return [row for row in table if any(row[1])]
 
 
 def key_lines(source: Source) -> list[str]:
-    return ["\t".join(cells) for table in sheets(source, Collector(source.name)).values() for _, cells in table]
+    tables = sheets(source, Collector(source.name)).values()
+    return ["\t".join(cells) for table in tables for _, cells in _filled(table)]
 
 
 def _listed_passages(table: list[rows.Row]) -> dict[str, str]:
@@ -154,6 +160,7 @@ def _read_sheet(table: list[rows.Row], source: Source, collector: Collector, pas
     try:
         rows.read(table, source.settings, collector, passages)
     except InputError:
+        table = _filled(table)
         # An exam paper typed down the sheet, or just a passage whose questions are on the next sheet.
         lines = [Line("\t".join(filter(None, cells)), place, whole=True) for place, cells in table]
         is_passage = all(len(list(filter(None, cells))) == 1 for _, cells in table) and any(
@@ -166,7 +173,7 @@ def _read_sheet(table: list[rows.Row], source: Source, collector: Collector, pas
 
 def read(source: Source, collector: Collector) -> None:
     tables = sheets(source, collector)
-    listed = {name: _listed_passages(table) for name, table in tables.items()} if len(tables) > 1 else {}
+    listed = {name: _listed_passages(_filled(table)) for name, table in tables.items()} if len(tables) > 1 else {}
     passages = {id: text for sheet in listed.values() for id, text in sheet.items()}
     errors = []
     for name, table in tables.items():
@@ -174,12 +181,9 @@ def read(source: Source, collector: Collector) -> None:
             collector.note("passages from", f"sheet {name}")
             continue
         try:
-            if (
-                collector.passages
-                and _KEY_SHEET.fullmatch(name.strip())
-                and not header.find([c for _, c in table[:20]], {})
-            ):
-                entries = key_lists.parse("\t".join(cells) for _, cells in table)
+            filled = [cells for _, cells in _filled(table)]
+            if collector.passages and _KEY_SHEET.fullmatch(name.strip()) and not header.find(filled[:20], {}):
+                entries = key_lists.parse(map("\t".join, filled))
                 key_lists.apply(entries, list(collector.drafts()), collector, collector.at(f"sheet {name}"))
                 collector.note("keys from", f"sheet {name}")
             else:

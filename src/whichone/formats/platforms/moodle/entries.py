@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from whichone.core.schema import Passage, Question
+from whichone.formats import bank as own_format
 from whichone.formats.common import prose
 from whichone.formats.drafts import Collector
 from whichone.formats.omissions import Omissions, place_of
@@ -16,7 +17,6 @@ from whichone.formats.platforms.exporting import Exporter
 from whichone.formats.platforms.items import Item
 from whichone.formats.platforms.moodle.document import Dialect, Document
 from whichone.formats.platforms.pairing import Pairing, QuestionSet, pair
-from whichone.formats.records import bank as own_format
 
 _CATEGORY_WORDS = 5
 _OUR_NAME = re.compile("Passage [0-9]+")

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import BinaryIO
 
+from whichone.core.schema import Passage
+from whichone.formats.omissions import Omissions
 from whichone.formats.platforms import content, notes
 from whichone.formats.platforms.collecting import GIFT
 from whichone.formats.platforms.content import FULL_CREDIT, Content, Option, Text
 from whichone.formats.platforms.exporting import one_line
-from whichone.formats.platforms.moodle import gift_reading
+from whichone.formats.platforms.moodle import gift_reading, writing
 from whichone.formats.platforms.moodle import gift_syntax as syntax
 from whichone.formats.platforms.moodle.document import Dialect, Document, Span, refill, spliced
 from whichone.formats.platforms.moodle.gift_reading import BLANK
@@ -118,3 +121,7 @@ GIFT_TEXT = Dialect(
     without_notes=lambda source: _NOTE.sub("", source),
     separator=_separator,
 )
+
+
+def write(bank: Sequence[Passage], stream: BinaryIO, omissions: Omissions) -> None:
+    writing.write(GIFT_TEXT, bank, stream, omissions)

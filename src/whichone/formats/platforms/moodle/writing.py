@@ -11,13 +11,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any, BinaryIO
 
 from whichone.core.schema import Passage
+from whichone.formats import bank as own_format
 from whichone.formats.omissions import Omissions
 from whichone.formats.platforms import exporting, notes
 from whichone.formats.platforms.collecting import question_draft
 from whichone.formats.platforms.items import Kind
 from whichone.formats.platforms.moodle.document import Dialect
 from whichone.formats.platforms.moodle.entries import Entries, Entry, ReadFile
-from whichone.formats.records import bank as own_format
 from whichone.formats.summary import counted, log
 
 _BEFORE, _AT, _AFTER = -1, 0, 1

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import BinaryIO
 
+from whichone.core.schema import Passage
+from whichone.formats.omissions import Omissions
 from whichone.formats.platforms import content, notes
 from whichone.formats.platforms.collecting import MOODLE
 from whichone.formats.platforms.content import Content, Option, Text
 from whichone.formats.platforms.exporting import one_line
-from whichone.formats.platforms.moodle import xml_reading
+from whichone.formats.platforms.moodle import writing, xml_reading
 from whichone.formats.platforms.moodle.document import Dialect, Document, Span, refill, spliced
 from whichone.formats.platforms.moodle.xml_spans import Node, root_of
 from whichone.formats.platforms.revising import Revision
@@ -154,3 +157,7 @@ MOODLE_XML = Dialect(
     without_notes=lambda source: _NOTE.sub("", source),
     separator=lambda source: "",
 )
+
+
+def write(bank: Sequence[Passage], stream: BinaryIO, omissions: Omissions) -> None:
+    writing.write(MOODLE_XML, bank, stream, omissions)

@@ -11,11 +11,11 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Comment, Element
 
 from whichone.core.schema import Passage
+from whichone.formats import bank as own_format
 from whichone.formats.omissions import Omissions
 from whichone.formats.platforms import content, notes
 from whichone.formats.platforms.content import FULL_CREDIT, Content, Text
 from whichone.formats.platforms.exporting import Exporter, one_line, warn_of_missing_keys
-from whichone.formats.records import bank as own_format
 
 _HOLDS = {content.FEEDBACK, content.FORMATTING, content.LINKS, content.MARKS}
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
