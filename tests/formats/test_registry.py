@@ -71,3 +71,9 @@ def test_a_named_format_overrides_the_guess(load):
 def test_a_wrong_override_is_refused(option, load):
     with pytest.raises(InputError, match="nonsense"):
         load("bank.csv", "question,a,b\nWhy?,x,y", **{option: "nonsense"})
+
+
+def test_an_empty_key_file_is_refused(load, tmp_path):
+    (tmp_path / "keys.txt").touch()
+    with pytest.raises(InputError, match=r"keys\.txt"):
+        load("bank.csv", "question,a,b\nWhy?,x,y", keys=tmp_path / "keys.txt")

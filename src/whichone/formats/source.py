@@ -23,7 +23,7 @@ def _encoding_of(data: bytes) -> str | None:
     import chardet
 
     in_use = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
-    return chardet.detect(data, encoding_era=in_use, max_bytes=len(data), compat_names=False)["encoding"]
+    return chardet.detect(data, encoding_era=in_use, max_bytes=len(data) + 1, compat_names=False)["encoding"]
 
 
 @dataclass(frozen=True)

@@ -58,9 +58,9 @@ def read_frame(
     elif table:
         collector.note("format", title)
         is_named = list(table[0]) != [str(number) for number in range(len(table[0]))]
-        names = [(collector.name, list(table[0]))] if is_named else []
+        head = [(collector.name, list(table[0]))] if is_named else []
         body = [(at, ["" if cell is None else tables.shown(cell) for cell in row.values()]) for row, at, _ in placed]
-        tables.read_rows([*names, *body], settings, collector, first_row=len(names))
+        tables.read_rows([*head, *body], settings, collector, first_row=len(head))
         for draft in collector.drafts():  # In a further column, a number stays a number.
             record = table[draft.row or 0]
             draft.extra |= {name: record[name] for name in draft.extra if isinstance(record.get(name), int | float)}
