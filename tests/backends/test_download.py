@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import os
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -11,7 +12,7 @@ from huggingface_hub import constants
 
 from whichone import InputError
 from whichone.backends import hub, pins
-from whichone.core.progress import Progress
+from whichone.core.progress import Progress, reported_to
 
 NAME, REVISION, MAIN = "maker/model", "a" * 40, "b" * 40
 SMALL = {"config.json": b'{"model_type": "t5"}', "tokenizer.json": b"{}"}
@@ -84,7 +85,33 @@ def test_a_pinned_model_says_its_size_and_comes_once(pinned, revisions, caplog):
     assert contents(hub.locate(NAME)) == pinned.files
 
 
-def test_an_interrupted_download_goes_on_where_it_stopped(pinned, monkeypatch):
+@pytest.mark.filterwarnings("ignore:.*symlinks")
+@pytest.mark.parametrize("revisions", [{REVISION}, {"main"}])
+def test_a_drive_with_no_links_holds_the_weights_once(pinned, revisions, monkeypatch, tmp_path):
+    def refuse(*_, **__):
+        raise PermissionError("Operation not permitted")
+
+    pinned.revisions = revisions
+    monkeypatch.setattr(os, "symlink", refuse)
+    monkeypatch.setattr(os, "link", refuse)
+    assert contents(hub.locate(NAME)) == pinned.files
+    (hub.locate(NAME).folder / "tokenizer.json").unlink()
+    assert contents(hub.locate(NAME)) == pinned.files
+    assert [name for name, _ in pinned.sent].count("model.safetensors") == 1
+    assert [file.name for file in tmp_path.rglob("*") if file.stat().st_size == len(WEIGHTS)] == ["model.safetensors"]
+
+
+def test_a_listener_hears_the_size_before_the_first_byte_and_then_each_step(pinned):
+    heard = []
+    with reported_to(lambda progress: heard.append((progress.label, progress.done, progress.total))):
+        hub.locate(NAME)
+    assert (heard[0], heard[-2:]) == (("Downloading", 0, 3), [("Downloading", 3, 3), ("Checking", 3, 3)])
+
+
+@pytest.mark.parametrize("revisions", [{REVISION}, {"main"}])
+def test_an_interrupted_download_goes_on_where_it_stopped(pinned, revisions, monkeypatch):
+    pinned.revisions = revisions
+
     def interrupt(progress, steps):
         if steps:
             raise KeyboardInterrupt

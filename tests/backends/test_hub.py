@@ -1,23 +1,11 @@
 import os
 import shutil
-import subprocess
-import sys
 
 import pytest
 
 import whichone
 from whichone import InputError
 from whichone.backends.hub import locate
-
-
-def test_with_no_network_and_no_cache_the_error_says_what_to_download(root, tmp_path):
-    command = [sys.executable, "-m", "whichone", "answer", root / "examples" / "quiz.jsonl"]
-    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
-    done = subprocess.run(command, env=offline, capture_output=True, text=True)
-    assert (done.returncode, done.stdout) == (2, "")
-    assert "hf download google/flan-t5-large" in done.stderr
-    assert "--encoder FOLDER" in done.stderr
-    assert "Traceback" not in done.stderr
 
 
 @pytest.mark.parametrize("name", ["config.json", "model.safetensors", "tokenizer.json"])
@@ -36,7 +24,7 @@ def test_a_file_cut_short_is_bad_input(t5, tmp_path, name):
         whichone.load(f"prompted:{copy}").answer("", "", ["red", "blue"])
 
 
-@pytest.mark.parametrize("name", ["", "./absent", "/absent/folder"])
+@pytest.mark.parametrize("name", ["", "./absent", "/absent/folder", r"models\absent"])
 def test_a_path_is_not_looked_for_on_the_hub(name):
     with pytest.raises(InputError, match="no such folder"):
         locate(name)

@@ -7,18 +7,19 @@ import json
 import logging
 import os
 import shutil
+from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from huggingface_hub import constants, hf_hub_download, hf_hub_url
+from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
 from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError, RemoteEntryNotFoundError
 from huggingface_hub.file_download import http_get
 from huggingface_hub.utils import build_hf_headers, tqdm  # type: ignore[attr-defined]
 
 from whichone.backends.pins import WEIGHTS_FILE, Pin
-from whichone.core.files import writing
+from whichone.core.files import atomic, writing
 from whichone.core.progress import Progress, size
 from whichone.core.schema import InputError
 
@@ -50,7 +51,7 @@ def latest(name: str) -> Path:
                 return None
             raise
         if not (folder / file).exists():  # The branch moved meanwhile.
-            (folder / file).hardlink_to(fetched.resolve())
+            _place(fetched.resolve(), folder / file)
         return fetched
 
     for file in SETTINGS if fetch("tokenizer.json") else [*SETTINGS, *VOCABULARIES]:
@@ -67,9 +68,10 @@ def latest(name: str) -> Path:
 
 def pinned(name: str, pin: Pin) -> Path:
     """The pinned files, from their revision or, on a mirror that has only that, from the main branch."""
-    try:
-        hf_hub_download(name, "config.json", revision=(revision := pin.revision), tqdm_class=_Quiet)
-    except (HfHubHTTPError, LocalEntryNotFoundError):
+    revision = pin.revision
+    try:  # The server itself is asked, since an earlier try may have left this file in the cache.
+        get_hf_file_metadata(hf_hub_url(name, "config.json", revision=revision), timeout=constants.HF_HUB_ETAG_TIMEOUT)
+    except HfHubHTTPError:
         hf_hub_download(name, "config.json", revision=(revision := "main"), tqdm_class=_Quiet)
     storage = Path(constants.HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
     folder = storage / "snapshots" / pin.revision
@@ -77,12 +79,13 @@ def pinned(name: str, pin: Pin) -> Path:
     with FileLock(storage / "whichone.lock"):
         for file, sha256 in pin.sha256.items():
             if file == WEIGHTS_FILE:
-                fetched = _resume(name, revision, pin, storage / "blobs" / sha256)
+                if not (folder / file).exists():
+                    _place(_resume(name, revision, pin, storage / "blobs" / sha256), folder / file, may_move=True)
             else:
                 fetched = Path(hf_hub_download(name, file, revision=revision, tqdm_class=_Quiet)).resolve()
                 _verify(fetched, sha256, name)
-            if not (folder / file).exists():
-                _link(folder / file, fetched)
+                if not (folder / file).exists():
+                    _place(fetched, folder / file)
     return folder
 
 
@@ -115,17 +118,27 @@ def _resume(name: str, revision: str, pin: Pin, blob: Path) -> Path:
 
 
 def _verify(file: Path, sha256: str, name: str) -> None:
+    digest, progress = hashlib.sha256(), Progress("Checking", file.stat().st_size // MEGABYTE, unit="MB")
     with file.open("rb") as opened:
-        found = hashlib.file_digest(opened, "sha256").hexdigest()
-    if found != sha256:
+        while block := opened.read(16 * MEGABYTE):
+            digest.update(block)
+            if file.suffix == ".part":  # Only the weights take long.
+                progress.advance(len(block) // MEGABYTE)
+    if digest.hexdigest() != sha256:
         file.unlink()
         cause = "what was downloaded is not the file that whichone was made with (its SHA-256 differs)"
         raise InputError(cause, "Try again. If it happens again, check your proxy or HF_ENDPOINT.", name)
 
 
-def _link(link: Path, blob: Path) -> None:
-    link.unlink(missing_ok=True)  # It may point at nothing.
-    try:
-        link.symlink_to(os.path.relpath(blob, link.parent))
-    except OSError:  # Windows, outside developer mode.
-        link.hardlink_to(blob)
+def _place(fetched: Path, place: Path, may_move: bool = False) -> None:
+    """Link to a file as the hub's cache does. Windows outside developer mode and exFAT drives have no links."""
+    place.unlink(missing_ok=True)  # It may point at nothing.
+    with suppress(OSError):
+        place.symlink_to(os.path.relpath(fetched, place.parent))
+    if place.exists():
+        return
+    if may_move:
+        fetched.replace(place)
+    else:
+        with atomic(place) as temporary:
+            shutil.copyfile(fetched, temporary)

@@ -70,7 +70,7 @@ class Hardware:
                 remedy = "Leave out --runtime onnx and --precision int8."
                 raise InputError("only T5 encoders run in ONNX Runtime", remedy, model.name)
             return self.for_network(model.name)
-        if self.runtime == "torch" or self.precision == "bf16" or self._takes_a_gpu():
+        if not self.may_use_onnx():
             return self.for_network("this choice of --runtime, --device or --precision")
         left_open = self.runtime == self.precision == "auto"
         if left_open and not made_for_int8 and has_torch():
@@ -79,6 +79,9 @@ class Hardware:
                 return backend
         int8 = self.precision == "int8" or (left_open and made_for_int8)
         return Backend("onnx", "cpu", "int8" if int8 else "fp32", self.threads or cores())
+
+    def may_use_onnx(self) -> bool:
+        return not (self.runtime == "torch" or self.precision == "bf16" or self._takes_a_gpu())
 
     def _takes_a_gpu(self) -> bool:
         if self.device != "auto":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import textwrap
 from pathlib import Path
 
 from whichone.backends.pins import PINS, WEIGHTS_FILE
@@ -17,15 +18,20 @@ class NotDownloaded(InputError):
 
 def locate(name: str, flag: str = "--encoder FOLDER") -> Pretrained:
     """Find a model by folder or hub name, downloading it if need be. `flag` is how the user would name a folder."""
+    return in_folder(name) or Pretrained(name, cached(name) or _download(name, flag))
+
+
+def in_folder(name: str) -> Pretrained | None:
+    """The model in a folder, or None for a hub name. A path that holds no whole model is refused."""
     path = Path(name).expanduser()
     if name and path.is_dir():
         if missing := _missing(path):
             raise InputError(f"has no {missing}", "Name a folder that holds a whole transformers model.", name)
         return Pretrained(str(path.resolve()), path.resolve())
-    if not name or path.is_absolute() or path.exists() or name.startswith(".") or name.count("/") > 1:
+    if not name or path.is_absolute() or path.exists() or name.startswith(".") or name.count("/") > 1 or "\\" in name:
         remedy = "Give a folder that holds a transformers model, or a hub name such as google/flan-t5-base."
         raise InputError("there is no such folder", remedy, name or '""')
-    return Pretrained(name, cached(name) or _download(name, flag))
+    return None
 
 
 def cached(name: str) -> Path | None:
@@ -57,6 +63,8 @@ def _missing(folder: Path) -> str | None:
 
 
 def _download(name: str, flag: str) -> Path:
+    from huggingface_hub import is_offline_mode
+
     from whichone.backends import download
 
     try:
@@ -66,10 +74,12 @@ def _download(name: str, flag: str) -> Path:
     except InputError:
         raise
     except Exception as error:  # The hub's client raises its own errors, its HTTP library's and the system's.
-        cause = f"is not on this computer and could not be downloaded ({first_line(error)[:160]})"
+        reason = "HF_HUB_OFFLINE is set" if is_offline_mode() else textwrap.shorten(first_line(error), 160)
+        cause = f"is not on this computer and could not be downloaded ({reason})"
         remedy = (
-            f"Check the name and the network, and try again. Or, on a computer that has a network, run `hf download "
-            f"{name} --include '*.json' --include '*.safetensors' --local-dir FOLDER`, copy FOLDER here, "
+            f"Check the {'network' if name in PINS else 'name and the network'}, and try again. "
+            "Or, on a computer that has a network, run `hf download "
+            f'{name} --include "*.json" --include "*.safetensors" --local-dir FOLDER`, copy FOLDER here, '
             f"and name it with {flag}."
         )
         raise NotDownloaded(cause, remedy, name) from error

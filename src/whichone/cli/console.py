@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import ctypes
 import logging
+import os
 import sys
+from pathlib import Path
 
 from rich.console import Console
 from rich.live import Live
@@ -11,8 +14,32 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
+from whichone.core.files import cache_dir
 from whichone.core.progress import Progress
 from whichone.report.terminal import printable
+
+
+def log_file() -> Path:
+    """Where messages go when whichone was started from its icon. Each start writes it anew."""
+    return cache_dir() / "whichone.log"
+
+
+def without_a_terminal() -> bool:
+    """Windows starts a program from its icon with no stdout or stderr. If so, give it the log file for both."""
+    if sys.stdout is not None and sys.stderr is not None:
+        return False
+    try:
+        log_file().parent.mkdir(parents=True, exist_ok=True)
+        stream = log_file().open("w", buffering=1, encoding="utf-8")
+    except OSError:
+        stream = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115  (it stays open until the program ends)
+    sys.stdout, sys.stderr = sys.stdout or stream, sys.stderr or stream
+    return True
+
+
+def show_in_a_window(message: str) -> None:
+    if sys.platform == "win32":
+        ctypes.windll.user32.MessageBoxW(None, message, "whichone", 0x10)  # With the error icon.
 
 
 class Messages(logging.Handler):

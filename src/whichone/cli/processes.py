@@ -96,8 +96,7 @@ def deal(bank: Sequence[Passage], processes: int) -> tuple[list[list[Passage]], 
 def load(**model: Any) -> Reader:
     """`whichone.load` for the first process."""
     name, own = _on_own_device(model)
-    chosen = model | {"model": name}  # The others must not settle on another default.
-    return Reader(name, DistributedScorer(own.scorer, chosen), own.temperature)
+    return Reader(name, DistributedScorer(own.scorer, model), own.temperature)
 
 
 @contextlib.contextmanager

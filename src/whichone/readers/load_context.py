@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from whichone.backends.encoder import FrozenEncoder
 from whichone.backends.hardware import Hardware
 from whichone.backends.hub import locate
+from whichone.backends.onnx.session import load_runtime
 from whichone.networks.inputs import Shortcuts
 from whichone.networks.pretrained import Pretrained
 
@@ -22,6 +23,9 @@ class LoadContext:
     _encoders: dict[str, FrozenEncoder] = field(default_factory=dict)
 
     def pretrained(self, name: str) -> Pretrained:
+        """The encoder's files, downloaded if need be, once it is clear that they could be run."""
+        if self.hardware.may_use_onnx():
+            load_runtime()
         return locate(self.encoder_folder or name)
 
     def frozen_encoder(

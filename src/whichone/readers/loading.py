@@ -18,6 +18,7 @@ from whichone.readers.scorer import Calibrated
 from whichone.readers.table import ARCHITECTURES, DEFAULT_MODEL, FAST_MODEL, LARGE_MODEL, NAMED, SERVED, SHIPPED
 
 if TYPE_CHECKING:
+    from whichone.backends.hardware import Hardware
     from whichone.readers.load_context import LoadContext
 
 log = logging.getLogger(__name__)
@@ -45,7 +46,7 @@ def load(
     `device` is auto, cpu, cuda, cuda:N or mps; `runtime` is auto, onnx or torch; `precision` is auto, fp32, bf16 or
     int8. Left on auto, they follow the hardware, and `reader.backend` says what was chosen. `threads` sets the number
     of CPU threads; in PyTorch, that holds for the whole process. `encoder` names a folder with a copy of the model's
-    encoder, for a computer that cannot reach the model hub. With no model named, the one that fits it is loaded.
+    encoder, for a computer that cannot reach the model hub.
     """
     name, calibrated = assemble(
         model, device=device, runtime=runtime, precision=precision, threads=threads, encoder=encoder, url=url
@@ -64,49 +65,95 @@ def assemble(
     url: str | None = None,
 ) -> tuple[str, Calibrated]:
     """The name and the parts of the reader that `load` gives."""
-    from whichone.backends.hardware import Hardware
     from whichone.readers.load_context import LoadContext
+
+    sources, hardware = _checked(model, device, runtime, precision, threads, encoder, url)
+    context = LoadContext(hardware, None if encoder is None else os.fspath(encoder), url)
+    if model is None:
+        return DEFAULT_MODEL, _default(context)
+    for source in sources:
+        if isinstance(source, Path) and str(source) in table.shipped():
+            log.info("%s is your model in the folder of that name, and not the shipped one.", source)
+    made = [_make(source, context) for source in sources]
+    if len(made) == 1:
+        return os.fspath(model), made[0]
+    from whichone.readers.ensemble import Ensemble
+
+    return os.fspath(model), Calibrated(Ensemble(made))
+
+
+def check(
+    model: Model | None = None,
+    *,
+    device: str = "auto",
+    runtime: str = "auto",
+    precision: str = "auto",
+    threads: int | None = None,
+    encoder: Model | None = None,
+    url: str | None = None,
+) -> None:
+    """Refuse a mistyped name, flag or folder, as `load` would. It is quick, and downloads nothing."""
+    _checked(model, device, runtime, precision, threads, encoder, url)
+
+
+def _checked(
+    model: Model | None,
+    device: str,
+    runtime: str,
+    precision: str,
+    threads: int | None,
+    encoder: Model | None,
+    url: str | None,
+) -> tuple[list[_Call | Path], Hardware]:
+    """Each member's source, and the hardware. Every mistake is found here, before any download."""
+    from whichone.backends.hardware import Hardware
+    from whichone.backends.hub import in_folder
 
     if url is not None and not is_served(model):
         raise InputError("--url is for a chat model, and none is named", f"Add -m {SERVED}MODEL, or leave out --url.")
     hardware = Hardware(device, runtime, precision, threads)
-    context = LoadContext(hardware, None if encoder is None else os.fspath(encoder), url)
-    if model is None:
-        return _default(context)
-    sources = [_named(part) or find_folder(part) for part in _members(model)]  # Every mistake before any download.
-    members = [_make(source, context) for source in sources]
-    if len(members) == 1:
-        return os.fspath(model), members[0]
-    from whichone.readers.ensemble import Ensemble
-
-    return os.fspath(model), Calibrated(Ensemble(members))
+    sources = [] if model is None else [_named(part) or find_folder(part) for part in members(model)]
+    if encoder is not None:
+        in_folder(os.fspath(encoder))
+    return sources, hardware
 
 
 def is_served(model: Model | None) -> bool:
     """Whether a model, or a member of an ensemble, needs a `url`."""
-    return model is not None and any(isinstance(part, str) and part.startswith(SERVED) for part in _members(model))
+    return model is not None and any(isinstance(part, str) and part.startswith(SERVED) for part in members(model))
 
 
-def _default(context: LoadContext) -> tuple[str, Calibrated]:
-    from whichone.backends import hub
+def _default(context: LoadContext) -> Calibrated:
+    """The default or an error, and never another model: the others are less accurate, and not for commercial use."""
+    from whichone.backends.hub import NotDownloaded
+    from whichone.readers.signature import WrongEncoder
+
+    try:
+        return _make(SHIPPED / DEFAULT_MODEL, context)
+    except (NotDownloaded, WrongEncoder) as error:
+        if at_hand := _at_hand(context):
+            remedy = (
+                f"{error.remedy} Or choose a model that is here already, with -m: {', '.join(at_hand)}. That is less "
+                f"accurate than {DEFAULT_MODEL}, and for non-commercial research only."
+            )
+            raise type(error)(error.cause, remedy, error.place) from error
+        raise
+
+
+def _at_hand(context: LoadContext) -> list[str]:
+    """The other shipped models that need no download: all their files are here, or they fit the encoder's folder."""
+    from whichone.backends.hub import cached
     from whichone.readers.model_folder import read
 
-    fast = read(SHIPPED / FAST_MODEL)
-    if context.encoder_folder is not None:
-        fits_fast = context.pretrained("").width == len(fast.weights["probe"])
-        name = FAST_MODEL if fits_fast else DEFAULT_MODEL
-        return name, _make(SHIPPED / name, context)
-    try:
-        return DEFAULT_MODEL, _make(SHIPPED / DEFAULT_MODEL, context)
-    except hub.NotDownloaded as error:
-        if not hub.cached(fast.header.settings["encoder"]):
-            raise
-        log.warning(
-            "%s %s. Answering with %s, which is here already. It is less accurate, and for non-commercial research "
-            "only. Run this again with a network to get %s.",
-            *(error.place, error.cause, FAST_MODEL, DEFAULT_MODEL),
-        )
-        return FAST_MODEL, _make(SHIPPED / FAST_MODEL, context)
+    def is_here(folder: Path) -> bool:
+        saved = read(folder)
+        if "encoder" not in saved.header.settings:
+            return True
+        if context.encoder_folder is not None:
+            return context.pretrained(context.encoder_folder).width == len(saved.weights["probe"])
+        return cached(saved.header.settings["encoder"]) is not None
+
+    return [name for name in table.shipped() if name != DEFAULT_MODEL and is_here(SHIPPED / name)]
 
 
 def cascade(_: str, context: LoadContext) -> Calibrated:
@@ -115,7 +162,7 @@ def cascade(_: str, context: LoadContext) -> Calibrated:
     if context.encoder_folder is not None:
         remedy = "Leave out --encoder. With no network, copy both into the hub's cache: docs/install.md says how."
         raise InputError("dcmn-cascade has two encoders, so one folder cannot stand in for them", remedy)
-    quick, strong = (_make(find_folder(name), context) for name in (FAST_MODEL, LARGE_MODEL))
+    quick, strong = (_make(SHIPPED / name, context) for name in (FAST_MODEL, LARGE_MODEL))
     return Calibrated(Cascade(quick, strong, CASCADE_SURE))
 
 
@@ -132,8 +179,8 @@ def _named(model: Model) -> _Call | None:
     return _Call(name + colon, argument) if name + colon in NAMED else None
 
 
-def _members(model: Model) -> list[Model]:
-    """A folder may have a plus in its name."""
+def members(model: Model) -> list[Model]:
+    """The models that are joined by plus signs. A folder may have a plus in its name."""
     call = _named(model)
     if not isinstance(model, str) or os.path.isdir(call.argument if call else model):  # noqa: PTH112
         return [model]
@@ -158,8 +205,10 @@ def _make(source: _Call | Path, context: LoadContext) -> Calibrated:
 
 
 def find_folder(model: Model) -> Path:
-    """A shipped model's folder, or the user's own."""
-    if isinstance(model, str) and model in table.shipped() and not _is_users_own(model):
+    """A shipped model's folder, or the user's own. After `train haf -o haf`, the name haf means the user's."""
+    from whichone.readers.model_folder import is_model
+
+    if isinstance(model, str) and model in table.shipped() and not is_model(Path(model)):
         return SHIPPED / model
     name = os.fspath(model)
     if name and os.path.isdir(folder := os.path.expanduser(name)):  # noqa: PTH111, PTH112  (these two never raise)
@@ -176,13 +225,3 @@ def find_folder(model: Model) -> Path:
     if close := difflib.get_close_matches(name, [*table.shipped(), *NAMED], 1):
         remedy = f"Did you mean {close[0]}? {remedy}"
     raise InputError(f"there is no model or folder called {name!r}", remedy)
-
-
-def _is_users_own(name: str) -> bool:
-    """`train haf -o haf` and then `-m haf` must not start to mean another model once that name is shipped.
-
-    The names of the first release have always won over a folder; ./NAME is the folder.
-    """
-    from whichone.readers.model_folder import is_model
-
-    return name not in (FAST_MODEL, LARGE_MODEL) and is_model(Path(name))

@@ -12,6 +12,10 @@ from whichone.readers.prompts import SinglePass
 PROBE = Passage("The ferry left at six.", [Question("When did it leave?", ["At six", "At noon"])])
 
 
+class WrongEncoder(InputError):
+    """A folder holds another encoder than the one that a model needs."""
+
+
 def probe(layout: SinglePass, encoder: FrozenEncoder) -> np.ndarray:
     """The encoder's mean state for a fixed question."""
     return np.asarray(encoder(layout(PROBE)[0].prompts[0]).mean(0))
@@ -36,6 +40,6 @@ class Signature:
         if self.probe.shape != (width,):
             raise self._refusal(place)
 
-    def _refusal(self, place: str) -> InputError:
+    def _refusal(self, place: str) -> WrongEncoder:
         cause = f"is not the encoder that this model was trained on, {self.name}"
-        return InputError(cause, "Name a folder that holds an unchanged copy of that one.", place)
+        return WrongEncoder(cause, "Name a folder that holds an unchanged copy of that one.", place)

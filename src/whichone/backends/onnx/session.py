@@ -8,15 +8,26 @@ import os
 from pathlib import Path
 from typing import Any
 
+from whichone.core.extras import missing_dll
 from whichone.core.schema import InputError
 from whichone.networks.pretrained import first_line
 
 
-def open_session(path: Path, threads: int) -> Any:
+def load_runtime() -> Any:
+    """The onnxruntime module. Call this before a download, so that nobody waits for a model that cannot run."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read as the library loads: see Privacy.md in its package.
-    import onnxruntime
+    try:
+        import onnxruntime
+    except ImportError as error:
+        remedy = "Install whichone again. docs/install.md lists the systems that it runs on."
+        raise missing_dll(error) or InputError(f"ONNX Runtime does not start ({first_line(error)})", remedy) from error
 
     onnxruntime.disable_telemetry_events()  # Windows' own tracing does not read that variable.
+    return onnxruntime
+
+
+def open_session(path: Path, threads: int) -> Any:
+    onnxruntime = load_runtime()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 4
