@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from whichone.cli import running
+from whichone.readers import loading
 from whichone.readers.reader import Reader
 
 Port = Annotated[
@@ -32,6 +33,7 @@ def serve(
 
     flags = {"device": device, "runtime": runtime, "precision": precision, "threads": threads, "encoder": encoder}
     options: dict[str, Any] = {**flags, "url": url}
+    loading.check(model, **options)
 
     def load() -> Reader:
         reader = running.load(model, **options)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from whichone.core.schema import LETTERS, InputError, Passage, Question
 from whichone.formats import bank, key_styles
 from whichone.formats.drafts import Collector, QuestionDraft
-from whichone.formats.summary import Notice, counted, excerpt
+from whichone.formats.summary import Notice, SkippedQuestion, counted, excerpt
 
 
 def build(collector: Collector, key_style: str | None) -> list[Passage]:
@@ -40,6 +41,7 @@ def build(collector: Collector, key_style: str | None) -> list[Passage]:
         elif passage.text.strip() and not (passage.id and passage.text in claimed):
             collector.row = passage.row
             collector.skip(passage.place, f"no question belongs to the text {excerpt(passage.text)}", text=passage.text)
+    collector.summary.skipped[:] = map(keys.with_key, collector.summary.skipped)
     return passages
 
 
@@ -125,6 +127,16 @@ class _Keys:
             )
             self.collector.warn(draft.source, f"{reason}; the question is kept without a key", text=unusable)
         return key, unusable
+
+    def with_key(self, notice: Notice) -> Notice:
+        """A skipped question's key, which may name one of the options that it lacks."""
+        if not isinstance(notice, SkippedQuestion):
+            return notice
+        if (key := self.collector.skipped_keys.get(notice.label, notice.key)) is None:
+            return notice
+        padded = QuestionDraft(notice.stem, [*notice.options, *[""] * len(LETTERS)][: len(LETTERS)], notice.place)
+        index = key_styles.option_named(padded, key, self.own_style or self.listed_style or "letter")
+        return replace(notice, key=key if index is None else LETTERS[index])
 
     def _own(self, draft: QuestionDraft) -> tuple[str | None, str | None]:
         marks = ", ".join(LETTERS[mark] for mark in draft.marked)

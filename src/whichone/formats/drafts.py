@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from whichone.core.layout import NO_LAYOUT, Layout
-from whichone.core.schema import LETTERS, Original
+from whichone.core.schema import LETTERS, Original, digest
 from whichone.formats.common import prose
-from whichone.formats.summary import Notice, Summary, counted, excerpt
+from whichone.formats.summary import Notice, SkippedQuestion, Summary, counted, excerpt
 
 _NUMBER = re.compile(r"(?:Q(?:uestion)?\s*(\d{1,4})\s*[.):]\s*|(\d{1,3})(?:[.)]\s+|[．、]\s*(?!\d)))(?=\S)", re.I)
 _LABEL = re.compile(r"[(（\[]([A-Za-zＡ-Ｚ])[)）\]]\s*|([A-Za-zＡ-Ｚ])(?:[)）．、]\s*|[.:]\s+|\.(?![A-Za-z]\.))")
@@ -93,6 +93,7 @@ class Collector:
         self.likely_key_style: str | None = None  # What the field names suggest. It only ever breaks a tie.
         self.passages_by_position = False  # Whether a question has its passage only by standing under it.
         self.skipped_numbers: set[str] = set()
+        self.skipped_keys: dict[str | None, str] = {}  # What lists of keys give for those numbers.
         self.without_text: list[QuestionDraft] = []
         self.awaiting_keys: list[QuestionDraft] = []  # The questions since the last list of keys.
         self.headings: list[Notice] = []  # Those since the last passage or question.
@@ -118,8 +119,7 @@ class Collector:
         """Add a question to the current passage, or report why it cannot be one."""
         if not 2 <= len(draft.options) <= len(LETTERS):
             reason = f"has {counted(len(draft.options), 'option')}, and a question needs 2 to {len(LETTERS)}"
-            text = "\n".join([draft.text, *draft.options])
-            self.skip(draft.source, f"{excerpt(draft.text)} {reason}", draft.number, text=text)
+            self.skip_question(draft, f"{excerpt(draft.text)} {reason}")
             return
         if any(index >= len(draft.options) for index in draft.marked):
             draft.unusable_key, draft.marked = ", ".join(f"option {index + 1}" for index in draft.marked), ()
@@ -131,6 +131,19 @@ class Collector:
             draft.row = self.row
         self.passages[-1].drafts.append(draft)
         self.awaiting_keys.append(draft)
+
+    def skip_question(self, draft: QuestionDraft, reason: str, text: str = "") -> None:
+        """Report a question of the current passage that cannot be used. `text` is the file's own text of it."""
+        self.skip(draft.source, reason, draft.number, text=text or "\n".join([draft.text, *draft.options]))
+        passage = self.passages[-1] if self.passages else PassageDraft("", self.name)
+        self.summary.skipped[-1] = SkippedQuestion(
+            **vars(self.summary.skipped[-1]),
+            stem=draft.text,
+            options=list(draft.options),
+            key=draft.key or ", ".join(LETTERS[mark] for mark in draft.marked if mark < len(LETTERS)) or None,
+            passage=digest(passage.text, ()),
+            first=not passage.drafts,
+        )
 
     def add_typed(self, draft: QuestionDraft) -> None:
         """Add a question that a person laid out, so that its number and letters are no part of its text."""

@@ -47,6 +47,21 @@ class Notice:
         return f"{self.place}: {self.reason}"
 
 
+@dataclass(frozen=True, kw_only=True)
+class SkippedQuestion(Notice):
+    """A question that the bank lacks, with what is needed to put it back.
+
+    `passage` is `schema.digest` of its passage's text, and `first` says that the bank has no question of that passage
+    before it. `key` is a letter if it can be read as one, and otherwise as it was written.
+    """
+
+    stem: str = ""
+    options: Sequence[str] = ()
+    key: str | None = None
+    passage: str = ""
+    first: bool = False
+
+
 @dataclass
 class Summary:
     """What one call of `read` found.

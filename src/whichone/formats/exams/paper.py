@@ -130,7 +130,7 @@ class Paper:
             between.read(lines[position : item.top], self.last_number, number, last=False)
             if reason := _why_skipped(draft, needs_answers):
                 text = "\n".join(line.bare for line in lines[item.start : item.end] if line.bare)
-                self.collector.skip(draft.source, f"{excerpt(draft.text)} {reason}", draft.number, text=text)
+                self.collector.skip_question(draft, f"{excerpt(draft.text)} {reason}", text)
                 self.last_number = number
             else:
                 self.add(draft, [option.lines[0] for option in item.run.options])

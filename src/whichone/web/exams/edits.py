@@ -93,7 +93,8 @@ class Reword(_OfQuestion):
 class AddQuestion(Edit):
     """After the question `id`, or in the passage `id`, where it goes last unless it is to be `first`.
 
-    In the place of a question that reading skipped, it has that one's `label`, and `settles` holds its finding's marks.
+    In the place of a question that reading skipped, it has that one's `label` and `source`, and `settles` holds its
+    finding's marks.
     """
 
     do: Literal["add-question"]
@@ -102,6 +103,7 @@ class AddQuestion(Edit):
     key: str | None
     first: bool = False
     label: str | None = None
+    source: str = ""
     settles: list[str] = []
 
     def step(self, exam: ExamState, serial: int) -> Step:
@@ -115,7 +117,9 @@ class AddQuestion(Edit):
         ids.insert(ids.index(self.id) + 1 if self.id in ids else 0 if self.first else len(ids), id)
         label = self.label if is_free else next(free) if labels else None
         options = [option.text.strip() for option in self.options]
-        question = Question(self.text.strip(), options, self.key, label=label, stable_id=f"added-{serial}")
+        question = Question(
+            self.text.strip(), options, self.key, source=self.source, label=label, stable_id=f"added-{serial}"
+        )
         patch: dict[str, Record] = {id: QuestionRecord(question), passage_id: replace(passage, questions=tuple(ids))}
         if self.settles:
             patch[OUTLINE] = replace(exam.outline, dismissed=(*exam.outline.dismissed, *self.settles))
@@ -198,6 +202,7 @@ class AddPassage(Edit):
     do: Literal["add-passage"]
     text: str
     notes: dict[Literal["title"], str] = {}
+    settles: list[str] = []
 
     def step(self, exam: ExamState, serial: int) -> Step:
         if not self.text.strip():
@@ -205,7 +210,8 @@ class AddPassage(Edit):
         id, passages = f"p-{serial}", list(exam.outline.passages)
         passages.insert(0 if self.id == OUTLINE else _number(exam, self.id), id)
         passage = Passage(self.text.strip(), (), extra=noted({}, self.notes.items()))
-        patch = {id: PassageRecord(passage), OUTLINE: replace(exam.outline, passages=tuple(passages))}
+        outline = replace(exam.outline, passages=tuple(passages), dismissed=(*exam.outline.dismissed, *self.settles))
+        patch: dict[str, Record] = {id: PassageRecord(passage), OUTLINE: outline}
         return Step("Added a passage", with_blocks_kept(exam, patch, [id]))
 
 

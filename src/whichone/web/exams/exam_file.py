@@ -23,7 +23,7 @@ from filelock import FileLock
 
 from whichone.core.files import TEMPORARY, atomic, writing
 from whichone.core.schema import InputError
-from whichone.formats.summary import Notice, Summary
+from whichone.formats.summary import Notice, SkippedQuestion, Summary
 from whichone.web.exams import records
 from whichone.web.exams.history import Step
 from whichone.web.exams.originals import has_originals
@@ -107,7 +107,10 @@ class ExamFile:
     def summary(self) -> Summary:
         with self._open() as database:
             fields = json.loads(database.execute("SELECT summary FROM exam").fetchone()[0])
-        notices = {kind: [Notice(**each) for each in fields[kind]] for kind in _NOTICES}
+        notices = {
+            kind: [(SkippedQuestion if "stem" in each else Notice)(**each) for each in fields[kind]]
+            for kind in _NOTICES
+        }
         return Summary(**fields | notices)
 
     def upload(self) -> Upload:

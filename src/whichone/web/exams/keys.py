@@ -9,7 +9,7 @@ from whichone.formats.summary import counted, some
 from whichone.web.exams.edits import keyed, name_in_sentence
 from whichone.web.exams.history import Step
 from whichone.web.exams.originals import same_questions
-from whichone.web.exams.records import ExamState, Record
+from whichone.web.exams.records import OUTLINE, ExamState, Record
 from whichone.web.exams.review import Review
 
 
@@ -28,9 +28,11 @@ def confirm(review: Review) -> Step:
     return Step(f"Accepted {counted(len(patch), 'proposed key')}", patch)
 
 
-def from_list(exam: ExamState, as_read: ExamState, listed: ExamState, name: str) -> Step:
+def from_list(
+    exam: ExamState, as_read: ExamState, listed: ExamState, name: str, for_skipped: dict[str, Record]
+) -> Step:
     """`listed` is the upload, read again with the list of keys called `name`. A key follows its option's words."""
-    patch: dict[str, Record] = {}
+    patch = dict(for_skipped)
     lost = []
     for id, twin in same_questions(as_read, listed).items():
         question = listed.question(twin)
@@ -42,5 +44,12 @@ def from_list(exam: ExamState, as_read: ExamState, listed: ExamState, name: str)
             patch[id] = keyed(exam.question_record(id), LETTERS[place])
         else:
             lost.append(name_in_sentence(exam, id))
-    passed_over = f", but none for {some(lost)}, whose options you have changed" if lost else ""
-    return Step(f"Took {counted(len(patch), 'key')} from {name}{passed_over}", patch)
+    said = f"Took {counted(len(patch.keys() - {OUTLINE}), 'key')} from {name}"
+    if lost:
+        said += f", but none for {some(lost)}, whose options you have changed"
+    added = (id for id in exam.passage_ids if id not in as_read.passage_ids and id not in patch)
+    if keyless := [name_in_sentence(exam, id) for id in added if exam.question_record(id).lacks_key]:
+        said += f". It gave no key to {some(keyless)}, which you added"
+    if OUTLINE in patch:
+        said += ". A question that was left out gets its key when you add it"
+    return Step(said, patch)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from whichone.core.schema import InputError, Passage
-from whichone.web.exams import keys
+from whichone.web.exams import keys, skipped
 from whichone.web.exams.edits import Edit
 from whichone.web.exams.exam_file import ExamFile
 from whichone.web.exams.history import History, Step, Tab, Way
@@ -96,7 +96,9 @@ class OpenExam:
         news = "".join([f". {notice}" for notice in summary.notices() if notice not in known][:5])
         with self._lock:
             self._catch_up()
-            step = keys.from_list(self._history.now, self.as_read, ExamState.of(listed, ""), name)
+            now = self._history.now
+            for_skipped = skipped.keys_for_skipped(now, self.summary, summary)
+            step = keys.from_list(now, self.as_read, ExamState.of(listed, ""), name, for_skipped)
             if not step.patch:
                 raise InputError(f"it changes no key{news}", "Check that it is this exam's.", name)
             return replace(self._take(step, tab), said=step.said + news)

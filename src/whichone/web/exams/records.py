@@ -89,7 +89,7 @@ class PassageRecord:
 class Outline:
     """`instructions` are printed under the title, in place of the standard one.
 
-    `late_keys` holds the keys that a key file gave to questions that reading skipped, by the skipped question's mark.
+    `late_keys` holds the keys that a key file gave to questions that reading skipped, by their place in the file.
     """
 
     title: str

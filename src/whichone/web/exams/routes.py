@@ -138,7 +138,7 @@ def _showing_routes(routes: APIRouter, exams: ExamStore, worker: Worker) -> None
             reversible=exam.reversible(tab),
             overview=view.overview(now.review),
             renumbered=view.renumbered(now, page.cards),
-            editor_start=lambda shown: skipped.editor_start(shown, exam.as_read, now.records),
+            editor_start=lambda shown: skipped.editor_start(shown, now.records, exam.summary),
             seconds_left=exams.seconds_for(len(now.waiting)),
             menu=downloads.menu(exam),
         )

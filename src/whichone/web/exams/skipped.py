@@ -1,27 +1,97 @@
-"""Putting a question that reading skipped into the exam."""
+"""Putting back into the exam what reading skipped."""
 
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
+from whichone.core.schema import LETTERS, MOST_OPTIONS, digest
 from whichone.formats.drafts import QuestionDraft
-from whichone.web.exams.records import ExamState
+from whichone.formats.summary import Notice, SkippedQuestion, Summary
+from whichone.web.exams.edits import keyed, name_in_sentence
+from whichone.web.exams.records import OUTLINE, ExamState, Record
 from whichone.web.exams.review import ShownFinding
 
+_LONE_PASSAGE = "no question belongs to"  # How reading begins its reason for skipping a passage.
 
-def editor_start(shown: ShownFinding, as_read: ExamState, exam: ExamState) -> dict[str, object] | None:
-    """What the editor starts from: the question's lines, and the question that stood before it in the file."""
-    if shown.notice is None or not exam.passage_ids:
+
+def editor_start(shown: ShownFinding, exam: ExamState, summary: Summary) -> dict[str, object] | None:
+    """The edit that the editor starts from, in the place that the skipped text had in the file."""
+    if (notice := shown.notice) is None:
         return None
-    stem, *lines = [line.strip() for line in shown.notice.text.splitlines() if line.strip()] or [""]
+    if notice.reason.startswith(_LONE_PASSAGE):
+        earlier = _question_before(notice, exam)
+        start = {"do": "add-passage", "id": exam.passage_ids[earlier] if earlier else OUTLINE}
+        return {**start, "text": notice.text, "notes": {"title": ""}, "settles": shown.marks}
+    skipped = notice if isinstance(notice, SkippedQuestion) else _from_its_lines(notice)
+    if (place := _place(skipped, exam, summary)) is None:
+        return None
+    key = exam.outline.late_keys.get(notice.place, skipped.key)
+    letter = key if key in LETTERS[: max(MOST_OPTIONS, len(skipped.options))] else None
+    wanted = max(2, LETTERS.index(letter) + 1 if letter else 0)
+    return {
+        "do": "add-question",
+        **place,
+        "text": skipped.stem,
+        "options": [*skipped.options, *[""] * (wanted - len(skipped.options))],
+        "key": letter,
+        "hint": f"Your file gives its key as “{key}”." if key else "",
+        "label": notice.label,
+        "source": notice.place,
+        "settles": shown.marks,
+    }
+
+
+def _from_its_lines(notice: Notice) -> SkippedQuestion:
+    stem, *lines = [line.strip() for line in notice.text.splitlines() if line.strip()] or [""]
     draft = QuestionDraft(stem, lines, "").tidy()
-    place = _position(shown.finding.source)
-    ids = list(exam.passage_ids)
-    earlier = [id for id in ids if exam.question(id).source and _position(exam.question(id).source) < place]
-    after = earlier[-1] if earlier else ids[0]
-    options = draft.options + [""] * (2 - len(draft.options))
-    start = {"do": "add-question", "id": after, "where": f"after {exam.names[after]}", "text": draft.text}
-    return {**start, "options": options, "label": shown.finding.label, "settles": shown.marks}
+    return replace(SkippedQuestion(**vars(notice)), stem=draft.text, options=draft.options)
+
+
+def _place(skipped: SkippedQuestion, exam: ExamState, summary: Summary) -> dict[str, object] | None:
+    """After the question before it, or first in the next passage. None while its own passage is still left out."""
+
+    def is_its_passage(text: str) -> bool:
+        return digest(text, ()) == skipped.passage
+
+    earlier, passages = _question_before(skipped, exam), exam.outline.passages
+    following = passages[passages.index(exam.passage_ids[earlier]) + 1 :] if earlier else passages
+    if earlier and (not skipped.first or is_its_passage(exam.passage_record(exam.passage_ids[earlier]).passage.text)):
+        return {"id": earlier, "where": f"after {name_in_sentence(exam, earlier)}"}
+    record = exam.passage_record(following[0]) if following else None
+    is_left_out = any(each.reason.startswith(_LONE_PASSAGE) and is_its_passage(each.text) for each in summary.skipped)
+    if is_left_out and (record is None or (record.questions and not is_its_passage(record.passage.text))):
+        return None
+    if record is None:
+        return {"id": passages[-1], "where": "last of all"} if passages else None
+    return {"id": following[0], "first": True, "where": f"first in {name_in_sentence(exam, following[0])}"}
+
+
+def keys_for_skipped(exam: ExamState, summary: Summary, listed: Summary) -> dict[str, Record]:
+    """The keys that a key file, with which the upload gave `listed`, has for skipped questions.
+
+    One that has been put back takes its key, and the outline keeps the others' until they are.
+    """
+    keys = {each.place: each.key for each in listed.skipped if isinstance(each, SkippedQuestion) and each.key}
+    put_back = {exam.question(id).source: id for id in exam.passage_ids if id.startswith("q-")}
+    patch: dict[str, Record] = {}
+    late_keys = dict(exam.outline.late_keys)
+    for notice in summary.skipped:
+        if (key := keys.get(notice.place)) is None or key == getattr(notice, "key", None):
+            continue
+        if (id := put_back.get(notice.place)) and key in LETTERS[: len(exam.question(id).options)]:
+            patch[id] = keyed(exam.question_record(id), key)
+        elif id is None:
+            late_keys[notice.place] = key
+    return patch | (
+        {OUTLINE: replace(exam.outline, late_keys=late_keys)} if late_keys != exam.outline.late_keys else {}
+    )
+
+
+def _question_before(notice: Notice, exam: ExamState) -> str | None:
+    place = _position(notice.place)
+    sources = ((id, exam.question(id).source) for id in reversed(exam.passage_ids))
+    return next((id for id, source in sources if source and _position(source) < place), None)
 
 
 def _position(place: str) -> list[str]:

@@ -41,7 +41,7 @@ export class Editor {
     this.form.classList.add(draft.do);
     this.form.classList.toggle("replaces", Boolean(kind.replaces));
     this.find(".caption").textContent = kind.caption;
-    this.find(".hint").textContent = draft.gap ? GAP_HINT : (kind.hint ?? "");
+    this.find(".hint").textContent = draft.gap ? GAP_HINT : (draft.hint ?? kind.hint ?? "");
     Object.assign(this.form.elements.text, { value: draft.text, readOnly: Boolean(draft.gap) });
     if (draft.options) draft.options.forEach((option, place) => this.addOption(option, LETTERS[place] === draft.key));
     else this.find("fieldset").remove();
@@ -187,7 +187,7 @@ export class Editor {
   async submit(save) {
     if (this.saving) return;
     this.saving = true;
-    const { anchor, opener, name, where, changed, refers, gap, ...edit } = this.draft;
+    const { anchor, opener, name, where, changed, refers, gap, hint, ...edit } = this.draft;
     if (edit.do === "add-question") edit.options = edit.options.map(({ text }) => ({ text }));
     if (edit.options) edit.options = withoutSpareBoxes(edit);
     try {
