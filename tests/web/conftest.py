@@ -1,9 +1,12 @@
 import threading
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 import scripted
 import uvicorn
+from fastapi.testclient import TestClient
+from tabs import upload
 
 from whichone.web import server
 from whichone.web.app import create_app
@@ -73,3 +76,22 @@ def reader(asked):
 def paper():
     """An exam whose first key is wrong, and whose third question repeats an option."""
     return (Path(__file__).parent / "fixtures" / "paper.txt").read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def start(reader):
+    """Starts a server. All of a test's servers share a data folder."""
+    with ExitStack() as servers:
+        yield lambda model=reader: servers.enter_context(TestClient(create_app(model), base_url="http://localhost"))
+
+
+@pytest.fixture
+def client(start):
+    return start()
+
+
+@pytest.fixture
+def tab(client, paper):
+    tab = upload(client, "Térm 2.txt", paper)
+    tab.checked()
+    return tab

@@ -7,123 +7,25 @@ import shutil
 import sqlite3
 import time
 import zipfile
-from contextlib import ExitStack, closing
-from html import unescape
+from contextlib import closing
 from pathlib import Path
-from urllib.parse import unquote
 
 import openpyxl
 import pytest
 import scripted
-from fastapi.testclient import TestClient
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from tabs import Tab, options, upload, without_keys
 
 import whichone
 from whichone.formats.summary import Summary
 from whichone.printing.output_formats import OUTPUT_FORMATS
-from whichone.web.app import create_app
 from whichone.web.attachments import stem
 from whichone.web.exams import exam_file, view
 from whichone.web.exams.uploads import Upload
 from whichone.web.model import Model
 
 FIXTURES = Path(__file__).parent / "fixtures"
-
-
-class Tab:
-    """One exam in a browser's tab, which knows the revision that it last saw."""
-
-    def __init__(self, client, id):
-        self.client, self.id, self.url = client, id, f"/page/exams/{id}"
-        self.look()
-
-    def look(self, **wanted):
-        self.html = self.client.get(self.url, params=wanted).raise_for_status().text
-        self.revision = int(re.search(r'data-revision="(\d+)"', self.html)[1])
-        return unescape(re.sub(r"\s+", " ", re.sub(r"<[^>]+>", " ", self.html)))
-
-    def checked(self, **wanted):
-        for _ in range(1000):
-            text = self.look(**wanted)
-            if 'data-waiting="0"' in self.html:
-                return text
-            time.sleep(0.02)
-        pytest.fail("the model did not finish")
-
-    def post(self, path, **body):
-        return self.client.post(f"{self.url}/{path}", json={"revision": self.revision} | body)
-
-    def do(self, do, id="exam", **fields):
-        reply = self.post(f"history/{do}") if do in ("undo", "redo") else self.post("edit", do=do, id=id, **fields)
-        assert reply.status_code == 200, reply.text
-        self.look()
-        return reply.json()
-
-    def press(self, id):
-        """Presses a button that posts."""
-        reply = self.post(re.search(rf'id="{id}"[^>]*data-post="([^"]*)"', self.html)[1])
-        self.look()
-        return reply
-
-    def button(self, id):
-        """The edit that a button sends, or that its editor starts from."""
-        return json.loads(re.search(rf"""id="{id}"[^>]*data-edit(?:or)?='([^']*)'""", self.html)[1])
-
-    def shown(self, **wanted):
-        self.look(**wanted)
-        return re.findall(r'<article id="([^"]+)"', self.html)
-
-    def download(self, what, **choice):
-        reply = self.client.get(f"{self.url}/download/{what}", params=choice).raise_for_status()
-        self.notes = json.loads(reply.headers.get("whichone-notes", "[]"))
-        return unquote(reply.headers["content-disposition"].partition("UTF-8''")[2]), reply.content
-
-    @property
-    def bank(self):
-        return [json.loads(line) for line in self.download("exam", format="jsonl")[1].splitlines()]
-
-    @property
-    def questions(self):
-        return [(each["question"], each["options"], each["key"]) for p in self.bank for each in p["questions"]]
-
-    @property
-    def keys(self):
-        return "".join(key or "-" for _, _, key in self.questions)
-
-
-@pytest.fixture
-def start(reader):
-    """Starts a server. All of a test's servers share a data folder."""
-    with ExitStack() as servers:
-        yield lambda model=reader: servers.enter_context(TestClient(create_app(model), base_url="http://localhost"))
-
-
-@pytest.fixture
-def client(start):
-    return start()
-
-
-def upload(client, name, text, keys=None, **options):
-    files = {"file": (name, text)} | ({"keys": ("key.txt", keys)} if keys else {})
-    reply = client.post("/page/exams", files=files, data=options)
-    assert reply.status_code == 201, reply.text
-    return Tab(client, reply.json()["id"])
-
-
-@pytest.fixture
-def tab(client, paper):
-    tab = upload(client, "Térm 2.txt", paper)
-    tab.checked()
-    return tab
-
-
-def options(*texts):
-    return [{"text": text, "was": place} for place, text in enumerate(texts)]
-
-
-def without_keys(paper):
-    return paper.partition("Answer key")[0]
 
 
 def test_every_question_is_shown_with_its_findings_and_what_was_left_out(tab):
@@ -173,6 +75,9 @@ def test_options_questions_and_passages_are_added_moved_and_removed(tab):
         ({"do": "reword", "id": "q1", "text": "", "options": options("one"), "key": None}, "1 option"),
         ({"do": "move-question", "id": "q1", "by": -1}, "already the first"),
         ({"do": "retitle", "text": " "}, "empty"),
+        ({"do": "add-question", "id": "p1", "text": " ", "options": options("", "\n"), "key": "A"}, "are empty"),
+        ({"do": "reword", "id": "q1", "text": "", "options": options("", ""), "key": None}, "are empty"),
+        ({"do": "add-passage", "id": "p1", "text": " \n"}, "is empty"),
     ],
 )
 def test_a_bad_edit_is_refused_and_changes_nothing(tab, edit, message):
@@ -298,7 +203,7 @@ def test_a_separate_key_comes_with_the_exam_or_after_it(client, paper):
     tab = upload(client, "paper.txt", without_keys(paper))
     tab.do("reword", "q3", text="What?", options=options("books", "books", "seeds")[1:], key=None)
     tab.do("reword", "q4", text="Where?", options=options("here", "there"), key=None)
-    said = client.post(f"{tab.url}/keys", files={"keys": ("key.txt", "1-4 BACB")}).json()["said"]
+    said = tab.add_keys("1-4 BACB")
     assert (tab.keys, "none for question 4" in said) == ("BAB-", True)
 
 
@@ -306,6 +211,7 @@ def test_what_reading_skipped_is_a_finding_everywhere_and_can_be_put_back(client
     rows = ["question,A,B,C,key", "Fine?,x,y,z,A", "Alone?,only,,,A", "Gap?,x,,z,A", ",u,v,w,B", "Last?,p,q,r,C"]
     tab = upload(client, "bank.csv", "\n".join(rows))
     assert "2 of 4 questions to look at again, and 1 item left out" in tab.checked()
+    assert re.findall(r"(To look at|Must fix) (\d)", tab.look()) == [("To look at", "3"), ("Must fix", "3")]
     sheet = openpyxl.load_workbook(io.BytesIO(tab.download("audit.xlsx")[1])).worksheets[0]
     assert {"skipped", "empty-option", "empty-question"} <= {row[0] for row in sheet.values}
 
@@ -386,6 +292,8 @@ def test_an_exam_stored_in_format_1_opens_whole(client, data):
     tab.do("redo")
     assert tab.keys == "B"
     assert tab.download("upload")[1].startswith(b"passage,question")
+    said = [tab.do("undo")["said"] for _ in range(5)]
+    assert (said[-1], tab.keys, "birds" in tab.look()) == ("Undone: Changed the title.", "A-", True)
 
 
 def test_a_deleted_exam_leaves_nothing(tab, data):
