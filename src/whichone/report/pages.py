@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -27,6 +28,14 @@ _pages.globals.update(letters=LETTERS, severities=SEVERITIES)
 _pages.filters["heading"] = heading
 _pages.filters["runner_up"] = runner_up
 _pages.filters["percent"] = "{:.0%}".format
+
+
+def _heat(weight: float, even: float) -> float:
+    """0 up to an even share, and 1 for all the weight, by equal steps for each doubling. Flat weights stay blank."""
+    return math.log(weight / even) / -math.log(even) if even < weight and even < 1 else 0.0
+
+
+_pages.filters["heat"] = _heat
 
 
 def _render(template: str, **values: object) -> str:
