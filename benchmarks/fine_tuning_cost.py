@@ -39,8 +39,8 @@ def write_random_xlnet(folder):
     load_tokenizer(bert).save(str(Path(folder) / "tokenizer.json"))
 
 
-def tokens(items):
-    return sum(len(sequence.ids) for item in items for window in item.load() for sequence in window.inputs)
+def tokens(examples):
+    return sum(len(sequence.ids) for example in examples for window in example.load() for sequence in window.inputs)
 
 
 def measure(settings, bank, steps):

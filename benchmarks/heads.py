@@ -14,7 +14,7 @@ from cached import with_cached_states
 import whichone
 from whichone.core import banks
 from whichone.report import terminal
-from whichone.training.varied import varied
+from whichone.training.option_counts import with_any_option_count
 
 
 def main():
@@ -31,7 +31,9 @@ def main():
     bank, results = whichone.read(arguments.data), []
     if arguments.varied:
         dealt = (
-            (passage.text, q) for passage in varied(banks.sample(bank, arguments.questions)) for q in passage.questions
+            (passage.text, q)
+            for passage in with_any_option_count(banks.sample(bank, arguments.questions))
+            for q in passage.questions
         )
         bank = [
             whichone.Passage(text, [q], level="5-8 options" if len(q.options) > 4 else "2-4 options")

@@ -17,28 +17,30 @@ import whichone
 from whichone.backends.torch.device import denormals_as_zero
 from whichone.core import banks
 from whichone.networks.layers.recurrent import BiGRU
-from whichone.networks.vocabulary import Vocabulary
+from whichone.networks.vocabulary import RESERVED, Vocabulary
 from whichone.readers.table import ARCHITECTURES
 from whichone.training import config
 from whichone.training.loop import Trainer, batches
 from whichone.training.run import CONFIGS
 from whichone.training.run_folder import State
 from whichone.training.task import Task
-from whichone.training.word_task import word_items
+from whichone.training.word_task import score_words, word_examples
 
 OURS, STOCK_GRU, PLAIN = "As shipped", "With PyTorch's own GRU", "Passage read for every question, dense updates"
 
 
-def trainer(settings, items, way):
+def trainer(settings, examples, way):
     torch.manual_seed(0)
-    network = ARCHITECTURES[settings.model].load("network")(settings.network, settings.network.vocabulary_size)
+    network = ARCHITECTURES[settings.model].load("network")(
+        RESERVED + settings.network.vocabulary_size, **settings.network.model_dump()
+    )
     network.embedding.sparse = way != PLAIN
     for module in network.modules():
         if way == STOCK_GRU and isinstance(module, BiGRU):
             module.forward = module.plain
-    for item in items:
-        item.load()
-    task = Task(network, settings.network, items, [])
+    for example in examples:
+        example.load()
+    task = Task(network, settings.network, examples, [], score_words)
     return Trainer(task, settings.loop, Accelerator(cpu=True), torch.device("cpu"), State(""), bf16=False)
 
 
@@ -55,12 +57,12 @@ def main():
     vocabulary = Vocabulary.most_frequent(whole, settings.network.vocabulary_size, settings.network.lowercase)
     bank = banks.sample(whole, 2 * settings.loop.batch_size * (arguments.steps + 1))
     single = [replace(passage, questions=[question]) for passage in bank for question in passage.questions]
-    shared, apart = word_items(bank, vocabulary), word_items(single, vocabulary)
+    shared, apart = word_examples(bank, vocabulary), word_examples(single, vocabulary)
     trainers = {way: trainer(settings, apart if way == PLAIN else shared, way) for way in (OURS, STOCK_GRU, PLAIN)}
 
     spent, counts = dict.fromkeys(trainers, 0.0), []
     for step, batch in enumerate(batches(shared, settings.loop.batch_size)[: arguments.steps + 1]):
-        counts.append(sum(len(item.questions) for item in batch))
+        counts.append(sum(len(example.questions) for example in batch))
         for way, each in trainers.items():
             started = time.process_time()
             each.step(apart[sum(counts[:-1]) : sum(counts)] if way == PLAIN else batch)

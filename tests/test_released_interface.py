@@ -62,9 +62,7 @@ FLAGS = {
 ANSWER_FIELDS = "source question options key answer probabilities warnings"
 FINDING_FIELDS = "check index source score message flagged answer confidence evidence"
 AUDIT_COLUMNS = "check source number score message question options key answer evidence"
-WORD_SETTINGS = (
-    "vectors fallback_vectors tune_vectors whiten_vectors embedding_size vocabulary_size lowercase hidden dropout"
-)
+WORD_SETTINGS = "vectors tune_vectors whiten_vectors embedding_size vocabulary_size lowercase hidden dropout"
 DCMN_SETTINGS = "dropout matching fusion question_answer encoder layout"
 SETTINGS = {
     "dcmn": f"{DCMN_SETTINGS} max_length lora_rank gradient_checkpointing",

@@ -16,7 +16,7 @@ def page(root):
     return lambda name: (root / "docs" / f"{name}.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", ["tutorial-researcher", "own-models", "api"])
+@pytest.mark.parametrize("name", ["tutorial-researcher", "own-models", "api", "haf", "dcmn"])
 def test_the_examples_print_what_they_say(page, root, monkeypatch, capsys, name):
     monkeypatch.chdir(root)
     code = "\n".join(re.findall(r"^```python\n(.*?)^```", page(name), re.DOTALL | re.MULTILINE))

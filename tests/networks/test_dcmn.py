@@ -3,10 +3,10 @@
 import pytest
 import torch
 
-from whichone.backends.dcmn_head import DCMNHead
+from whichone.backends.numpy_dcmn import NumpyDCMN
 from whichone.backends.torch.weights import arrays_of
-from whichone.networks.configs import DCMNConfig, FrozenConfig
-from whichone.networks.dcmn import DCMN, Span
+from whichone.networks.configs import FrozenConfig, MatchingConfig
+from whichone.networks.dcmn import DCMNHead
 from whichone.networks.dcmn_frozen import FrozenHead
 from whichone.networks.inputs import Prompt
 from whichone.networks.layers.masking import pad
@@ -49,7 +49,7 @@ def span(texts):
     most = max(map(len, texts))
     states, mask = pad([text for row in texts for text in [*row, *[row[0][:0]] * (most - len(row))]])
     states = states.masked_fill(~mask[..., None], 50.0)
-    return Span(states.unflatten(0, (len(texts), most)), mask.unflatten(0, (len(texts), most)))
+    return states.unflatten(0, (len(texts), most)), mask.unflatten(0, (len(texts), most))
 
 
 def batch(shared):
@@ -66,9 +66,9 @@ def batch(shared):
 @pytest.mark.parametrize("change", CHANGES)
 def test_scores_follow_the_equations(change, shared):
     passages, questions, options, offered = batch(shared)
-    config = DCMNConfig(width=WIDTH, **change)
-    network = DCMN(config).eval()
-    scores = network(span(passages), span(questions), span(options), offered)
+    config = MatchingConfig(**change)
+    network = DCMNHead(WIDTH, **config.head()).eval()
+    scores = network(*span(passages), *span(questions), *span(options), offered)
 
     for row, (p, q, a) in enumerate(zip(passages, questions, options, strict=True)):
         expected = [literal_score(network, config, p[i % len(p)], q[i % len(q)], a[i]) for i in range(len(a))]
@@ -84,20 +84,20 @@ def test_the_head_in_numpy_is_the_head_that_was_trained(change, passage, questio
     head = FrozenHead(config, 10).eval()
     head.mean, head.deviation = torch.randn(10), torch.rand(10) + 0.5
     prompt = Prompt((), slice(0, passage), slice(9, 9 + question), (slice(12, 13), slice(13, 17), slice(17, 20)))
-    logits = DCMNHead(config, arrays_of(head))(prompt, states.numpy())
+    logits = NumpyDCMN(config, arrays_of(head))(prompt, states.numpy())
     torch.testing.assert_close(torch.from_numpy(logits), head.window(prompt, states))
 
 
 def test_a_shared_passage_question_pair_cancels():
     *texts, offered = batch(shared=True)
-    three, two = DCMN(DCMNConfig(width=WIDTH)).eval(), DCMN(DCMNConfig(width=WIDTH), passage_question=False).eval()
+    three, two = DCMNHead(WIDTH).eval(), DCMNHead(WIDTH, passage_question=False).eval()
     two.load_state_dict(three.state_dict() | {"v.weight": three.v.weight[:, WIDTH:]})
-    spans = [span(text) for text in texts]
+    spans = [part for text in texts for part in span(text)]
     torch.testing.assert_close(two(*spans, offered).softmax(1), three(*spans, offered).softmax(1))
 
 
 def test_empty_texts_leave_gradients_finite():
     *texts, offered = batch(shared=True)
-    network = DCMN(DCMNConfig(width=WIDTH))
-    torch.nn.functional.cross_entropy(network(*map(span, texts), offered), torch.zeros(5).long()).backward()
+    network, spans = DCMNHead(WIDTH), [part for text in texts for part in span(text)]
+    torch.nn.functional.cross_entropy(network(*spans, offered), torch.zeros(5).long()).backward()
     assert all(weight.grad.isfinite().all() and weight.grad.any() for weight in network.parameters())

@@ -8,7 +8,7 @@ from safetensors.torch import load_file
 import whichone
 from whichone import InputError, Passage, Question
 from whichone.backends.hub import locate
-from whichone.networks.dcmn_tuned import TunedConfig, TunedDCMN
+from whichone.networks.dcmn_tuned import DCMNForMultipleChoice
 from whichone.readers.tuned_layouts import TunedLayout
 
 ASKED = Passage("The kite is red.", [Question("What colour?", ["red", "It is blue"])])
@@ -29,7 +29,7 @@ def spelled(layout, window, places):
 
 def test_per_option_sequences_are_the_tokenizer_s_own_pairs(model):
     layout = TunedLayout(model, "per-option", 96)
-    (window,) = layout(ASKED)[0].windows
+    (window,) = layout(ASKED)[0].windows()
     for made, option in zip(window.inputs, ASKED.questions[0].options, strict=True):
         pair = layout.tokenise.tokenizer.encode(ASKED.text, f"What colour? {option}")
         assert (made.ids, made.segments) == (pair.ids, pair.type_ids)
@@ -39,19 +39,19 @@ def test_per_option_sequences_are_the_tokenizer_s_own_pairs(model):
 @pytest.mark.parametrize("name", ["separate", "per-option", "single-pass"])
 def test_spans_hold_their_text_and_batching_changes_nothing(model, name):
     layout = TunedLayout(model, name, 96)
-    (window,) = layout(ASKED)[0].windows
+    (window,) = layout(ASKED)[0].windows()
     assert set(spelled(layout, window, window.passage)) == {ASKED.text}
     assert set(spelled(layout, window, window.question)) == {"What colour?"}
     assert [option.split(") ")[-1] for option in spelled(layout, window, window.options)] == ["red", "It is blue"]
 
     long = Passage("The boat is new. " * 40, ASKED.questions)
-    questions = [asked.windows for passage in [*tiny.bank()[:3], long] for asked in layout(passage)]
+    questions = [asked.windows() for passage in [*tiny.bank()[:3], long] for asked in layout(passage)]
     assert len(questions[-1]) > 1
     assert all(len(each.ids) <= 96 for window in questions[-1] for each in window.inputs)
     assert all(len(set(spelled(layout, window, window.passage))) == 1 for window in questions[-1])
-    network = TunedDCMN(TunedConfig(layout=name), model, pretrained=True).eval()
-    for row, question in zip(network(questions), questions, strict=True):
-        alone = network([question])[0]
+    network = DCMNForMultipleChoice.from_encoder(model.folder, layout=name).eval()
+    for row, question in zip(network(**layout.padded(questions)).logits, questions, strict=True):
+        alone = network(**layout.padded([question])).logits[0]
         torch.testing.assert_close(row[: len(alone)], alone, atol=1e-4, rtol=1e-4)
 
 
@@ -62,10 +62,10 @@ def test_a_saved_model_needs_no_other_folder_and_lora_is_merged(train_tiny, mode
     shutil.rmtree(copy)
     assert len(whichone.load(tmp_path / "run").answer_all(tiny.bank()[:1])) == 2
 
-    before = TunedDCMN(TunedConfig(), model, pretrained=True).state_dict()
+    before = DCMNForMultipleChoice.from_encoder(model.folder).state_dict()
     after = load_file(tmp_path / "run" / "model.safetensors")
     assert before.keys() == after.keys()
-    changes = [after[name] - before[name] for name in before if name.startswith("encoder.")]
+    changes = [after[name] - before[name] for name in before if not name.startswith("dcmn.")]
     assert {int(torch.linalg.matrix_rank(change, atol=1e-5)) for change in changes if change.any()} == {2}
 
 
@@ -73,6 +73,20 @@ def test_a_saved_model_needs_no_other_folder_and_lora_is_merged(train_tiny, mode
 def test_a_model_is_served_as_it_was_trained(train_tiny, tmp_path, settings):
     result = whichone.evaluate(train_tiny("dcmn", tmp_path, epochs=1, **settings), tiny.bank())
     assert f"{result.accuracy:.1%} right" in (tmp_path / "README.md").read_text()
+
+
+def test_a_baseline_that_cannot_see_the_passage_is_refused(train_tiny, tmp_path):
+    with pytest.raises(InputError, match="would see only the options"):
+        train_tiny("dcmn", tmp_path, layout="separate", matching="none")
+
+
+def test_frozen_embeddings_stay_as_they_are(train_tiny, tmp_path):
+    bert = tiny.bert(tmp_path / "bert")
+    train_tiny("dcmn", tmp_path / "run", encoder=bert, tune_embeddings=False, attention_dropout=False, epochs=1)
+    before, after = load_file(bert / "model.safetensors"), DCMNForMultipleChoice.from_pretrained(tmp_path / "run").stack
+    same = [name for name, weight in after.state_dict().items() if torch.equal(weight, before[name])]
+    assert same == ["embeddings.word_embeddings.weight"]
+    assert after.encoder.layer[0].attention.self.dropout.p == 0
 
 
 def test_max_length_must_fit_the_encoder(train_tiny, tmp_path):

@@ -13,8 +13,10 @@ from whichone.backends.torch.weights import arrays_of
 from whichone.networks.configs import HAFConfig, WordConfig
 from whichone.networks.gated_attention import GatedAttention
 from whichone.networks.haf import HAF
+from whichone.networks.layers import ragged
+from whichone.networks.layers.words import padded
 from whichone.networks.stanford_ar import StanfordAR
-from whichone.networks.vocabulary import Vocabulary
+from whichone.networks.vocabulary import RESERVED, Vocabulary
 
 BANK = [*tiny.bank()[1:4], Passage("", [Question("", ["", "red zebra"])])]
 VOCABULARY = Vocabulary.most_frequent(tiny.bank(), 100, lowercase=False)
@@ -22,7 +24,7 @@ VOCABULARY = Vocabulary.most_frequent(tiny.bank(), 100, lowercase=False)
 
 def make(kind, config):
     torch.manual_seed(0)
-    network = kind(config, len(VOCABULARY.words)).eval()
+    network = kind(RESERVED + len(VOCABULARY.words), **config.model_dump()).eval()
     for weight in network.parameters():  # Large enough that no attention is close to uniform.
         torch.nn.init.normal_(weight, std=0.7)
     return network
@@ -45,7 +47,7 @@ def literal_haf(net, indexed):
     v_o = torch.stack([att(u_q, u, net.w_qo) @ u for u in u_o])
     if net.sentence_gru is not None:
         v_p = net.sentence_gru.gru(v_p)[0]
-    r_p = att(v_o if net.option_to_passage else u_q, v_p, net.w_op) @ v_p
+    r_p = att(v_o if net.options_seek else u_q, v_p, net.w_op) @ v_p
     scores = []
     for i, r_o in enumerate(v_o):
         if net.w_oo is not None:
@@ -76,9 +78,11 @@ def literal_baseline(net, indexed):
         (GatedAttention, WordConfig(embedding_size=5, hidden=3), literal_baseline),
     ],
 )
-def test_a_padded_batch_follows_the_equations(kind, config, literal):
+@pytest.mark.parametrize("rows", [20, 4096])
+def test_a_padded_batch_follows_the_equations(kind, config, literal, rows, monkeypatch):
+    monkeypatch.setattr(ragged, "ROWS_ON_A_CPU", rows)
     network = make(kind, config)
-    scores = network([VOCABULARY.index(passage) for passage in BANK])
+    scores = network(**padded([VOCABULARY.index(passage) for passage in BANK])).logits
     alone = [replace(passage, questions=[question]) for passage in BANK for question in passage.questions]
     for row, passage in zip(scores, alone, strict=True):
         expected = literal(network, VOCABULARY.index(passage))
@@ -92,7 +96,7 @@ def test_numpy_gives_the_scores_and_the_attention_of_torch(without):
     network = make(HAF, config)
     in_numpy = NumpyHAF(config, arrays_of(network), len(VOCABULARY.words))
     for indexed in map(VOCABULARY.index, BANK):
-        for ours, theirs in zip(in_numpy.attend(indexed), network.attend([indexed]), strict=True):
+        for ours, theirs in zip(in_numpy.attend(indexed), network(**padded([indexed])), strict=True):
             for row, count in enumerate(indexed.offered):
                 assert ours[row][:count] == pytest.approx(theirs[row, :count].detach().numpy(), abs=1e-4)
 
@@ -101,7 +105,7 @@ def test_reordering_the_options_only_reorders_the_scores():
     network, passage = make(HAF, HAFConfig(embedding_size=5, hidden=3)), BANK[2]
     question, order = passage.questions[0], [3, 0, 4, 2, 1]
     shuffled = replace(question, options=[question.options[place] for place in order])
-    scores = network([VOCABULARY.index(replace(passage, questions=[question, shuffled]))])
+    scores = network(**padded([VOCABULARY.index(replace(passage, questions=[question, shuffled]))])).logits
     torch.testing.assert_close(scores[1], scores[0, order])
 
 
@@ -109,7 +113,7 @@ def test_the_passage_is_read_once_for_all_its_questions():
     network, read = make(HAF, HAFConfig(embedding_size=5, hidden=3)), []
     network.passage_gru.register_forward_hook(lambda _, inputs, __: read.append(len(inputs[0])))
     indexed = VOCABULARY.index(BANK[0])
-    network([indexed])
+    network(**padded([indexed]))
     assert len(indexed.offered) == 2
     assert read == [len(indexed.sentences.ids)]
 
@@ -122,6 +126,6 @@ def test_untrained_haf_favours_the_option_that_the_passage_holds():
         asked, *options = draw.sample(words, 5)
         bank.append(Passage(f"{asked} {options[0]}", [Question(asked, options)]))
     torch.manual_seed(0)
-    network = HAF(HAFConfig(embedding_size=50), len(words)).eval()
-    chosen = network([vocabulary.index(passage) for passage in bank]).argmax(-1)
+    network = HAF(RESERVED + len(words), embedding_size=50).eval()
+    chosen = network(**padded([vocabulary.index(passage) for passage in bank])).logits.argmax(-1)
     assert (chosen == 0).float().mean() > 0.6  # Chance is 0.25.

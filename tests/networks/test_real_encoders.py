@@ -17,7 +17,7 @@ def test_spans_are_those_of_the_tokenizer_s_own_offsets(encoder):
     passage, question = "Mrs O'Neil's café (est. 1987) re-opened on 3 May.", "When didn't it open?"
     options = ["In mid-April", '"Never", she said.']
     layout = TunedLayout(locate(encoder), "per-option", 128)
-    (window,) = layout(Passage(passage, [Question(question, options)]))[0].windows
+    (window,) = layout(Passage(passage, [Question(question, options)]))[0].windows()
     for number, option in enumerate(options):
         pair = layout.tokenise.tokenizer.encode(passage, f"{question} {option}")
         parts = [

@@ -34,7 +34,7 @@ def test_mixed_precision_reaches_the_gru_alone_and_stays_close_over_a_long_text(
     layer, tokens, direction = BiGRU(32, 16), torch.randn(305, 32, requires_grad=True), torch.randn(305, 32)
 
     def with_gradients(mixed):
-        with torch.autocast("cpu", torch.bfloat16, enabled=mixed), autocast_only_grus():
+        with torch.autocast("cpu", torch.bfloat16, enabled=mixed), autocast_only_grus("cpu"):
             states = layer(tokens, [5, 300])
             assert (states @ states.T).dtype == torch.float32
         return states, *torch.autograd.grad((states * direction).sum(), [tokens, *layer.parameters()])

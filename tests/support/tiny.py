@@ -30,6 +30,15 @@ def bank():
     return passages
 
 
+def rows(passages):
+    """A bank as the rows that `whichone.nn`'s collators take."""
+    return [
+        {"passage": passage.text, "question": each.text, "options": list(each.options), "label": each.key_index}
+        for passage in passages
+        for each in passage.questions
+    ]
+
+
 def _save_tokenizer(folder, template, pair=None):
     from tokenizers import Tokenizer, models, pre_tokenizers, processors
 

@@ -6,14 +6,22 @@ import shutil
 import tomllib
 from dataclasses import replace
 
+import pandas
 import pytest
 import tiny
 import torch
-from safetensors.torch import load_file
+from accelerate import Accelerator
+from accelerate.state import AcceleratorState
+from safetensors.torch import load_file, save_file
 
 import whichone
 from whichone import InputError, Passage, Question
+from whichone.readers.model_folder import WEIGHTS
 from whichone.training import run_folder
+from whichone.training.config import LoopConfig
+from whichone.training.loop import Trainer
+from whichone.training.run_folder import State
+from whichone.training.task import Example, Task
 
 
 def weights(folder, file="checkpoint.safetensors"):
@@ -224,3 +232,40 @@ def test_without_dev_whole_passages_are_set_aside_and_unkeyed_questions_counted(
     assert "left out of the training set: 1" in caplog.text
     assert "1 of the 6 passages are set aside" in caplog.text
     assert "Trained on 10 questions" in (tmp_path / "README.md").read_text()
+
+
+def test_every_check_reports_how_flat_each_attention_is(train_tiny, trained, tmp_path):
+    names = ["entropy_w_qp", "entropy_w_qo", "entropy_w_op", "entropy_w_oo"]
+    assert all(0 < check["entropy_w_op"] < 1 for check in history(trained("haf")))
+    flat = shutil.copytree(trained("haf"), tmp_path / "flat")
+    zeroed = {name: 0 * w if name.startswith(("w_q", "w_o")) else w for name, w in weights(flat, WEIGHTS).items()}
+    save_file(zeroed, flat / WEIGHTS)
+    bank = [Passage("A kite. It is red.", [Question("What colour?", ["a red one", "blue", "it is green"], "A")])]
+    whichone.train("haf", bank, bank, output=tmp_path / "run", init=flat, learning_rate=0, epochs=1)
+    assert [history(tmp_path / "run")[0][name] for name in names] == [1, 1, 1, 1]
+
+
+def test_like_lengths_go_together_and_every_question_is_still_met_once():
+    examples = [Example([None], list, length) for length in range(640)]
+    task, config = Task(torch.nn.Linear(1, 1), None, examples, []), LoopConfig(batch_size=8, like_lengths=True)
+    first, second, _ = Trainer(task, config, Accelerator(cpu=True), torch.device("cpu"), State(""), False).epochs
+    lengths = [[example.length for example in batch] for batch in first]
+    assert sorted(length for batch in lengths for length in batch) == list(range(640))
+    assert max(max(batch) - min(batch) for batch in lengths) < 64
+    assert lengths[:50] != sorted(lengths[:50])
+    assert first != second
+
+
+def test_an_accelerate_config_does_not_change_the_precision(train_tiny, tmp_path, monkeypatch):
+    train_tiny("dcmn", tmp_path / "plain", epochs=1)
+    AcceleratorState._reset_state()
+    monkeypatch.setenv("ACCELERATE_MIXED_PRECISION", "bf16")  # What `accelerate launch` makes of a config file.
+    train_tiny("dcmn", tmp_path / "launched", epochs=1)
+    torch.testing.assert_close(weights(tmp_path / "launched"), weights(tmp_path / "plain"), atol=0, rtol=0)
+
+
+@pytest.mark.parametrize("form", [list, pandas.DataFrame, lambda rows: [pandas.DataFrame(rows[:6]), rows[6:]]])
+def test_it_trains_on_whatever_read_takes(train_tiny, tmp_path, form):
+    data = form(tiny.rows(tiny.bank()))
+    train_tiny("haf", tmp_path, train=data, dev=data, epochs=1)
+    assert "Trained on 12 questions on 6 passages" in (tmp_path / "README.md").read_text()

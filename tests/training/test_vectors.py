@@ -51,10 +51,10 @@ def test_a_zip_s_member_is_chosen_by_size_or_by_name(archive):
         ("other 1 2", "none of the training set's words"),
     ],
 )
-def test_a_bad_file_is_refused_and_never_falls_back(tmp_path, text, message):
+def test_a_bad_file_is_refused(tmp_path, text, message):
     (tmp_path / "v.txt").write_text(text)
     with pytest.raises(InputError, match=message):
-        load(tmp_path / "v.txt", fallback_vectors="random")
+        load(tmp_path / "v.txt")
 
 
 def test_named_vectors_come_from_stanford_s_repository(archive, monkeypatch):
@@ -64,17 +64,8 @@ def test_named_vectors_come_from_stanford_s_repository(archive, monkeypatch):
     assert (vectors.description, vectors.table[0].tolist()) == ("glove.6B.50d.txt", [0.5] * 50)
 
 
-def test_the_fallback_says_that_it_is_one(t5, monkeypatch, caplog):
-    def unreachable(*_):
-        raise ConnectionError("no network")
-
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", unreachable)
-    vectors = load("glove.840B.300d", size=8, fallback_vectors=f"encoder:{t5}")
-    assert "these are not the paper's vectors" in caplog.text
-    assert "as a fallback for glove.840B.300d" in vectors.description
-    assert vectors.table.square().mean().sqrt() == pytest.approx(0.4)
-    with pytest.raises(InputError, match="--set vectors=FILE"):
-        load("glove.840B.300d")
+def test_an_encoder_s_embeddings_get_the_size_of_glove_s_numbers(t5):
+    assert load(f"encoder:{t5}", size=8).table.square().mean().sqrt() == pytest.approx(0.4)
 
 
 @pytest.mark.parametrize("preset", [name for name in config.presets() if "vectors" in config.read_preset(name)[0]])

@@ -1,19 +1,24 @@
-"""The settings of the models that answer without torch, as their folders record them."""
+"""The networks' settings, as their folders record them. Reading them needs no torch."""
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
+from whichone.core.schema import InputError
 from whichone.networks.inputs import Shortcuts
 from whichone.networks.pretrained import Pretrained
 
 WINDOW = 768  # Passage tokens in one pass. Attention's cost grows with the square of this.
+CONFIG_KEY, TRANSFORMERS_VERSION = "whichone", 3  # In a transformers model's config, a model folder's header.
 
 
 class MatchingConfig(BaseModel):
-    """DCMN's matching network. The defaults are the paper's model; the other values are its ablations (section 3.3)."""
+    """DCMN's matching network. The defaults are the paper's model, and other values its ablations (section 3.3).
+
+    `start_as_dot_product` is ours: the paper does not say how W starts.
+    """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -21,18 +26,37 @@ class MatchingConfig(BaseModel):
     matching: Literal["bidirectional", "unidirectional", "none"] = "bidirectional"
     fusion: Literal["gate", "concatenate"] = "gate"
     question_answer: bool = True
+    start_as_dot_product: bool = False
+
+    def head(self) -> dict[str, Any]:
+        """The keywords of `DCMNHead`."""
+        return self.model_dump(include=set(MatchingConfig.model_fields))
 
 
-class DCMNConfig(MatchingConfig):
-    width: int = Field(128, ge=1)
+class TunedConfig(MatchingConfig):
+    """DCMN on an encoder that is fine-tuned with it."""
+
+    encoder: str = "google-bert/bert-base-uncased"
+    layout: Literal["separate", "per-option", "single-pass"] = "per-option"
+    max_length: int = Field(512, ge=32)
+    tune_embeddings: bool = True
+    attention_dropout: bool = True
+    lora_rank: int = Field(0, ge=0)
+    gradient_checkpointing: bool = False
+
+    def check_reads_passage(self) -> None:
+        if (self.layout, self.matching) == ("separate", "none"):
+            cause = "with layout=separate and matching=none, a model would see only the options"
+            raise InputError(cause, "For the plain encoder, set layout=per-option.")
 
 
-class FrozenConfig(DCMNConfig):
+class FrozenConfig(MatchingConfig):
     """DCMN on a frozen encoder. `layers` names those that the head reads, counted from 1; none means the last.
 
     The two depths are `Shortcuts`, as shares of the layers. They and `int8` apply to T5 encoders only.
     """
 
+    width: int = Field(128, ge=1)
     encoder: str = "google/flan-t5-base"
     layers: tuple[PositiveInt, ...] = ()
     layout: Literal["single-pass"] = "single-pass"
@@ -56,7 +80,6 @@ class WordConfig(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     vectors: str = "random"
-    fallback_vectors: str = ""
     tune_vectors: bool = True
     frozen_epochs: int = Field(0, ge=0)
     whiten_vectors: bool = False

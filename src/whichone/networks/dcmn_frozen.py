@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from whichone.networks.configs import FrozenConfig
-from whichone.networks.dcmn import DCMN, Span
+from whichone.networks.dcmn import DCMNHead
 from whichone.networks.inputs import Prompt
 from whichone.networks.layers.masking import pad
 from whichone.networks.layers.windows import combine_windows
@@ -29,7 +29,7 @@ class FrozenHead(nn.Module):
         self.register_buffer("deviation", torch.ones(encoder_width))
         self.register_buffer("probe", torch.zeros(encoder_width))  # See `readers.signature.probe`.
         self.project = nn.Linear(encoder_width, config.width)
-        self.dcmn = DCMN(config, passage_question=False)  # In one pass that pair is the same for every option.
+        self.dcmn = DCMNHead(config.width, passage_question=False, **config.head())  # In one pass, that pair cancels.
 
     def forward(self, questions: Sequence[Sequence[WindowStates]]) -> Tensor:
         """Each question's windows -> scores [questions, most options]."""
@@ -43,9 +43,6 @@ class FrozenHead(nn.Module):
         """[tokens, encoder width] -> [options]"""
         projected = self.project((states.to(self.mean) - self.mean) / self.deviation)
 
-        def span(*parts: slice) -> Span:
-            return Span.of([projected[part] for part in parts])
-
-        options = span(*prompt.options)
-        scores: Tensor = self.dcmn(span(prompt.passage), span(prompt.question), options, options.mask.any(-1))
+        texts = ([prompt.passage], [prompt.question], prompt.options)
+        scores: Tensor = self.dcmn(*(each[None] for text in texts for each in pad([projected[part] for part in text])))
         return scores[0]

@@ -1,49 +1,132 @@
 """HAF: Zhu, Wei, Qin and Liu 2018, "Hierarchical Attention Flow for Multiple-Choice Reading Comprehension".
 
-Equation numbers and the names u, v and r are the paper's. Where it is silent, docs/models.md says what we chose.
+The methods of `HAF` are the paper's stages, in its order. Equation numbers and the names u, v and r are the paper's.
+Where it is silent, docs/haf.md says what we chose.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from whichone.networks.configs import HAFConfig
-from whichone.networks.layers.masking import groups, masked_mean, masked_softmax, pad_joined
+from whichone.networks.layers.masking import MaskedSoftmax, masked_mean
+from whichone.networks.layers.ragged import Ragged, in_pieces
 from whichone.networks.layers.recurrent import BiGRU
-from whichone.networks.layers.words import WordNetwork
-from whichone.networks.vocabulary import Indexed, Texts
+from whichone.networks.layers.words import Batch, WordNetwork
 
 
-def att(xw: Tensor, x_mask: Tensor, y: Tensor, y_mask: Tensor) -> tuple[Tensor, Tensor]:
-    """Equations 4 to 6, and the sum that they weight: Y as one vector, in the view of X.
+class Attention(nn.Linear):
+    """The paper's Att(X, Y; W). Calling it gives X W."""
 
-    X W [..., m, width] and Y [..., n, width], with their masks -> that vector [..., width], and s [..., m, n]
-    """
-    matching = torch.einsum("...mw,...nw->...mn", xw, y)  # Eq. 4
-    s = masked_softmax(matching, y_mask[..., None, :], -1)  # Eq. 5
-    a = masked_mean(s, x_mask)  # Eq. 6
-    return torch.einsum("...n,...nw->...w", a, y), s  # Eq. 8, 10 and 13
+    def __init__(self, width: int) -> None:
+        super().__init__(width, width, bias=False)
+        self.softmax = MaskedSoftmax()
+
+    def summary(self, xw: Tensor, x_mask: Tensor, y: Tensor, y_mask: Tensor) -> tuple[Tensor, Tensor]:
+        """Y as one vector, in the view of X.
+
+        X W [pairs, m, width] and Y [pairs, n, width], with their masks -> that vector [pairs, width], s [pairs, m, n]
+        """
+        s = self.softmax(xw @ y.mT, x_mask[:, :, None] & y_mask[:, None])  # Eq. 4 and 5
+        a = masked_mean(s, x_mask)  # Eq. 6
+        return (a[:, None] @ y)[:, 0], s  # Eq. 8, 10 and 13
+
+    def summaries(self, x: Ragged, x_of: np.ndarray, y: Ragged, y_of: np.ndarray) -> Tensor:
+        """For each pair, the text `y_of` in the view of the text `x_of` -> [pairs, width]"""
+        xw = Ragged(self(x.rows), x.lengths)
+
+        def work(pairs: np.ndarray) -> Tensor:
+            return self.summary(*xw.padded(x_of[pairs]), *y.padded(y_of[pairs]))[0]
+
+        return in_pieces(work, y.lengths[y_of] + x.lengths[x_of], y.rows.device)
 
 
 class HAF(WordNetwork):
-    def __init__(self, config: HAFConfig, words: int) -> None:
-        super().__init__(config, words)
+    """`words` is the number of rows in the embedding table, and `settings` are `HAFConfig`'s, such as `hidden=64`.
+
+    `WordNetwork.forward` describes the inputs.
+    """
+
+    def __init__(self, words: int, **settings: Any) -> None:
+        config = HAFConfig(**settings)
+        super().__init__(words, config)
         width = 2 * config.hidden
-        self.option_to_passage = config.option_to_passage
+        self.options_seek = config.option_to_passage
         self.question_gru = BiGRU(config.embedding_size, config.hidden)
         self.passage_gru = BiGRU(config.embedding_size, config.hidden)
         self.option_gru = BiGRU(config.embedding_size, config.hidden)
         self.sentence_gru = BiGRU(width, config.hidden) if config.sentence_context else None
-        self.w_qp = nn.Linear(width, width, bias=False)
-        self.w_qo = nn.Linear(width, width, bias=False)
-        self.w_op = nn.Linear(width, width, bias=False)
-        self.w_oo = nn.Linear(width, width, bias=False) if config.option_correlations else None
+        self.w_qp = Attention(width)
+        self.w_qo = Attention(width)
+        self.w_op = Attention(width)
+        self.w_oo = Attention(width) if config.option_correlations else None
         self.w_p = nn.Linear(width, 2 * width if config.option_correlations else width, bias=False)
         if config.start_as_word_matcher:
             self._start_as_word_matcher()
+
+    def score(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        u_q, u_p, u_o = self.word_context(batch)
+        v_p = self.question_to_passage(u_q, u_p, batch)
+        v_o = self.question_to_option(u_q, u_o, batch)
+        v_p = self.sentence_context(v_p)
+        r_p, heat = self.option_to_passage(v_o, v_p, u_q)
+        r_o = self.option_correlations(v_o)
+        return self.answer_prediction(r_p, r_o), heat
+
+    def word_context(self, batch: Batch) -> tuple[Ragged, Ragged, Ragged]:
+        """A state for each word. The passage's do not depend on the question, so each passage is read once."""
+        u_q = self.read(self.question_gru, batch.questions)  # Eq. 1
+        u_p = self.read(self.passage_gru, batch.sentences)  # Eq. 2
+        u_o = self.read(self.option_gru, batch.options)  # Eq. 3
+        return self._dropped(u_q), self._dropped(u_p), self._dropped(u_o)
+
+    def question_to_passage(self, u_q: Ragged, u_p: Ragged, batch: Batch) -> Ragged:
+        """For each question, a vector for each sentence of its passage."""
+        counts, ends = batch.sentence_counts[batch.passage_of], batch.sentence_counts.cumsum()[batch.passage_of]
+        questions = np.arange(len(counts)).repeat(counts)
+        sentences = np.arange(len(questions)) + (ends - counts.cumsum())[questions]
+        return Ragged(self.w_qp.summaries(u_q, questions, u_p, sentences), counts)  # Eq. 7 and 8
+
+    def question_to_option(self, u_q: Ragged, u_o: Ragged, batch: Batch) -> Ragged:
+        """For each question, a vector for each of its options."""
+        questions = np.arange(len(batch.offered)).repeat(batch.offered)
+        return Ragged(self.w_qo.summaries(u_q, questions, u_o, np.arange(len(questions))), batch.offered)  # Eq. 9, 10
+
+    def sentence_context(self, v_p: Ragged) -> Ragged:
+        """Each sentence's vector, in the light of those around it."""
+        if self.sentence_gru is None:
+            return v_p
+        return self._dropped(Ragged(self.sentence_gru(v_p.rows, v_p.lengths), v_p.lengths))  # Eq. 11
+
+    def option_to_passage(self, v_o: Ragged, v_p: Ragged, u_q: Ragged) -> tuple[Tensor, Tensor]:
+        """-> the evidence [questions, width], and Figure 3's heat map [questions, options, sentences]
+
+        In the ablation, the question's words look for the evidence in place of the options.
+        """
+        seeker, mask = (v_o if self.options_seek else u_q).padded()
+        r_p, heat = self.w_op.summary(self.w_op(seeker), mask, *v_p.padded())  # Eq. 12 and 13
+        return r_p, heat if self.options_seek else masked_mean(heat, mask)[:, None].expand(-1, v_o.lengths.max(), -1)
+
+    def option_correlations(self, options: Ragged) -> Tensor:
+        """Each option beside what sets it apart from the others -> [questions, options, 2 * width]"""
+        v_o, mask = options.padded()
+        if self.w_oo is None:
+            return v_o
+        others = mask[:, :, None] & mask[:, None] & ~torch.eye(mask.shape[1], dtype=torch.bool, device=mask.device)
+        s = self.w_oo.softmax(self.w_oo(v_o) @ v_o.mT, others)  # Eq. 14 and 15
+        return torch.cat([v_o, v_o - s @ v_o], -1)  # Eq. 16 and 17
+
+    def answer_prediction(self, r_p: Tensor, r_o: Tensor) -> Tensor:
+        """-> [questions, options]. The softmax and the loss, Eq. 19 and 20, are the caller's."""
+        return torch.einsum("qw,qow->qo", self.w_p(r_p), r_o)  # Eq. 18
+
+    def _dropped(self, states: Ragged) -> Ragged:
+        """Unlike its baselines, HAF has dropout on the states too."""
+        return Ragged(self.dropout(states.rows), states.lengths)
 
     @torch.no_grad()
     def _start_as_word_matcher(self) -> None:
@@ -59,56 +142,3 @@ class HAF(WordNetwork):
         self.w_p.weight.copy_(0.5 * torch.eye(width).repeat(self.w_p.out_features // width, 1))
         if self.sentence_gru is not None:
             self.sentence_gru.start_transparent()
-
-    def read(self, gru: nn.Module, texts: Texts) -> Tensor:
-        """Unlike its baselines, HAF has dropout on the states too."""
-        states: Tensor = self.dropout(super().read(gru, texts))
-        return states
-
-    def attend(self, passages: Sequence[Indexed]) -> tuple[Tensor, Tensor]:
-        asked = [len(passage.offered) for passage in passages]
-        offered = [count for passage in passages for count in passage.offered]
-        questions = Texts.join([passage.questions for passage in passages])
-        options = Texts.join([passage.options for passage in passages])
-
-        # Word context. The passage's states do not depend on the question, so each passage is read once.
-        u_q = self.read(self.question_gru, questions)  # Eq. 1
-        u_p = self.read(self.passage_gru, Texts.join([passage.sentences for passage in passages]))  # Eq. 2
-        u_o = self.read(self.option_gru, options)  # Eq. 3
-
-        # Question-to-passage attention: for each question, a vector for each sentence of its passage.
-        qw, q_mask = pad_joined(self.w_qp(u_q), questions.lengths)
-        by_passage = u_p.split([len(passage.sentences.ids) for passage in passages])
-        found, sentences = [], [len(p.sentences.lengths) for p in passages for _ in p.offered]
-        for passage, words, own, mask in zip(passages, by_passage, qw.split(asked), q_mask.split(asked), strict=True):
-            longest = max(passage.questions.lengths)
-            y, y_mask = pad_joined(words, passage.sentences.lengths)
-            vectors, _ = att(own[:, None, :longest], mask[:, None, :longest], y[None], y_mask[None])  # Eq. 7 and 8
-            found.append(vectors.flatten(0, 1))
-        v_p = torch.cat(found)
-
-        # Question-to-option attention: a vector for each option.
-        qw, _ = pad_joined(self.w_qo(u_q), questions.lengths)
-        most = max(offered)
-        grid = [n for own in groups(options.lengths, offered) for n in own + [0] * (most - len(own))]
-        y, y_mask = (each.unflatten(0, (-1, most)) for each in pad_joined(u_o, grid))
-        v_o, _ = att(qw[:, None], q_mask[:, None], y, y_mask)  # Eq. 9 and 10
-        o_mask = y_mask.any(-1)
-
-        if self.sentence_gru is not None:
-            v_p = self.dropout(self.sentence_gru(v_p, sentences))  # Eq. 11
-
-        # Option-to-passage attention: one evidence vector for each question.
-        seeker, seeker_mask = (v_o, o_mask) if self.option_to_passage else pad_joined(u_q, questions.lengths)
-        r_p, heat = att(self.w_op(seeker), seeker_mask, *pad_joined(v_p, sentences))  # Eq. 12, 13, Figure 3
-        if not self.option_to_passage:
-            heat = masked_mean(heat, q_mask)[:, None].expand(-1, v_o.shape[1], -1)
-
-        r_o = v_o
-        if self.w_oo is not None:
-            others = o_mask[:, None, :] & ~torch.eye(v_o.shape[1], dtype=torch.bool, device=v_o.device)
-            s = masked_softmax(self.w_oo(v_o) @ v_o.mT, others, -1)  # Eq. 14 and 15
-            r_o = torch.cat([v_o, v_o - s @ v_o], -1)  # Eq. 16 and 17
-
-        scores = torch.einsum("qw,qow->qo", self.w_p(r_p), r_o)  # Eq. 18; the reader applies Eq. 19 and 20.
-        return scores.float().masked_fill(~o_mask, -torch.inf), heat

@@ -55,13 +55,7 @@ class Pretrained:
 
     @property
     def longest_input(self) -> int | None:
-        """In tokens; None with relative positions. RoBERTa and its kin keep two positions for padding."""
-        positions = self.config.get("max_position_embeddings")
-        if not isinstance(positions, int) or positions <= 0:
-            return None
-        return (
-            positions - 2 if re.search("roberta|camembert|mpnet|longformer", self.config["model_type"]) else positions
-        )
+        return longest_input(self.config)
 
     @property
     def short_name(self) -> str:
@@ -81,6 +75,14 @@ class Pretrained:
     def damaged(self, error: Exception) -> InputError:
         cause = f"cannot be loaded as a transformers model ({first_line(error)})"
         return InputError(cause, "Check that the folder is whole, or download the model again.", str(self.folder))
+
+
+def longest_input(config: dict[str, Any]) -> int | None:
+    """In tokens; None with relative positions. RoBERTa and its kin keep two positions for padding."""
+    positions = config.get("max_position_embeddings")
+    if not isinstance(positions, int) or positions <= 0:
+        return None
+    return positions - 2 if re.search("roberta|camembert|mpnet|longformer", config["model_type"]) else positions
 
 
 def first_line(error: Exception) -> str:

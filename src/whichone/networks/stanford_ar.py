@@ -2,52 +2,55 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from whichone.networks.configs import WordConfig
-from whichone.networks.layers.masking import pad_joined
+from whichone.networks.layers.masking import MaskedSoftmax
+from whichone.networks.layers.ragged import Ragged, beside, in_pieces
 from whichone.networks.layers.recurrent import BiGRU
-from whichone.networks.layers.words import WordNetwork
-from whichone.networks.vocabulary import Indexed, Texts
+from whichone.networks.layers.words import Batch, WordNetwork
 
 
-def final_states(states: Tensor, lengths: Sequence[int]) -> Tensor:
-    """Where each direction ends in texts that lie end to end: at the last token forwards, at the first backwards."""
-    sizes = torch.tensor(lengths, device=states.device)
-    ends, (forwards, backwards) = sizes.cumsum(0), states.chunk(2, -1)
-    return torch.cat([forwards.index_select(0, ends - 1), backwards.index_select(0, ends - sizes)], -1)
+def final_states(texts: Ragged) -> Tensor:
+    """Where each direction ends: at the last token forwards, and at the first backwards. -> [texts, width]"""
+    first, last = beside(np.stack([texts.starts, texts.starts + texts.lengths - 1]), texts.rows)
+    forwards, backwards = texts.rows.chunk(2, -1)
+    return torch.cat([forwards.index_select(0, last), backwards.index_select(0, first)], -1)
 
 
 class StanfordAR(WordNetwork):
-    def __init__(self, config: WordConfig, words: int) -> None:
-        super().__init__(config, words)
+    def __init__(self, words: int, **settings: Any) -> None:
+        config = WordConfig(**settings)
+        super().__init__(words, config)
         self.passage_gru = BiGRU(config.embedding_size, config.hidden)
         self.question_gru = BiGRU(config.embedding_size, config.hidden)
         self.option_gru = BiGRU(config.embedding_size, config.hidden)
         self.w_attend = nn.Linear(2 * config.hidden, 2 * config.hidden, bias=False)
         self.w_score = nn.Linear(2 * config.hidden, 2 * config.hidden, bias=False)
+        self.softmax = MaskedSoftmax()
 
-    def summarise(self, passage: Tensor, queries: Tensor, questions: Tensor, lengths: Sequence[int]) -> Tensor:
-        """A passage's states [tokens, width] as one vector for each of its questions.
+    def summarise(self, passage: Tensor, mask: Tensor, query: Tensor, words: Tensor, words_mask: Tensor) -> Tensor:
+        """Each question's passage [questions, tokens, width] as one vector.
 
-        `queries` is [questions, width], and `questions` holds their words' states end to end.
+        `query` is [questions, 1, width], and `words` holds the question's own states.
         """
-        return (queries @ passage.T).softmax(-1) @ passage
+        summary: Tensor = self.softmax(query @ passage.mT, mask[:, None]) @ passage
+        return summary[:, 0]
 
-    def attend(self, passages: Sequence[Indexed]) -> tuple[Tensor, None]:
-        whole = Texts.join([Texts(p.sentences.ids, [len(p.sentences.ids)]) for p in passages])
-        questions, options = Texts.join([p.questions for p in passages]), Texts.join([p.options for p in passages])
-        read = self.read(self.passage_gru, whole).split(whole.lengths)
-        asked = self.read(self.question_gru, questions)
-        choices = final_states(self.read(self.option_gru, options), options.lengths)
+    def score(self, batch: Batch) -> tuple[Tensor, None]:
+        tokens = np.add.reduceat(batch.sentences.lengths, batch.sentence_counts.cumsum() - batch.sentence_counts)
+        passages = self.read(self.passage_gru, Ragged(batch.sentences.rows, tokens))
+        questions = self.read(self.question_gru, batch.questions)
+        options, _ = Ragged(final_states(self.read(self.option_gru, batch.options)), batch.offered).padded()
+        queries = self.w_attend(final_states(questions))[:, None]
 
-        words = asked.split([len(p.questions.ids) for p in passages])
-        queries = self.w_attend(final_states(asked, questions.lengths)).split([len(p.offered) for p in passages])
-        summaries = list(map(self.summarise, read, queries, words, (p.questions.lengths for p in passages)))
+        def work(which: np.ndarray) -> Tensor:
+            own = queries.index_select(0, beside(which, queries))
+            return self.summarise(*passages.padded(batch.passage_of[which]), own, *questions.padded(which))
 
-        padded, offered = pad_joined(choices, [count for p in passages for count in p.offered])
-        scores = torch.einsum("qw,qow->qo", self.w_score(torch.cat(summaries)), padded)
-        return scores.float().masked_fill(~offered, -torch.inf), None
+        summaries = in_pieces(work, tokens[batch.passage_of], queries.device)
+        return torch.einsum("qw,qow->qo", self.w_score(summaries), options), None

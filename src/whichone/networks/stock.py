@@ -10,6 +10,7 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
+from whichone.core.schema import InputError
 from whichone.networks.inputs import Prompt
 from whichone.networks.layers.masking import pad
 from whichone.networks.pretrained import Pretrained
@@ -26,6 +27,8 @@ def loading(model: Pretrained) -> Iterator[Any]:
     logging.disable_progress_bar()
     try:
         yield transformers
+    except InputError:
+        raise
     except Exception as error:
         raise model.damaged(error) from error
     finally:

@@ -1,4 +1,8 @@
-"""A model folder: `config.json`, `model.safetensors`, `vocabulary.json` if it has words, and a model card."""
+"""A model folder: `config.json`, `model.safetensors`, `vocabulary.json` if it has words, and a model card.
+
+Version 1 has plain weights, and version 2 rounded ones (compact.py). Version 3 is a transformers model with its
+tokenizer, as `save_pretrained` writes it, and has our header under one key of that config.
+"""
 
 from __future__ import annotations
 
@@ -17,11 +21,12 @@ from safetensors.numpy import load, save
 
 from whichone.core.files import atomic, write_text
 from whichone.core.schema import InputError
+from whichone.networks.configs import CONFIG_KEY, TRANSFORMERS_VERSION
 from whichone.readers.compact import compacted, expanded
 
-PLAIN_VERSION, COMPACT_VERSION = 1, 2  # compact.py describes the second.
+PLAIN_VERSION, COMPACT_VERSION = 1, 2
 CONFIG, WEIGHTS, VOCABULARY, CARD = "config.json", "model.safetensors", "vocabulary.json", "README.md"
-ENCODER = "encoder"  # A fine-tuned encoder's config and tokenizer.
+RETIRED = {"fallback_vectors"}  # Settings that stored models and runs may hold, and that no longer mean anything.
 
 Config = TypeVar("Config", bound=BaseModel)
 
@@ -47,6 +52,10 @@ class Saved:
         digest = hashlib.sha256(json.dumps([self.header.model_dump(), self.vocabulary], sort_keys=True).encode())
         for name in sorted(self.weights):
             digest.update(self.weights[name].tobytes())
+        if self.header.format_version == TRANSFORMERS_VERSION:  # transformers reads its weights, and not `read`.
+            for path in sorted(self.folder.glob("model*.safetensors")):
+                with path.open("rb") as file:
+                    digest.update(hashlib.file_digest(file, "sha256").digest())
         return digest.hexdigest()[:16]
 
     def settings(self, kind: type[Config]) -> Config:
@@ -64,17 +73,18 @@ class Saved:
             raise damaged(self.folder / WEIGHTS, error) from error
 
 
-def write(saved: Saved, card: str, encoder_files: Mapping[str, str]) -> None:
-    """The config goes last, so a folder that has one is whole."""
-    folder, compact = saved.folder, saved.header.format_version == COMPACT_VERSION
-    for name, text in encoder_files.items():
-        write_text(folder / ENCODER / name, text)
-    with atomic(folder / WEIGHTS) as temporary:
-        temporary.write_bytes(save(compacted(saved.weights) if compact else saved.weights))
+def write(saved: Saved, card: str, transformers_files: Mapping[str, str]) -> None:
+    """`transformers_files` are version 3's config and tokenizer. The config goes last: a folder with one is whole."""
+    folder, config, files = saved.folder, saved.header.model_dump(), {**transformers_files, CARD: card}
+    if saved.header.format_version == TRANSFORMERS_VERSION:
+        config = json.loads(files.pop(CONFIG)) | {CONFIG_KEY: config}
     if saved.vocabulary is not None:
-        write_text(folder / VOCABULARY, json.dumps(saved.vocabulary, ensure_ascii=False))
-    write_text(folder / CARD, card)
-    write_text(folder / CONFIG, saved.header.model_dump_json(indent=2) + "\n")
+        files[VOCABULARY] = json.dumps(saved.vocabulary, ensure_ascii=False)
+    with atomic(folder / WEIGHTS) as temporary:
+        compact = saved.header.format_version == COMPACT_VERSION
+        temporary.write_bytes(save(compacted(saved.weights) if compact else saved.weights, {"format": "pt"}))
+    for name, text in (files | {CONFIG: json.dumps(config, indent=2, ensure_ascii=False) + "\n"}).items():
+        write_text(folder / name, text)
 
 
 def read(folder: Path) -> Saved:
@@ -84,11 +94,15 @@ def read(folder: Path) -> Saved:
         raise InputError(f"has no {CONFIG}", remedy, str(folder))
     try:
         config = json.loads(file.read_bytes())
+        config = config[CONFIG_KEY] if CONFIG_KEY in config else config  # noqa: SIM401  (it may be no dict)
         if "format_version" not in config:
             remedy = f"For an instruction-tuned transformers model, use prompted:{folder}."
             raise InputError("is not a whichone model", remedy, str(folder))
-        check_version(config["format_version"], COMPACT_VERSION, file)
+        check_version(config["format_version"], TRANSFORMERS_VERSION, file)
         header = Header.model_validate(config)
+        header.settings = {key: value for key, value in header.settings.items() if key not in RETIRED}
+        if header.format_version == TRANSFORMERS_VERSION:
+            return Saved(folder, header, {})
         file = folder / WEIGHTS
         weights = expanded(load(file.read_bytes()))
         file = folder / VOCABULARY

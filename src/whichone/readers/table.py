@@ -45,7 +45,7 @@ ARCHITECTURES = {
         needs_torch=False,
     ),
     "dcmn": Architecture(
-        "networks.dcmn_tuned:TunedConfig", "readers.tuned_models:TunedScorer", "training.tuned_task:tuned_task"
+        "networks.configs:TunedConfig", "readers.tuned_models:TunedScorer", "training.tuned_task:tuned_task"
     ),
     "haf": _on_words("networks.haf:HAF", "HAFConfig", needs_torch=False),
     "stanford-ar": _on_words("networks.stanford_ar:StanfordAR"),

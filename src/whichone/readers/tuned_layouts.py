@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
-from tokenizers import Encoding
+from tokenizers import Encoding, Tokenizer
 
 from whichone.core.schema import InputError, Passage, Question
+from whichone.networks.configs import TunedConfig
+from whichone.networks.dcmn_batches import padded
 from whichone.networks.inputs import Input, Prompt, Window
 from whichone.networks.pretrained import Pretrained
 from whichone.readers.prompts import SinglePass
@@ -16,7 +20,10 @@ from whichone.readers.tokens import Tokenise, Tokens, check_length, unread, wind
 
 @dataclass(frozen=True)
 class WindowedQuestion:
-    windows: list[Window]
+    """`windows` builds the sequences when they are needed: those of all RACE would fill gigabytes."""
+
+    windows: Callable[[], list[Window]]
+    longest: int  # The tokens in its longest sequence.
     warnings: tuple[str, ...]
 
 
@@ -50,20 +57,29 @@ class _Template:
 class TunedLayout:
     """No sequence is longer than `longest`. Every option of a question sees the same windows of the passage."""
 
-    def __init__(self, model: Pretrained, layout: str, longest: int) -> None:
-        if model.longest_input is not None and longest > model.longest_input:
-            cause = f"reads at most {model.longest_input} tokens"
-            raise InputError(cause, "Set max_length to that or less.", model.name)
-        self.layout, self.longest = layout, longest
+    def __init__(self, model: Pretrained | Tokenizer, layout: str, longest: int, padding: int = 0) -> None:
+        self.layout, self.longest, self.padding = layout, longest, padding
         self.tokenise = Tokenise(model)
         self.one = _Template(self.tokenise.tokenizer.encode("a"))
         self.two = _Template(self.tokenise.tokenizer.encode("a", "b"))
         self.single_pass = SinglePass(model, longest, longest) if layout == "single-pass" else None
 
+    @staticmethod
+    def of(model: Pretrained, config: TunedConfig) -> TunedLayout:
+        if model.longest_input is not None and config.max_length > model.longest_input:
+            cause = f"reads at most {model.longest_input} tokens"
+            raise InputError(cause, "Set max_length to that or less.", model.name)
+        return TunedLayout(model, config.layout, config.max_length, model.config.get("pad_token_id") or 0)
+
+    def padded(self, questions: Sequence[Sequence[Window]]) -> dict[str, Any]:
+        """Each question's windows -> the arguments of `DCMNForMultipleChoice`."""
+        return padded(questions, self.padding, self.longest)
+
     def __call__(self, passage: Passage) -> list[WindowedQuestion]:
         if self.single_pass is not None:
             return [
-                WindowedQuestion([*map(_single, asked.prompts)], asked.warnings) for asked in self.single_pass(passage)
+                WindowedQuestion(partial(_single, asked.prompts), len(asked.prompts[-1].ids), asked.warnings)
+                for asked in self.single_pass(passage)
             ]
         text = self.tokenise.passage(passage)
         return [self._question(text, question) for question in passage.questions]
@@ -77,9 +93,12 @@ class TunedLayout:
         else:  # Keep at least a quarter of the sequence for the passage.
             size, make = self.longest - self.two.overhead - asked, self._per_option
             check_length(question, asked, self.longest * 3 // 4 - self.two.overhead)
-        offered = [option.ids for option in options]
-        made = [make(passage.ids[window], stem.ids, offered) for window in windows(len(passage.ids), size)]
-        return WindowedQuestion(made, unread(passage, stem, options))
+        offered, parts = [option.ids for option in options], windows(len(passage.ids), size)
+        return WindowedQuestion(
+            lambda: [make(passage.ids[part], stem.ids, offered) for part in parts],
+            self.longest - size + max(part.stop - part.start for part in parts),
+            unread(passage, stem, options),
+        )
 
     def _separate(self, passage: list[int], question: list[int], options: list[list[int]]) -> Window:
         filled = [self.one.fill(text) for text in (passage, question, *options)]
@@ -98,8 +117,9 @@ class TunedLayout:
         return window
 
 
-def _single(prompt: Prompt) -> Window:
-    options = [(0, span) for span in prompt.options]
-    return Window(
-        [Input([*prompt.ids], [0] * len(prompt.ids))], [(0, prompt.passage)], [(0, prompt.question)], options, options
-    )
+def _single(prompts: Sequence[Prompt]) -> list[Window]:
+    made = []
+    for prompt in prompts:
+        whole, options = Input([*prompt.ids], [0] * len(prompt.ids)), [(0, span) for span in prompt.options]
+        made.append(Window([whole], [(0, prompt.passage)], [(0, prompt.question)], options, options))
+    return made

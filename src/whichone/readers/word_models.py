@@ -11,7 +11,7 @@ from whichone.backends.backend import Backend
 from whichone.backends.numpy_haf import NumpyHAF
 from whichone.core.schema import Passage
 from whichone.networks.configs import HAFConfig, WordConfig
-from whichone.networks.vocabulary import UNKNOWN, Indexed, Vocabulary
+from whichone.networks.vocabulary import RESERVED, UNKNOWN, Indexed, Vocabulary
 from whichone.readers.load_context import LoadContext
 from whichone.readers.model_folder import VOCABULARY, Saved, damaged
 from whichone.readers.scorer import Scorer, Scores
@@ -63,7 +63,7 @@ def _network(saved: Saved, config: WordConfig, words: int, runs_on: Backend) -> 
     from whichone.backends.torch.networks import score_passages
     from whichone.backends.torch.weights import fill
 
-    network = ARCHITECTURES[saved.header.model].load("network")(config, words)
+    network = ARCHITECTURES[saved.header.model].load("network")(RESERVED + words, **config.model_dump())
     fill(network, saved.weights)
     network.eval().to(runs_on.device)
     return lambda passages: score_passages(network, passages, runs_on)

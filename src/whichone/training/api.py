@@ -29,8 +29,8 @@ def train(
     """Train a model into the new folder `output`, and return it.
 
     `preset` is a preset's name or a TOML file, and further keywords change its settings: `epochs=3`. `train` and `dev`
-    are each a path, a list of paths, or a bank; without `dev`, a tenth of the passages is set aside. `init` is a
-    trained model to go on from. `resume` goes on with the run in `output`. The rest is as in `load`.
+    are each a bank, whatever `read` takes, or a list of these. Without `dev`, a tenth of the passages is set aside.
+    `init` is a trained model to go on from. `resume` goes on with the run in `output`. The rest is as in `load`.
     """
     require_torch("training")
     from whichone.backends.hardware import Hardware

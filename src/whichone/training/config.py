@@ -13,6 +13,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from whichone.core.schema import InputError
+from whichone.readers.model_folder import RETIRED
 from whichone.readers.table import PRESETS, presets
 
 
@@ -24,6 +25,7 @@ class LoopConfig(BaseModel):
     epochs: int = Field(3, ge=1)
     seed: int = Field(0, ge=0, lt=2**32)
     batch_size: int = Field(32, ge=1)
+    like_lengths: bool = False
     accumulation: int = Field(1, ge=1)
     optimiser: Literal["adamw", "muon"] = "adamw"
     learning_rate: float = Field(1e-3, ge=0)
@@ -72,11 +74,13 @@ def parse_settings(pairs: Sequence[str]) -> dict[str, Any]:
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror})", "Check the path.", str(path)) from error
     except ValueError as error:
         raise InputError(f"is not TOML ({error})", "Write one `key = value` a line, in UTF-8.", str(path)) from error
+    is_a_run_s = "model" in values
+    return {key: value for key, value in values.items() if not (is_a_run_s and key in RETIRED)}
 
 
 def read_preset(name: str) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -6,36 +6,48 @@ import hashlib
 import json
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from whichone import formats
 from whichone.core import banks
 from whichone.core.schema import InputError, Passage
 from whichone.readers.reader import check_limits
 from whichone.training.config import LoopConfig
-from whichone.training.varied import varied
+from whichone.training.option_counts import with_any_option_count
 
 log = logging.getLogger(__name__)
 
-Source = str | os.PathLike[str]
-Data = Source | Sequence[Source] | Sequence[Passage]
+Data = Any  # Whatever `formats.read` takes, a bank, or a list of these.
 
 
-def _parts(data: Data) -> Sequence[Source | Passage]:
-    return [data] if isinstance(data, str | os.PathLike | Passage) else data
+def _parts(data: Data) -> Sequence[Any]:
+    """A list of records is one part. Any other list holds several."""
+    several = isinstance(data, list | tuple) and not any(isinstance(part, Mapping) for part in data)
+    return data if several else [data]
 
 
 def describe(data: Data) -> list[str]:
     """The files' names, without their folders: a model card gets shared."""
-    names = (os.path.basename(os.path.normpath(p)) if not isinstance(p, Passage) else "BANK" for p in _parts(data))  # noqa: PTH119
-    return list(dict.fromkeys(names))
+
+    def name(part: Any) -> str:
+        if isinstance(part, str | os.PathLike):
+            return os.path.basename(os.path.normpath(part))  # noqa: PTH119
+        return "BANK" if isinstance(part, Passage | list | tuple) else type(part).__name__
+
+    return list(dict.fromkeys(map(name, _parts(data))))
+
+
+def _questions(data: Data) -> list[Passage]:
+    if isinstance(data, Passage):
+        return [data]
+    parts = _parts(data)
+    return [passage for part in parts for passage in _questions(part)] if parts is data else formats.read(data)
 
 
 def _read(data: Data, role: str) -> list[Passage]:
-    bank: list[Passage] = []
-    for part in _parts(data):
-        bank += formats.read(part) if isinstance(part, str | os.PathLike) else banks.as_bank([part])
+    bank = _questions(data)
     keyed = banks.keyed(bank)
     if not keyed:
         remedy = "Add keys. If they are in another file, join the two with `whichone convert --keys`."
@@ -68,7 +80,7 @@ def split(train: Data, dev: Data | None, config: LoopConfig) -> tuple[list[Passa
     if train_bank is not whole and config.varied_questions:
         further = banks.sample(whole, config.train_questions + config.varied_questions)[len(train_bank) - 1 :]
         further[0] = replace(further[0], questions=further[0].questions[len(train_bank[-1].questions) :])
-        train_bank += varied(banks.keyed(further))
+        train_bank += with_any_option_count(banks.keyed(further))
         log.info("Adding %s more, dealt again with two to eight options.", f"{banks.count(further):,}")
     return train_bank, _sample(dev_bank, config.dev_questions, "dev_questions")
 

@@ -17,7 +17,7 @@ from whichone.networks.inputs import Prompt
 from whichone.readers.prompts import SinglePass
 from whichone.readers.signature import Signature, probe
 from whichone.training.state_cache import StateCache
-from whichone.training.task import Item, Job, Task
+from whichone.training.task import Example, Job, Task
 
 PROMPTS_FOR_STATISTICS = 500
 
@@ -47,9 +47,11 @@ def frozen_task(config: FrozenConfig, job: Job) -> Task:
     def load(windows: Sequence[Prompt]) -> list[WindowStates]:
         return [(prompt, cache.load(prompt)) for prompt in windows]
 
-    train_items, dev_items = ([Item([q], partial(load, windows)) for q, windows in part] for part in (train, dev))
+    train_examples, dev_examples = (
+        [Example([q], partial(load, windows)) for q, windows in part] for part in (train, dev)
+    )
     note = f"The encoder, {model.short_name}, is frozen and is not in this folder. Its own terms apply."
-    return Task(head, config, train_items, dev_items, notes=[note])
+    return Task(head, config, train_examples, dev_examples, notes=[note])
 
 
 def _laid_out(bank: Sequence[Passage], layout: SinglePass) -> list[tuple[Question, Sequence[Prompt]]]:

@@ -17,32 +17,35 @@ from torch.nn import functional
 
 from whichone.core.progress import Progress
 from whichone.core.schema import MOST_OPTIONS, InputError, Question
+from whichone.networks.layers.ragged import beside
 from whichone.training.average import Average
 from whichone.training.config import LoopConfig
+from whichone.training.entropy import watching
 from whichone.training.optimiser import Optimiser
 from whichone.training.run_folder import RunFolder, State
-from whichone.training.task import Item, Task
+from whichone.training.task import Example, Task
 
 log = logging.getLogger(__name__)
 
 CHANCE = 0.995  # A loss above this share of ln(options) is no better than guessing.
+POOL = 50  # With `like_lengths`, this many batches' worth of questions are sorted together.
 
 
-def batches(items: Sequence[Item], size: int) -> list[list[Item]]:
+def batches(examples: Sequence[Example], size: int) -> list[list[Example]]:
     """Items in order, as batches that close once they hold `size` questions."""
-    made: list[list[Item]] = []
+    made: list[list[Example]] = []
     held = size
-    for item in items:
+    for example in examples:
         if held >= size:
             made.append([])
             held = 0
-        made[-1].append(item)
-        held += len(item.questions)
+        made[-1].append(example)
+        held += len(example.questions)
     return made
 
 
-def keys_of(items: Sequence[Item]) -> Tensor:
-    return torch.tensor([question.key_index for item in items for question in item.questions])
+def keys_of(examples: Sequence[Example]) -> Tensor:
+    return torch.tensor([question.key_index for example in examples for question in example.questions])
 
 
 class Trainer:
@@ -64,9 +67,15 @@ class Trainer:
         self.shared = accelerator.prepare_model(self.network, device_placement=False)
         self.average = Average(self.optimiser.named, config.averaging)
 
-    def _epoch(self, number: int) -> list[list[Item]]:
-        order = np.random.default_rng([self.config.seed, number]).permutation(len(self.task.train))
-        return batches([self.task.train[place] for place in order], self.config.batch_size)
+    def _epoch(self, number: int) -> list[list[Example]]:
+        generator = np.random.default_rng([self.config.seed, number])
+        order = generator.permutation(len(self.task.train))
+        examples, size = [self.task.train[place] for place in order], self.config.batch_size
+        if not self.config.like_lengths:
+            return batches(examples, size)
+        pools = (sorted(pool, key=lambda example: example.length) for pool in batches(examples, POOL * size))
+        made = [batch for pool in pools for batch in batches(pool, size)]
+        return [made[place] for place in generator.permutation(len(made))]
 
     def run(self, folder: RunFolder) -> None:
         """Train from `state.step` to the end, and leave the best weights on dev in the network."""
@@ -95,10 +104,10 @@ class Trainer:
         if _at_chance(state.losses[-len(self.epochs[-1]) :]) and self._dev_at_chance():
             log.warning("The loss never fell below that of guessing. Try more epochs or another learning_rate.")
 
-    def step(self, batch: Sequence[Item]) -> None:
+    def step(self, batch: Sequence[Example]) -> None:
         """One update. The loss is the mean over all the batch's questions, however they are shared out."""
         accelerator, state = self.accelerator, self.state
-        questions = [question for item in batch for question in item.questions]
+        questions = [question for example in batch for question in example.questions]
         mine = batch[accelerator.process_index :: accelerator.num_processes]
         pieces = [mine[start :: self.config.accumulation] for start in range(min(self.config.accumulation, len(mine)))]
         seed = np.random.SeedSequence([self.config.seed, state.step, accelerator.process_index]).generate_state(1)
@@ -109,7 +118,8 @@ class Trainer:
         for place, piece in enumerate(pieces or [batch[:1]], 1):  # With no share, a process must still take part.
             with accelerator.no_sync(self.shared) if place < len(pieces) else contextlib.nullcontext():
                 scores = self._scores(self.shared, piece)
-                loss = functional.cross_entropy(scores, keys_of(piece).to(scores.device), reduction="sum") * bool(mine)
+                keys = beside(keys_of(piece).numpy(), scores)
+                loss = functional.cross_entropy(scores, keys, reduction="sum") * bool(mine)
                 (loss * accelerator.num_processes / len(questions)).backward()  # Processes' gradients are averaged.
             total += loss.detach()
         summed = float(accelerator.reduce(total, "sum"))
@@ -125,10 +135,9 @@ class Trainer:
         del state.losses[: -max(self.config.stuck_steps, *map(len, self.epochs))]
         self._stop_if_stuck()
 
-    def _scores(self, network: nn.Module, items: Sequence[Item]) -> Tensor:
+    def _scores(self, network: nn.Module, examples: Sequence[Example]) -> Tensor:
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16):
-            scores: Tensor = network([item.load() for item in items])
-        return scores.float()
+            return self.task.score(network, [example.load() for example in examples]).float()
 
     def _stop_if_stuck(self) -> None:
         steps = self.config.stuck_steps
@@ -146,7 +155,9 @@ class Trainer:
     def _dev_at_chance(self) -> bool:
         """Dropout can hold the training loss above that of guessing for long after a model has begun to learn."""
         loss = float(functional.cross_entropy(self.dev_scores(), keys_of(self.task.dev), reduction="sum"))
-        return loss > CHANCE * _loss_of_guessing(question for item in self.task.dev for question in item.questions)
+        return loss > CHANCE * _loss_of_guessing(
+            question for example in self.task.dev for question in example.questions
+        )
 
     @torch.no_grad()
     def dev_scores(self) -> Tensor:
@@ -160,7 +171,10 @@ class Trainer:
         return torch.cat([functional.pad(s, (0, MOST_OPTIONS - s.shape[1]), value=-torch.inf) for s in ordered])
 
     def _check_on_dev(self, epoch: float) -> None:
-        state, scores, keys = self.state, self.dev_scores(), keys_of(self.task.dev)
+        with watching(self.network) as sums:
+            state, scores, keys = self.state, self.dev_scores(), keys_of(self.task.dev)
+        totals = {name: self.accelerator.reduce(pair, "sum").tolist() for name, pair in sums.items()}
+        entropies = {name: round(own / greatest, 4) for name, (own, greatest) in totals.items() if greatest}
         loss, _, count = np.sum(state.losses[int(state.history[-1]["step"] if state.history else 0) - state.step :], 0)
         check = {
             "step": state.step,
@@ -169,6 +183,7 @@ class Trainer:
             "dev_loss": float(functional.cross_entropy(scores, keys)),
             "dev_accuracy": int((scores.argmax(1) == keys).sum()) / len(keys),
             "seconds": round(state.seconds, 1),
+            **entropies,
         }
         if not math.isfinite(check["dev_loss"]):
             raise InputError(
@@ -178,8 +193,9 @@ class Trainer:
         if state.best is check:
             self.best = {name: value.cpu().clone() for name, value in self.network.state_dict().items()}
         log.info(
-            "Epoch %g: loss %.3f, dev loss %.3f, dev accuracy %.1f%%%s",
+            "Epoch %g: loss %.3f, dev loss %.3f, dev accuracy %.1f%%%s%s",
             *(check["epoch"], check["train_loss"], check["dev_loss"], 100 * check["dev_accuracy"]),
+            "".join(f", {name.replace('_', ' of ', 1)} {value:.2f}" for name, value in entropies.items()),
             " (best so far)" if state.best is check else "",
         )
 
@@ -198,7 +214,8 @@ class Trainer:
 
     def restore(self, tensors: Mapping[str, Tensor]) -> None:
         def group(prefix: str) -> dict[str, Tensor]:
-            return {name.removeprefix(prefix): value for name, value in tensors.items() if name.startswith(prefix)}
+            own = {name.removeprefix(prefix): value for name, value in tensors.items() if name.startswith(prefix)}
+            return {self.task.current_name(name): value for name, value in own.items()}
 
         self.network.load_state_dict(group("network:"))
         self.optimiser.load_state_dict(group("optimiser:"))

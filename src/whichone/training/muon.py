@@ -5,6 +5,7 @@ PyTorch's own always multiplies in bf16. On a CPU without it, that takes 0.45 s 
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 import torch
@@ -23,24 +24,31 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]
         for group in self.param_groups:
+            by_shape = defaultdict[torch.Size, list[Tensor]](list)  # On a GPU, a stack costs no more than one matrix.
             for weight in group["params"]:
-                if weight.grad is None:
-                    continue
-                state = self.state[weight]
-                if not state:
-                    state["momentum"] = torch.zeros_like(weight)
-                mean = state["momentum"].lerp_(weight.grad, 1 - MOMENTUM)
-                direction = _orthogonal(weight.grad.lerp(mean, MOMENTUM))
-                weight.mul_(1 - group["lr"] * group["weight_decay"])
-                weight.sub_(direction, alpha=group["lr"] * ADAMW_SIZE * max(weight.shape) ** 0.5)
+                if weight.grad is not None:
+                    by_shape[weight.shape].append(weight)
+                    if not self.state[weight]:
+                        self.state[weight]["momentum"] = torch.zeros_like(weight)
+            for shape, weights in by_shape.items():
+                means = [self.state[weight]["momentum"] for weight in weights]
+                gradients = [weight.grad for weight in weights if weight.grad is not None]
+                torch._foreach_lerp_(means, gradients, 1 - MOMENTUM)
+                directions = _orthogonal(torch.stack(gradients).lerp_(torch.stack(means), MOMENTUM))
+                torch._foreach_mul_(weights, 1 - group["lr"] * group["weight_decay"])
+                size = group["lr"] * ADAMW_SIZE * max(shape) ** 0.5
+                torch._foreach_sub_(weights, directions.contiguous().unbind(), alpha=size)
 
 
-def _orthogonal(matrix: Tensor) -> Tensor:
-    if matrix.shape[0] > matrix.shape[1]:
-        return _orthogonal(matrix.T).T
+def _orthogonal(matrices: Tensor) -> Tensor:
+    """[matrices, rows, columns]. On CUDA the rounds run in bf16 where the card has it, as Jordan et al.'s do."""
+    if matrices.shape[-2] > matrices.shape[-1]:
+        return _orthogonal(matrices.mT).mT
     first, third, fifth = POLYNOMIAL
-    matrix = matrix / matrix.norm().clamp(min=1e-7)
+    x: Tensor = matrices / matrices.norm(dim=(-2, -1), keepdim=True).clamp(min=1e-7)
+    if x.is_cuda and torch.cuda.get_device_capability(x.device) >= (8, 0):
+        x = x.bfloat16()
     for _ in range(ROUNDS):
-        gram = matrix @ matrix.T
-        matrix = first * matrix + (third * gram + fifth * gram @ gram) @ matrix
-    return matrix
+        gram = x @ x.mT
+        x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=third, alpha=fifth), x, beta=first)
+    return x.to(matrices.dtype)

@@ -19,6 +19,7 @@ from whichone.backends.torch.weights import arrays_of
 from whichone.core import metrics
 from whichone.core.files import write_text
 from whichone.core.schema import InputError
+from whichone.networks.configs import TRANSFORMERS_VERSION
 from whichone.readers import model_folder
 from whichone.readers.loading import find_folder
 from whichone.readers.model_folder import Header, Saved
@@ -38,6 +39,7 @@ FREE_ON_RESUME = {"epochs", "patience", "stuck_steps", "save_seconds", "accumula
 FREE_WITH_INIT = {
     "dropout",
     "tune_vectors",
+    "tune_embeddings",
     "encoder",
     "window",
     "int8",
@@ -58,7 +60,7 @@ def run(
     resume: bool,
     hardware: Hardware,
 ) -> None:
-    """With the precision left on auto, the loop mixes precision on CUDA only, where it helps."""
+    """With the precision left on auto, the loop mixes in bf16 where the device has it and the model gains by it."""
     backend = hardware.for_network("training")
     device = torch.device(backend.device)
     folder = RunFolder(output)
@@ -70,7 +72,8 @@ def run(
     train_bank, dev_bank = data.split(train, dev, loop)
 
     spare_weights = DistributedDataParallelKwargs(find_unused_parameters=True)  # Some encoders have a few.
-    accelerator = Accelerator(cpu=device.type == "cpu", kwargs_handlers=[spare_weights])
+    # The loop sets the precision. Left to itself, accelerate would lay that of the user's config file over it.
+    accelerator = Accelerator(cpu=device.type == "cpu", mixed_precision="no", kwargs_handlers=[spare_weights])
     if accelerator.num_processes > 1:
         device = accelerator.device
         hardware = replace(hardware, device=str(device) if device.type == "cuda" else device.type)
@@ -88,7 +91,9 @@ def run(
         torch.manual_seed(loop.seed)
         job = Job(train_bank, dev_bank, settings.model, hardware, accelerator, start, bool(tensors), state.vocabulary)
         task: Task = ARCHITECTURES[settings.model].load("task")(settings.network, job)
-        bf16 = backend.precision == "bf16" and (hardware.precision == "bf16" or device.type == "cuda")
+        bf16 = backend.precision == "bf16" and (
+            hardware.precision == "bf16" or device.type == "cuda" or task.bf16_on_cpu
+        )
         trainer = Trainer(task, loop, accelerator, device, state, bf16)
         if tensors:
             try:
@@ -112,13 +117,18 @@ def run(
 
         temperature = metrics.fit_temperature(trainer.dev_scores().numpy(), keys_of(task.dev).numpy())
         if accelerator.is_main_process:
-            header = Header(model=settings.model, settings=task.config.model_dump(mode="json"), temperature=temperature)
+            header = Header(
+                format_version=TRANSFORMERS_VERSION if task.transformers_files else model_folder.PLAIN_VERSION,
+                model=settings.model,
+                settings=task.config.model_dump(mode="json"),
+                temperature=temperature,
+            )
             trained_on = card.describe_bank(data.describe(train), train_bank)
             chosen_on = card.describe_bank(data.describe(train if dev is None else dev), dev_bank)
             text = card.model_card(settings, state, trained_on, chosen_on, temperature)
             task.finish()
             model_folder.write(
-                Saved(output, header, arrays_of(task.network), task.vocabulary), text, task.encoder_files
+                Saved(output, header, arrays_of(task.network), task.vocabulary), text, task.transformers_files
             )
             folder.write_metrics(state)
             plots.learning_curve(state.history, output / CURVE)

@@ -18,7 +18,7 @@ from whichone.core.files import TEMPORARY, atomic, write_text, writing
 from whichone.core.schema import InputError
 from whichone.readers import model_folder
 
-CHECKPOINT_VERSION = 1
+CHECKPOINT_VERSION = 2  # Version 1 differs only in the name of a fine-tuned encoder: see `Task.current_name`.
 SETTINGS, METRICS, CHECKPOINT, CURVE = "training.toml", "metrics.jsonl", "checkpoint.safetensors", "learning-curve.png"
 LOCK = ".lock"
 

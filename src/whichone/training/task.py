@@ -8,7 +8,7 @@ from typing import Any
 
 from accelerate import Accelerator
 from pydantic import BaseModel
-from torch import nn
+from torch import Tensor, nn
 
 from whichone.backends.hardware import Hardware
 from whichone.core.schema import Passage, Question
@@ -16,11 +16,15 @@ from whichone.readers.model_folder import Saved
 
 
 @dataclass(frozen=True)
-class Item:
-    """Questions that go through the network together. `load` gives its input for them, when a batch needs it."""
+class Example:
+    """Questions that go through the network together. `load` gives its input for them, when a batch needs it.
+
+    `length` is what `like_lengths` sorts by.
+    """
 
     questions: Sequence[Question]
     load: Callable[[], Any]
+    length: int = 0
 
 
 @dataclass(frozen=True)
@@ -42,19 +46,24 @@ class Job:
 
 @dataclass(frozen=True)
 class Task:
-    """`network` takes a list of items' inputs and gives scores [questions, options], -inf where there is no option.
+    """`score` runs `network` on some examples' inputs, and gives [questions, options], -inf where there is no option.
 
     `config` is what the model's folder records, and `notes` go into its model card. `finish` is called before
     the weights are saved. `freeze` is told before each step whether it is in the first `frozen_epochs`.
+    `bf16_on_cpu` says that it pays to mix precision on a CPU that has bf16. `current_name` takes a weight's name in
+    a checkpoint of version 1.
     """
 
     network: nn.Module
     config: BaseModel
-    train: Sequence[Item]
-    dev: Sequence[Item]
+    train: Sequence[Example]
+    dev: Sequence[Example]
+    score: Callable[[nn.Module, list[Any]], Tensor] = nn.Module.__call__
     vocabulary: list[str] | None = None
     notes: Sequence[str] = ()
-    encoder_files: Mapping[str, str] = field(default_factory=dict)
+    transformers_files: Mapping[str, str] = field(default_factory=dict)
     finish: Callable[[], None] = lambda: None
     frozen_epochs: int = 0
     freeze: Callable[[bool], None] = lambda _: None
+    bf16_on_cpu: bool = False
+    current_name: Callable[[str], str] = str

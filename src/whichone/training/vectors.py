@@ -48,26 +48,18 @@ def check_vectors(config: BaseModel) -> None:
     if config.vectors not in GLOVE:
         with _opened(*_file(config.vectors), config.embedding_size):
             return
-    if not config.fallback_vectors:
-        _download(config.vectors)
+    _download(config.vectors)
 
 
 def word_vectors(config: WordConfig, words: Sequence[str]) -> Vectors:
-    """Other vectors stand in only for a named GloVe set that cannot be downloaded, and only if the user names some."""
-    if config.vectors not in GLOVE:
-        return _load(config.vectors, words, config.embedding_size)
-    try:
-        path = _download(config.vectors)
-    except InputError as error:
-        if not config.fallback_vectors:
-            raise
-        log.warning(
-            "%s %s. Falling back on %s: these are not the paper's vectors, and the score will differ. %s",
-            *(config.vectors, error.cause, config.fallback_vectors, error.remedy),
-        )
-        vectors = _load(config.fallback_vectors, words, config.embedding_size)
-        return Vectors(vectors.table, vectors.found, f"{vectors.description}, as a fallback for {config.vectors}")
-    return read_glove(path, f"{config.vectors}.txt", words, config.embedding_size)
+    name, size = config.vectors, config.embedding_size
+    if name == "random":
+        noise = SCALE * torch.randn(len(words), size)
+        return Vectors(noise, torch.zeros(len(words), dtype=torch.bool), "random numbers")
+    if name.startswith(ENCODER):
+        return _from_encoder(name.removeprefix(ENCODER), words, size)
+    path, member = (_download(name), f"{name}.txt") if name in GLOVE else _file(name)
+    return read_glove(path, member, words, size)
 
 
 def whitened(vectors: Vectors) -> Vectors:
@@ -88,16 +80,6 @@ def whitened(vectors: Vectors) -> Vectors:
     table = SCALE * torch.randn_like(vectors.table)
     table[vectors.found] = (SCALE * centred @ (axes * stretch) @ axes.T).float()
     return Vectors(table, vectors.found, f"{vectors.description}, whitened")
-
-
-def _load(name: str, words: Sequence[str], size: int) -> Vectors:
-    if name == "random":
-        return Vectors(
-            SCALE * torch.randn(len(words), size), torch.zeros(len(words), dtype=torch.bool), "random numbers"
-        )
-    if name.startswith(ENCODER):
-        return _from_encoder(name.removeprefix(ENCODER), words, size)
-    return read_glove(*_file(name), words, size)
 
 
 def _file(name: str) -> tuple[Path, str]:

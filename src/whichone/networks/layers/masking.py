@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 T = TypeVar("T")
 
@@ -32,6 +32,13 @@ def masked_softmax(scores: Tensor, mask: Tensor, dim: int) -> Tensor:
     """Softmax over the real positions, in fp32. Where there are none, every weight is zero."""
     weights = scores.float().masked_fill(~mask, torch.finfo(torch.float32).min).softmax(dim)
     return (weights * mask).to(scores.dtype)
+
+
+class MaskedSoftmax(nn.Module):
+    """`masked_softmax` over the last axis, as a module, so that a forward hook can look at an attention."""
+
+    def forward(self, scores: Tensor, mask: Tensor) -> Tensor:
+        return masked_softmax(scores, mask, -1)
 
 
 def masked_mean(states: Tensor, mask: Tensor) -> Tensor:

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import os
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
+from importlib.util import find_spec
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import PackedSequence
@@ -18,22 +22,34 @@ _PRODUCTS: ContextVar[torch.dtype | None] = ContextVar("products", default=None)
 
 
 @contextmanager
-def autocast_only_grus() -> Iterator[None]:
-    """Narrow a CPU's mixed precision, if it is on, to the GRUs' products over all tokens.
+def autocast_only_grus(device: str) -> Iterator[None]:
+    """Narrow mixed precision, if it is on, to the GRUs' large products.
 
-    A word model's other products are small and of ever new shapes, and so slower in bf16.
+    A word model's other products are small and of ever new shapes, and so slower in bf16. And under CUDA's autocast,
+    `nn.GRU` would run in fp16, whatever type was asked for, where small gradients vanish.
     """
-    if mixed := torch.is_autocast_enabled("cpu"):
+    mixed = torch.is_autocast_enabled(device)
+    if mixed and device == "cpu":
         # PyTorch and oneDNN each keep a kernel for every shape, 1,024 by default. Shapes hardly recur here, so those
         # only take up memory. The limits are read at the process's first product in bf16.
         for limit in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
             os.environ.setdefault(limit, "64")
-    before = _PRODUCTS.set(torch.get_autocast_dtype("cpu") if mixed else None)
+    before = _PRODUCTS.set(torch.get_autocast_dtype(device) if mixed else None)
     try:
-        with torch.autocast("cpu", enabled=False):
+        with torch.autocast(device, enabled=False):
             yield
     finally:
         _PRODUCTS.reset(before)
+
+
+@cache
+def _runs_triton(device: torch.device) -> bool:
+    """Triton comes with PyTorch's CUDA builds for Linux, and needs a C compiler. Our kernels need 110 kB of shared
+    memory, which only the data-centre cards have: the A100, H100 and B200 and their kin."""
+    if device.type != "cuda" or torch.version.hip or not find_spec("triton"):
+        return False
+    large = torch.cuda.get_device_capability(device) in ((8, 0), (9, 0), (10, 0))
+    return large and any(map(shutil.which, ("gcc", "clang")))
 
 
 class BiGRU(nn.Module):
@@ -42,14 +58,21 @@ class BiGRU(nn.Module):
     This is `nn.GRU` on a packed sequence. On a CPU, that builds a gradient the size of the whole batch at every time
     step, so there the same weights go through `_Recurrence`. With `nn.GRU`, a step of training takes 1.8 times the CPU
     time for HAF, and 5.8 times for Stanford AR, which reads a passage as one text (benchmarks/training_speed.py).
+    On a large CUDA card in bf16 they go through `recurrent_cuda.py`. Any other GPU runs `nn.GRU` in fp32.
     """
 
     def __init__(self, inputs: int, hidden: int) -> None:
         super().__init__()
         self.gru = nn.GRU(inputs, hidden, bidirectional=True)
 
-    def forward(self, tokens: Tensor, lengths: Sequence[int]) -> Tensor:
-        return self.fast(tokens, lengths) if tokens.device.type == "cpu" else self.plain(tokens, lengths)
+    def forward(self, tokens: Tensor, lengths: np.ndarray) -> Tensor:
+        if tokens.device.type == "cpu":
+            return self.fast(tokens, lengths)
+        if _PRODUCTS.get() == torch.bfloat16 and self.gru.hidden_size in (32, 64, 128) and _runs_triton(tokens.device):
+            from whichone.networks.layers.recurrent_cuda import bigru
+
+            return bigru(tokens.bfloat16(), lengths, *self._both_directions())
+        return self.plain(tokens, lengths)
 
     @torch.no_grad()
     def start_transparent(self) -> None:
@@ -63,27 +86,30 @@ class BiGRU(nn.Module):
             b_ih[update] = -2  # Keeps about an eighth of the state before.
             b_ih[new] = b_hh[new] = 0
 
-    def plain(self, tokens: Tensor, lengths: Sequence[int]) -> Tensor:
+    def plain(self, tokens: Tensor, lengths: np.ndarray) -> Tensor:
         order, running = _packing(lengths)
         packed, _ = self.gru(PackedSequence(tokens[order[0]], running))
         states: Tensor = packed.data[order[0].argsort()]
         return states
 
-    def fast(self, tokens: Tensor, lengths: Sequence[int]) -> Tensor:
+    def fast(self, tokens: Tensor, lengths: np.ndarray) -> Tensor:
         order, running = _packing(lengths)
-        weights = [torch.stack(pair) for pair in zip(*self.gru.all_weights, strict=True)]
+        weights = self._both_directions()
         dtype = _PRODUCTS.get() or weights[0].dtype
         with torch.autocast("cpu", enabled=False):
             states: Tensor = _Recurrence.apply(tokens.to(dtype), order, running.tolist(), *weights)
         return states
 
+    def _both_directions(self) -> list[Tensor]:
+        return [torch.stack(pair) for pair in zip(*self.gru.all_weights, strict=True)]
 
-def _packing(lengths: Sequence[int]) -> tuple[Tensor, Tensor]:
+
+def _packing(lengths: np.ndarray) -> tuple[Tensor, Tensor]:
     """The token that each direction reads at each step, [2, tokens], and how many texts still run at each step."""
-    sizes = torch.tensor(lengths)
+    sizes = torch.as_tensor(lengths)
     ends = sizes.cumsum(0)
     sizes, longest_first = sizes.sort(descending=True, stable=True)
-    ends, steps = ends[longest_first], torch.arange(max(lengths))[:, None]
+    ends, steps = ends[longest_first], torch.arange(int(sizes[0]))[:, None]
     running = steps < sizes
     return torch.stack([(ends - sizes + steps)[running], (ends - 1 - steps)[running]]), running.sum(1)
 

@@ -12,7 +12,7 @@ from whichone.core.schema import LETTERS, MOST_OPTIONS, Passage, Question
 _NAMES_OTHER_OPTIONS = re.compile(r"\b(?i:above)\b|\b[A-H],? ?(?:and|or|&|,) ?[A-H]\b")
 
 
-def varied(bank: Sequence[Passage]) -> list[Passage]:
+def with_any_option_count(bank: Sequence[Passage]) -> list[Passage]:
     """Give each keyed question two to eight options in a new order.
 
     Wrong options are dropped, or borrowed from the passage's other questions and then from the passage before it. A

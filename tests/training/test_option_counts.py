@@ -2,7 +2,7 @@ from whichone import Passage, Question
 from whichone.core import banks
 from whichone.training import data
 from whichone.training.config import LoopConfig
-from whichone.training.varied import varied
+from whichone.training.option_counts import with_any_option_count
 
 
 def question(name):
@@ -13,7 +13,7 @@ BANK = [Passage(f"text {p}", [question(f"{p}.{q}") for q in range(3)]) for p in 
 
 
 def test_the_key_follows_its_text_and_no_other_question_s_answer_is_borrowed():
-    dealt = [question for passage in varied(BANK) for question in passage.questions]
+    dealt = [question for passage in with_any_option_count(BANK) for question in passage.questions]
     assert {len(question.options) for question in dealt} == set(range(2, 9))
     assert len({question.key for question in dealt}) >= 6
     for each in dealt:
@@ -24,7 +24,7 @@ def test_the_key_follows_its_text_and_no_other_question_s_answer_is_borrowed():
 
 def test_options_that_name_other_options_stay_put():
     bank = [Passage("", [Question("Which?", ["x", "y", last], "C") for last in ("Both A and B", "All of the above")])]
-    assert varied(bank) == bank
+    assert with_any_option_count(bank) == bank
 
 
 def test_varied_questions_are_further_ones():

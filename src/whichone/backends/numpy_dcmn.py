@@ -11,7 +11,7 @@ from whichone.networks.configs import FrozenConfig
 from whichone.networks.inputs import Prompt
 
 
-class DCMNHead:
+class NumpyDCMN:
     """Raises ValueError if the weights are not those of this config."""
 
     def __init__(self, config: FrozenConfig, weights: Mapping[str, np.ndarray]) -> None:
