@@ -48,11 +48,11 @@ def test_the_published_figures_are_the_paper_s(root, name, text):
     if not (file := root.parent / "shared" / "papers" / text).exists():
         pytest.skip("the papers are not in ../shared/papers")
     printed = re.sub(r"[\s*/]+", " ", file.read_text())
-    for row in (row for table in papers.PAPERS[name].tables for row in table.rows):
+    for row in (row for table in papers.find(name, "paper").tables for row in table.rows):
         assert " ".join(f"{abs(figure):.1f}" for figure in row.published) in printed, row.name
 
 
-@pytest.mark.parametrize("paper", papers.PAPERS.values(), ids=papers.PAPERS)
+@pytest.mark.parametrize("paper", papers.PAPERS.values(), ids=map("-".join, papers.PAPERS))
 def test_every_recipe_is_valid_and_no_two_are_alike(paper):
     recipes = {recipe for _, row in paper.choose(()) for recipe in row.recipes}
     made = {(each.corpus, settings_for(each.preset, each.changes, None, None).toml()) for each in recipes}
@@ -62,7 +62,7 @@ def test_every_recipe_is_valid_and_no_two_are_alike(paper):
 def test_rows_add_up_over_commands_and_the_rest_are_not_run(reproduce, data, tmp_path):
     status, rows, _ = reproduce("haf", "--rows", "sliding-window")
     expected = whichone.evaluate(whichone.load("sliding-window"), whichone.read(data / "test"))
-    assert (status, having("done", rows), len(having("not run", rows))) == (0, {"sliding-window"}, 13)
+    assert (status, having("done", rows), len(having("not run", rows))) == (0, {"sliding-window"}, 16)
     assert rows["sliding-window"]["ours"]["all"] == {"value": expected.accuracy, "interval": list(expected.interval)}
     assert rows["sliding-window"]["paper"] == {"middle": 0.373, "high": 0.304, "all": 0.322}
     assert having("done", reproduce("haf", "--rows", "random")[1]) == {"sliding-window", "random"}
@@ -98,6 +98,29 @@ def test_it_resumes_shares_models_and_forgets_what_more_epochs_outdate(reproduce
     assert "the run has hidden = 4" in reproduce("haf", "--quick", "--rows", "haf-300d", "--set", "hidden=5")[2]
 
 
+def test_our_recipe_is_named_and_its_rows_are_tested_against_the_full_model(reproduce, tmp_path):
+    arguments = "haf", "--recipe", "ours", "--quick", *SMALL, "--rows"
+    assert reproduce(*arguments, "no-passages,flat-o2p")[1]["no-passages"]["comparison"] is None
+    _, rows, _ = reproduce(*arguments, "haf-300d")
+    assert (rows["haf-300d"]["recipe"], rows["haf-300d"]["preset"]) == ("ours", "haf-thaw")
+
+    folder = tmp_path / "out" / "quick"
+    reader, bank = whichone.load(folder / "models" / "haf-300d"), whichone.read(f"{tmp_path / 'RACE'}:test")
+    gap, test = (
+        whichone.evaluate(reader, bank, passages="absent").against(whichone.evaluate(reader, bank)),
+        rows["no-passages"]["comparison"],
+    )
+    assert (test["difference"], tuple(test["interval"]), test["p_value"]) == (gap.difference, gap.interval, gap.p_value)
+    assert test["detectable"] == pytest.approx(2.8 * (gap.interval[1] - gap.interval[0]) / 3.92, rel=1e-3)
+    own, flat = (
+        json.loads((folder / "scores" / f"{name}.predictions.jsonl").read_text().splitlines()[-1])["probabilities"]
+        for name in ("haf-300d", "flat-o2p")
+    )
+    assert own != flat
+    assert "Trained by the preset haf-thaw: haf-300d." in (folder / "tables.md").read_text()
+    assert "with --recipe ours" in reproduce("haf", "--quick", "--rows", "random")[2]
+
+
 def test_an_ensemble_a_change_and_another_data_set(reproduce, t5, tmp_path):
     for split in ("val", "test"):
         whichone.write(tiny.bank()[:2], tmp_path / "cloze" / f"spring-{split}.jsonl")
@@ -131,6 +154,7 @@ def test_an_estimate_runs_and_writes_nothing(reproduce, tmp_path):
     ("arguments", "message"),
     [
         ("bert", "Choose haf or dcmn"),
+        ("dcmn --recipe ours", "Choose paper"),
         ("haf --rows haf", "Choose from: random"),
         ("haf --set epoch=1", "no model of these rows has a setting called 'epoch'"),
         ("haf --set epochs=0", "epochs cannot be"),

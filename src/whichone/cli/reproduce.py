@@ -29,6 +29,7 @@ def reproduce(
     data: Annotated[str, typer.Option("--data", metavar="RACE", help="RACE.tar.gz, or its unpacked folder.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="For the models and the tables.")],
     rows: Annotated[list[str] | None, typer.Option(metavar="ROW,...", help="Run only these rows.")] = None,
+    recipe: Annotated[str, typer.Option(metavar="paper|ours", help="How HAF and its baselines are trained.")] = "paper",
     quick: Annotated[bool, typer.Option("--quick", help="Try the rows in a few minutes, in DIR/quick.")] = False,
     estimate: Annotated[
         bool, typer.Option("--estimate", help="Show the cost and the tables, and run nothing.")
@@ -54,11 +55,10 @@ def reproduce(
     from whichone.training.config import parse_settings
     from whichone.training.reproduce import corpora, papers, plan, record, tables, work
 
-    if name not in papers.PAPERS:
-        raise InputError(f"there is no paper called {name!r}", f"Choose {' or '.join(papers.PAPERS)}.")
+    paper = papers.find(name, recipe)
     hardware = Hardware(device, "auto", precision, threads)
     request = plan.Request(
-        paper := papers.PAPERS[name],
+        paper,
         corpora.Copies({corpora.RACE: data, corpora.STORY_CLOZE: story_cloze, corpora.COIN: coin}),
         folder := output / "quick" if quick else output,
         [row.strip() for names in rows or () for row in names.split(",")],
@@ -67,18 +67,18 @@ def reproduce(
         {size: file for size, file in ((100, vectors_100), (300, vectors_300)) if file},
     )
     running.check_output(folder / record.TABLES, [data])
-    left = plan.make(request, record.read(folder, name, quick))
+    left = plan.make(request, record.read(folder, paper, quick))
     costs = {recipe.name: training.core_seconds(request) for recipe, training in left.trainings.items()}
     _say_cost(costs, len(left.rows), hardware.for_network("training").device)
     failed = {} if estimate else work.carry_out(request, left, hardware)
 
-    saved = record.read(folder, name, quick)
+    saved = record.read(folder, paper, quick)
     if as_json:
         for row in tables.records(paper, saved, failed):
             typer.echo(json.dumps(row))
     else:
         for table in paper.tables:
-            _print(table.title, tables.cells(table, saved, failed), tables.notes(table, saved))
+            _print(table.title, tables.grids(table, saved, failed), tables.notes(table, saved))
     if quick:
         log.warning(tables.QUICK)
     if not estimate:
@@ -100,10 +100,14 @@ def _say_cost(costs: Mapping[str, float], rows: int, device: str) -> None:
         log.info("It will run on %s, for which we have no estimate. Each run shows its time left.", device)
 
 
-def _print(title: str, lines: Sequence[Sequence[str]], notes: Sequence[str]) -> None:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for place, heading in enumerate(lines[0]):
-        table.add_column(heading, justify="right" if place else "left", overflow="fold")
-    for line in lines[1:]:
-        table.add_row(*map(one_line, line))
-    Console().print(one_line(title, "bold"), table, *map(one_line, notes), "", sep="\n")
+def _print(title: str, grids: Sequence[Sequence[Sequence[str]]], notes: Sequence[str]) -> None:
+    console = Console()
+    console.print(one_line(title, "bold"))
+    for headings, *lines in grids:
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for place, heading in enumerate(headings):
+            table.add_column(heading, justify="right" if place else "left", overflow="fold")
+        for line in lines:
+            table.add_row(*map(one_line, line))
+        console.print(table, "", sep="\n")
+    console.print(*map(one_line, notes), "", sep="\n")

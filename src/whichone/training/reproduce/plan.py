@@ -80,9 +80,9 @@ def make(request: Request, record: Reproduction) -> Plan:
             raise InputError(f"no model of these rows has a setting called {key!r}", "docs/training.md lists them.")
 
     def finished(recipe: Recipe) -> bool:
-        """A setting that is newer than the record has its neutral default, so only the recorded ones are compared."""
-        done = record.models.get(recipe.name)
-        return done is not None and done.settings.items() <= every[recipe].settings.flat().items()
+        """A setting that is newer than the record has its neutral default, and one that is retired has no value."""
+        done, now = record.models.get(recipe.name), every[recipe].settings.flat()
+        return done is not None and all(now.get(key, value) == value for key, value in done.settings.items())
 
     rows = [(t, row) for t, row in chosen if row.name not in record.rows or not all(map(finished, t.recipes(row)))]
     needed = (recipe for table, row in rows for recipe in table.recipes(row))

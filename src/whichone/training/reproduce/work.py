@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
 
-from whichone.analysis.evaluation import Evaluation, evaluate
+from whichone.analysis.evaluation import Evaluation, by_passage, evaluate
 from whichone.backends.hardware import Hardware
 from whichone.core.files import write_text
 from whichone.core.schema import InputError
+from whichone.networks.configs import HAFConfig
+from whichone.readers import model_folder
 from whichone.readers.ensemble import Ensemble
+from whichone.readers.load_context import LoadContext
 from whichone.readers.loading import assemble
 from whichone.readers.reader import Reader
 from whichone.readers.scorer import Calibrated
+from whichone.readers.word_models import WordScorer
 from whichone.training import data
 from whichone.training.reproduce import record, tables
 from whichone.training.reproduce.corpora import Corpus
@@ -62,7 +68,7 @@ def carry_out(request: Request, plan: Plan, hardware: Hardware) -> dict[str, str
 
 @contextmanager
 def _changing(request: Request) -> Iterator[Reproduction]:
-    with record.changing(request.folder, request.paper.name, request.quick) as saved:
+    with record.changing(request.folder, request.paper, request.quick) as saved:
         yield saved
     write_text(request.folder / TABLES, tables.markdown(request.paper, saved))
 
@@ -115,7 +121,10 @@ def _questions(request: Request, corpus: Corpus, split: str) -> data.Data:
 def _score(request: Request, table: Table, row: Row, hardware: Hardware) -> Result:
     def evaluated(row: Row) -> Evaluation:
         folders = [request.folder / MODELS / recipe.name for recipe in row.recipes]
-        members = [assemble(model, **vars(hardware))[1] for model in (folders if row.recipes else (row.untrained,))]
+        if row.flat:
+            members = [_with_flat_attention(folder, row.flat, hardware) for folder in folders]
+        else:
+            members = [assemble(model, **vars(hardware))[1] for model in (folders if row.recipes else (row.untrained,))]
         reader = Reader(row.name, *(members[0] if len(members) == 1 else Calibrated(Ensemble(members))))
         bank = request.bank(table.corpus, table.split)
         return evaluate(reader, bank, output=request.folder / SCORES, passages=row.passages)
@@ -126,4 +135,13 @@ def _score(request: Request, table: Table, row: Row, hardware: Hardware) -> Resu
     if table.baseline is not None:
         gap = result.against(evaluated(table.baseline))
         figures["change"] = Figure(value=gap.difference, interval=gap.interval)
-    return Result(figures=figures, questions=result.total, backend=result.backend)
+    by_text = by_passage(request.bank(table.corpus, table.split), result.answers)
+    marks = " ".join("".join(str(int(right)) for right in passage) for passage in by_text)
+    return Result(figures=figures, questions=result.total, backend=result.backend, marks=marks)
+
+
+def _with_flat_attention(folder: Path, names: Sequence[str], hardware: Hardware) -> Calibrated:
+    saved = model_folder.read(folder)
+    zeroed = {key: 0 * weight for key, weight in saved.weights.items() if key.removesuffix(".weight") in names}
+    flat = replace(saved, weights=saved.weights | zeroed)
+    return Calibrated(WordScorer(flat, saved.settings(HAFConfig), LoadContext(hardware)), saved.header.temperature)
