@@ -14,6 +14,7 @@ import whichone
 from whichone import InputError, Passage, Question
 from whichone.printing.document import Block
 from whichone.printing.handout import Handout, files
+from whichone.printing.styles import stem_spans
 from whichone.printing.writers import pdf
 
 MARKUP = "*a* _b_ <i>c</i> &amp; [d](e) `f` #strong[g] $h$ \\ -- 'i'"
@@ -108,14 +109,15 @@ def test_text_is_never_markup():
 @pytest.mark.parametrize(
     ("text", "bold", "pieces"),
     [
-        ("Why is a knot not it?", ["not"], [["Why is a knot ", "not", " it?"]]),
-        ("not this, not that", ["not", "not"], [["", "not", " this, ", "not", " that"]]),
-        ("It means “very\nloud”.", ["“very\nloud”"], [["It means “", "very", ""], ["", "loud", "”."]]),
+        ("Why is a knot not it?", ["not"], [["Why is a knot ", "*not*", " it?"]]),
+        ("not this, not that", ["not", "not"], [["*not*", " this, ", "*not*", " that"]]),
+        ("It means “very\nloud”.", ["“very\nloud”"], [["It means “", "*very*"], ["*loud*", "”."]]),
         ("Edited since", ["not", "?"], [["Edited since"]]),
     ],
 )
 def test_emphasis_is_on_whole_words(text, bold, pieces):
-    assert Block("question", text, bold=tuple(bold)).pieces() == pieces
+    block = Block("question", text, spans=tuple(stem_spans(Question(text, ["x", "y"], emphasised=tuple(bold)))))
+    assert [[f"*{text}*" if styles else text for text, styles in line] for line in block.pieces()] == pieces
 
 
 def test_what_paper_has_no_place_for_is_listed():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -17,8 +18,9 @@ from whichone.formats.family import OutputFormat
 from whichone.formats.reading import read_with_summary
 from whichone.formats.summary import counted, log, some
 from whichone.printing import changes as change_list
-from whichone.printing.handout import Handout, files, outputs
+from whichone.printing.handout import Handout, can_edit, files, outputs
 from whichone.printing.output_formats import OUTPUT_FORMATS, format_to_write
+from whichone.printing.own_document import CannotEdit
 from whichone.printing.saving import save
 from whichone.printing.writers import WRITERS
 
@@ -27,7 +29,7 @@ _SUFFIXES = ", ".join(dict.fromkeys(suffix for format in OUTPUT_FORMATS for suff
 
 
 def _option(flag: str, metavar: str, help: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=help, rich_help_panel="Writing the exam")
+    return typer.Option(flag, metavar=metavar or None, help=help, rich_help_panel="Writing the exam")
 
 
 Source = Annotated[
@@ -37,7 +39,7 @@ Target = Annotated[str, typer.Argument(metavar="OUT", help=f"A file ending in on
 To = Annotated[str | None, _option("--to", "NAME", f"OUT's format, if its suffix does not say: {_NAMES}.")]
 Title = Annotated[str | None, _option("--title", "TEXT", "The title of a printed exam, in place of IN's own.")]
 Instructions = Annotated[str, _option("--instructions", "TEXT", "What a printed exam tells the students to do.")]
-Paper = Annotated[str, _option("--paper", "SIZE", "The paper of a printed exam: a4 or letter.")]
+Paper = Annotated[str | None, _option("--paper", "SIZE", "The paper of a fresh layout: a4 (the default) or letter.")]
 Versions = Annotated[int | None, _option("--versions", "N", "Write N shuffled versions: OUT-v1, OUT-v2 and so on.")]
 Seed = Annotated[int | None, _option("--seed", "S", "The same seed gives the same versions. The default is 0.")]
 Audit = Annotated[
@@ -46,7 +48,13 @@ Audit = Annotated[
 Changes = Annotated[
     Path | None, _option("--changes", "FILE", "List here what --keys changed, or how IN differs from --original.")
 ]
-Original = Annotated[str | None, _option("--original", "BANK", "The bank as it was before it was edited.")]
+Original = Annotated[
+    str | None, _option("--original", "BANK", "The bank before it was edited. A Word file gets IN's edits.")
+]
+Fresh = Annotated[bool, _option("--fresh", "", "Lay a Word exam out afresh, and not as your own Word file.")]
+WithAnswers = Annotated[
+    bool, _option("--with-answers", "", "Write your own Word file corrected, with its answers in it.")
+]
 
 
 def _check_flags(
@@ -61,14 +69,20 @@ def _check_flags(
 
 
 def _check_changes(changes: Path | None, source: str, keys: Path | None, original: str | None) -> None:
-    if original and not changes:
-        raise InputError("--original is for a list of changes", "Name its file with --changes FILE.")
     if changes and not (keys or original):
         raise InputError("--changes has nothing to compare", "Add --keys FILE, or --original BANK.")
     if changes and not original and source == "-":
         raise InputError("--changes reads IN twice, with and without --keys", "Give IN as a file.")
     if changes:
         change_list.writer_for(str(changes))
+
+
+def _own_document(*names: str | None) -> tuple[str, bytes] | None:
+    """The first of these that is a Word file that can be edited."""
+    for path in (Path(name).expanduser() for name in names if name and name != "-"):
+        if os.path.isfile(path) and can_edit(str(path), content := path.read_bytes()):  # noqa: PTH113
+            return str(path), content
+    return None
 
 
 def _print(bank: Sequence[Passage], written: OutputFormat, handout: Handout) -> None:
@@ -91,20 +105,23 @@ def convert(
     key_style: KeyStyle = None,
     to: To = None,
     title: Title = None,
-    paper: Paper = "a4",
+    paper: Paper = None,
     versions: Versions = None,
     seed: Seed = None,
     audit: Audit = None,
     changes: Changes = None,
     original: Original = None,
     instructions: Instructions = "",
+    fresh: Fresh = False,
+    with_answers: WithAnswers = False,
 ) -> None:
     """Read a question bank in any format, say what was read, and write it in another.
 
     Word, PDF, HTML, Markdown and plain text are laid out as an exam, with the key in NAME.key.EXT beside it.
+    From Word to Word, the exam is a copy of your own document without its answers.
     """
     written = format_to_write(target, to or ("jsonl" if target == "-" else None))
-    handout = Handout(title, paper, versions, seed or 0, instructions=instructions)
+    handout = Handout(title, paper or "a4", versions, seed or 0, instructions=instructions)
     inputs = [source, keys, audit, original]
     _check_flags(target, written, versions, seed, audit)
     _check_changes(changes, source, keys, original)
@@ -116,15 +133,29 @@ def convert(
     if audit:
         handout = handout.with_evidence(bank, audit)
         log.info("Read %s: sentences for %s of %s", audit, len(handout.evidence), counted(summary.with_keys, "key"))
-    beside = []
-    if changes:  # The flags that say how IN is read need not fit the original.
-        before, as_read = read_with_summary(original) if original else read(source)
-        listed = change_list.compare(
-            before, bank, title=(as_read.title, handout.title or as_read.title), instructions=("", instructions)
+    # The flags that say how IN is read need not fit the original.
+    before, as_read = read_with_summary(original) if original else read(source) if changes else (bank, summary)
+    own = _own_document(source, original) if written.name == "docx" and not fresh else None
+    if original and not changes and not (own and Path(own[0]) == Path(original).expanduser()):
+        raise InputError("--original is for a list of changes", "Name its file with --changes FILE.")
+    if with_answers and (versions or not own):
+        raise InputError(
+            "--with-answers gives your own Word file back", "Convert Word to Word, without --fresh or --versions."
         )
-        beside.append(change_list.changes_output(listed, str(changes), handout.title, paper))
-    if target == "-":
-        _print(bank, written, handout)
-    planned = [] if target == "-" else outputs(bank, target, written, handout)
-    if names := save([*planned, *beside], inputs):
+    if own and paper:
+        log.warning("%s: your own document keeps its size of paper. Add --fresh to change it", target)
+    handout = replace(handout, before=() if own else before, source=own, with_answers=with_answers)
+    beside = []
+    if changes:
+        titles = (as_read.title, handout.title or as_read.title)
+        listed = change_list.compare(before, bank, title=titles, instructions=("", instructions))
+        beside.append(change_list.changes_output(listed, str(changes), handout.title, handout.paper))
+    try:
+        if target == "-":
+            _print(bank, written, handout)
+        planned = [] if target == "-" else outputs(bank, target, written, handout)
+        names = save([*planned, *beside], inputs)
+    except CannotEdit as error:
+        raise InputError(error.cause, "Mend that in Word, or add --fresh for a new layout.", error.place) from error
+    if names:
         log.info("Wrote %s", some(names))

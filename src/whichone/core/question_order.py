@@ -15,7 +15,7 @@ _INTO_THE_TEXT = re.compile(
     r"\b(?:para(?:graph)?|line|stanza|sentence|verse|page)s?\W*\d+(?:\s*(?:[-–,&]|and|to|through)\s*\d+)*", re.I
 )
 _NUMBER = re.compile(r"(?<![\d$£€])(?<!\d[.,:])\d{1,4}(?![\d%]|[.,:]\d)")
-_RANGE = re.compile(r"(?<!\d)(\d{1,4})\s*(?:[-–—~～至到]|[^\W\d]{1,7})\s*(\d{1,4})(?!\d)")
+RANGE = re.compile(r"(?<!\d)(\d{1,4})\s*(?:[-–—~～至到]|[^\W\d]{1,7})\s*(\d{1,4})(?!\d)")
 _ANY_QUESTION = re.compile(
     r"\b(?:questions?|items?|blanks?|gaps?|(?:your|previous|last|that|this) (?:answer|response|choice)s?"
     r"|(?:answer|answered|chose|chosen|selected) (?:above|before|earlier)|you (?:just )?(?:chose|selected|gave|picked)"
@@ -45,13 +45,13 @@ def numbers_in(text: str) -> set[int]:
 
 def has_gaps(passage: Passage) -> bool:
     """Questions without stems are a text's gaps, or go by their order in some other way."""
-    is_bare = any(not re.search(r"[^\W\d_]", question.text) for question in passage.questions)
+    is_bare = any(question.gap or not re.search(r"[^\W\d_]", question.text) for question in passage.questions)
     return bool(passage.text.strip()) and (is_bare or len(_GAP.findall(passage.text)) > 1)
 
 
 def _ranges(text: str, numbers: set[int]) -> set[int]:
     """The questions that a direction such as "Preguntas 4 a 6" covers."""
-    ends = ((int(first), int(last)) for first, last in _RANGE.findall(_INTO_THE_TEXT.sub("", text)))
+    ends = ((int(first), int(last)) for first, last in RANGE.findall(_INTO_THE_TEXT.sub("", text)))
     return {number for first, last in ends if {first, last} <= numbers for number in range(first, last + 1)}
 
 
@@ -76,9 +76,14 @@ def freedom(bank: Sequence[Passage], numbers: Iterable[int], directions: str = "
         if is_unclear and _ANY_QUESTION.search(stems):
             named |= every  # "Question one" may be under any passage.
         names_a_text = re.search(rf"{_TEXTS}s?\s+(?:\d|[A-D]\b)", options, re.I) or _COUNTED.search(options)
-        stay = stay or is_unclear or bool(names_a_text)
+        spans, above = passage.layout.spans, [block for block in passage.layout.before if block.kind != "title"]
+        is_divided = any(question.layout.before or question.layout.after for question in passage.questions)
+        is_placed = above or passage.layout.after or any(span.kind == "text" and span.label for span in spans)
+        for block in above:  # A direction may hold for the passages after this one too.
+            named |= numbers_in(block.text) & its_numbers if block.kind == "direction" else _ranges(block.text, every)
+        stay = stay or is_unclear or is_divided or bool(names_a_text or is_placed)
         cited |= named
-        questions.append(not (named or is_unclear or _ANY_QUESTION.search(stems)))
+        questions.append(not (named or is_unclear or is_divided or _ANY_QUESTION.search(stems)))
     free = [is_free and not cited & its_numbers for is_free, its_numbers in zip(questions, own, strict=True)]
     return Freedom(not stay and not cited, free)
 

@@ -23,10 +23,11 @@ class Omissions:
     """What one call of `write` left out of the file `name`.
 
     `left_out` maps a kind of thing, such as "feedback", to the places of the passages and questions that had it.
-    `warnings` is what else the user should know about the file.
+    `warnings` is what else the user should know about the file. `title` is the exam's, for a format that holds one.
     """
 
     name: str
+    title: str = ""
     left_out: dict[str, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 

@@ -12,8 +12,8 @@ from whichone.core.schema import LETTERS, InputError, Passage, Question
 from whichone.formats.omissions import Omissions
 from whichone.formats.summary import counted
 from whichone.printing.document import Block, Cover, one_line
-from whichone.printing.matching import matched
-from whichone.printing.numbering import known_numbers, own_number, printed_numbers, questions_of
+from whichone.printing.matching import Match, key_moved
+from whichone.printing.numbering import has_layout, known_numbers, own_number, printed_numbers
 from whichone.printing.saving import File, Output
 from whichone.printing.writers import WRITERS, Writer
 
@@ -30,21 +30,6 @@ class Change:
     what: str
     before: str | None = None
     after: str | None = None
-
-
-class _Side:
-    """A bank, with each question's number and passage by its 0-based place."""
-
-    def __init__(self, bank: Sequence[Passage], numbers: Sequence[int]) -> None:
-        self.questions = questions_of(bank)
-        self.numbers = numbers
-        self.texts = [passage.text for passage in bank if passage.text.strip()]
-        self.fields = [passage.extra for passage in bank if passage.text.strip()]
-        self.passages: list[int | None] = []
-        count = 0
-        for passage in bank:
-            self.passages += [count if passage.text.strip() else None] * len(passage.questions)
-            count += bool(passage.text.strip())
 
 
 def _passage_name(place: int | None) -> str:
@@ -78,14 +63,6 @@ def _option_edits(old: Question, new: Question) -> Iterator[_Edit]:
             yield from ((f"option {LETTERS[now]} added", None, new.options[now]) for now in are[len(were) :])
 
 
-def _key_differs(old: Question, new: Question) -> bool:
-    """Rewording the right option leaves the key alone. Another option that moves into its place does not."""
-    if old.key_index is None or old.key != new.key:
-        return (old.key, old.key_as_written) != (new.key, new.key_as_written)
-    was, now = old.options[old.key_index], new.options[old.key_index]
-    return was != now and (was in new.options or now in old.options)
-
-
 def _edit(name: str, before: str | None, after: str | None) -> _Edit:
     return f"{name} {'added' if before is None else 'removed' if after is None else 'changed'}", before, after
 
@@ -106,7 +83,7 @@ def _question_edits(old: Question, new: Question) -> Iterator[_Edit]:
     if old.text != new.text:
         yield "wording changed", old.text, new.text
     yield from _option_edits(old, new)
-    if _key_differs(old, new):
+    if key_moved(old, new):
         before, after = _key(old), _key(new)
         yield _edit("key", before, after)
     yield from _field_edits(old.extra, new.extra)
@@ -125,39 +102,24 @@ def _text_edits(old: str, new: str) -> Iterator[_Edit]:
         yield "text changed", _stretch(were, first[1], last[2]), _stretch(are, first[3], last[4])
 
 
-def _passage_origins(old: _Side, new: _Side, origins: dict[int, int]) -> dict[int, int]:
-    """The passage that each was before: one with the same text, else the one that its questions had."""
-    unused = {text: place for place, text in enumerate(old.texts)}
-    found = {
-        place: place if old.texts[place : place + 1] == [text] else unused[text]
-        for place, text in enumerate(new.texts)
-        if text in unused
-    }
-    taken = set(found.values())
-    for index, origin in origins.items():
-        now, was = new.passages[index], old.passages[origin]
-        if now is not None and was is not None and now not in found and was not in taken:
-            found[now] = was
-            taken.add(was)
-    return found
-
-
-def _passage_changes(old: _Side, new: _Side, origins: dict[int, int]) -> Iterator[Change]:
-    for place, text in enumerate(new.texts):
-        edits = _text_edits(old.texts[origins[place]], text) if place in origins else [("added", None, text)]
+def _passage_changes(match: Match) -> Iterator[Change]:
+    for place, passage in enumerate(match.new.passages):
+        edits: list[_Edit] = [("added", None, passage.text)]
+        if (was := match.passages.get(place)) is not None:
+            old = match.old.passages[was]
+            edits = [*_text_edits(old.text, passage.text), *_field_edits(old.extra, passage.extra)]
         yield from (Change(_passage_name(place), *edit) for edit in edits)
-        if place in origins:
-            fields = _field_edits(old.fields[origins[place]], new.fields[place])
-            yield from (Change(_passage_name(place), *edit) for edit in fields)
-    for place in sorted(set(range(len(old.texts))) - set(origins.values())):
-        yield Change(f"Former passage {place + 1}", "removed", old.texts[place])
+    for place in sorted(set(range(len(match.old.passages))) - set(match.passages.values())):
+        yield Change(f"Former passage {place + 1}", "removed", match.old.passages[place].text)
 
 
-def _moved(origins: dict[int, int]) -> set[int]:
-    """The questions that left the order of the others. One that only gets a new number did not."""
-    order = [origins[index] for index in sorted(origins)]
-    runs = SequenceMatcher(None, sorted(order), order).get_matching_blocks()
-    return set(order) - {origin for _, start, size in runs for origin in order[start : start + size]}
+def _block_changes(match: Match) -> Iterator[Change]:
+    """The changes to headings, directions and questions of other types. A bank from a spreadsheet never had them."""
+    were, are = match.old.blocks, match.new.blocks
+    texts = {was: are[at].text for at, was in match.blocks.items()}
+    for was, block in enumerate(were if has_layout(match.new.passages) or are else ()):
+        if texts.get(was) != block.text:
+            yield Change("The exam", *_edit(block.kind, block.text, texts.get(was)))
 
 
 def compare(
@@ -167,27 +129,26 @@ def compare(
 
     `cover` has texts before and after, as in `title=("Unit 3", "Unit 4")`.
     """
-    old, new = _Side(original, known_numbers(original)), _Side(edited, printed_numbers(edited))
-    origins = matched(old.questions, new.questions)
-    passage_origins, moved = _passage_origins(old, new, origins), _moved(origins)
+    match = Match(original, edited)
+    old, new, origins, old_numbers = match.old, match.new, match.questions, known_numbers(original)
     were, are = ({name: pair[side] for name, pair in cover.items()} for side in (0, 1))
     changes = [Change("The exam", *edit) for edit in _field_edits(were, are)]
-    changes += _passage_changes(old, new, passage_origins)
-    for index, (question, number) in enumerate(zip(new.questions, new.numbers, strict=True)):
+    changes += [*_block_changes(match), *_passage_changes(match)]
+    for index, (question, number) in enumerate(zip(new.questions, printed_numbers(edited, original), strict=True)):
         if (origin := origins.get(index)) is None:
             changes.append(Change(f"Question {number}", "added", None, _whole(question)))
             continue
-        place = f"Question {number}" + f" (was {old.numbers[origin]})" * (old.numbers[origin] != number)
+        place = f"Question {number}" + f" (was {old_numbers[origin]})" * (old_numbers[origin] != number)
         if question.label and own_number(question) is None:  # Its name in a learning platform.
             place += f", “{one_line(question.label)}”"
-        was, now = old.passages[origin], new.passages[index]
-        if was != (None if now is None else passage_origins.get(now, -1)):
+        was, now = old.homes[origin], new.homes[index]
+        if match.has_another_passage(index):
             changes.append(Change(place, "given another passage", _passage_name(was), _passage_name(now)))
-        elif origin in moved:
+        elif origin in match.moved:
             changes.append(Change(place, "moved"))
         changes += (Change(place, *edit) for edit in _question_edits(old.questions[origin], question))
     for origin in sorted(set(range(len(old.questions))) - set(origins.values())):
-        changes.append(Change(f"Former question {old.numbers[origin]}", "removed", _whole(old.questions[origin])))
+        changes.append(Change(f"Former question {old_numbers[origin]}", "removed", _whole(old.questions[origin])))
     return changes
 
 

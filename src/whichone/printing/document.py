@@ -4,52 +4,84 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, pairwise
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
+from typing import Literal, NamedTuple
 
-from whichone.formats.printed.blocks import Role
+from whichone.core.layout import Span
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}  # In millimetres.
 STAND_IN = "□"  # For a character that cannot be shown.
+TAGS = {"bold": "b", "italic": "i", "underline": "u"}
+
+# A "line" goes on with the passage above it. A "table" has a line for each row, and a tab between its cells.
+Role = Literal[
+    "title", "subtitle", "text", "direction", "heading", "passage", "line", "table", "question", "option", "note"
+]
 
 _DEFAULT_TITLE = "Reading Comprehension"
-_FIRST_TO_LAST_WORD = re.compile(r"[^\W_](?:.*[^\W_])?")  # Markdown's bold cannot begin or end at punctuation.
 _LINE_END = re.compile(r"\r\n|[\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _NO_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+class Piece(NamedTuple):
+    """A stretch of one line, and those of "bold", "italic" and "underline" that it is set in."""
+
+    text: str
+    styles: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Block:
     """A paragraph. Options and notes belong to the question above them, and stay on its page.
 
-    `label` is a question's number or an option's letter, without its full stop. `bold` has the parts of a question's
-    text that are set in bold.
+    `label` is a question's number or an option's letter, without its full stop, or the number of a passage's line.
     """
 
     role: Role
     text: str
     label: str = ""
-    bold: tuple[str, ...] = ()
+    spans: tuple[Span, ...] = ()
 
     @property
     def lines(self) -> list[str]:
         return self.text.split("\n")
 
-    def pieces(self) -> list[list[str]]:
-        """Each line in pieces that are plain and bold by turns. A bold part is where it first stands as whole words."""
-        lines = self.lines
-        spans: list[list[tuple[int, int]]] = [[] for _ in lines]
-        for part in (match[0] for text in self.bold for match in _FIRST_TO_LAST_WORD.finditer(text)):
-            pattern = re.compile(rf"(?<!\w){re.escape(part)}(?!\w)")
-            places = ((row, match.span()) for row, line in enumerate(lines) for match in pattern.finditer(line))
-            for row, (start, end) in places:
-                if all(end < other_start or other_end < start for other_start, other_end in spans[row]):
-                    spans[row].append((start, end))
-                    break
+    def _pieces(self, start: int, end: int) -> list[Piece]:
+        spans = [span for span in self.spans if span.start < end and span.end > start]
+        cuts = {start, end, *(cut for span in spans for cut in (span.start, span.end) if start < cut < end)}
         return [
-            [line[start:end] for start, end in pairwise([0, *chain(*sorted(found)), len(line)])]
-            for line, found in zip(lines, spans, strict=True)
+            Piece(self.text[left:right], tuple(sorted({span.kind for span in spans if span.start <= left < span.end})))
+            for left, right in pairwise(sorted(cuts))
         ]
+
+    def pieces(self) -> list[list[Piece]]:
+        """Each line's pieces."""
+        starts = accumulate((len(line) + 1 for line in self.lines), initial=0)
+        return [self._pieces(start, end - 1) for start, end in pairwise(starts)]
+
+    def cells(self) -> list[list[list[Piece]]]:
+        """A table's pieces by row and column. Every row is as long as the longest."""
+        rows = [line.split("\t") for line in self.lines]
+        starts = pairwise(accumulate((len(cell) + 1 for row in rows for cell in row), initial=0))
+        made = [[self._pieces(start, end - 1) for _, (start, end) in zip(row, starts, strict=False)] for row in rows]
+        return [row + [[]] * (max(map(len, rows)) - len(row)) for row in made]
+
+
+def stretch(role: Role, text: str, spans: Sequence[Span], start: int, end: int) -> Block:
+    """A part of a text, tidied, with its spans."""
+    part = text[start:end]
+    shown = part.strip("\n") if role == "table" else tidied(part)
+    if not (own := [span for span in spans if span.start < end and span.end > start]):
+        return Block(role, shown)
+    # Tidying changes only white space, so the n-th other character is the same one before and after.
+    counts = list(accumulate((not character.isspace() for character in part), initial=0))
+    places = [place for place, character in enumerate(shown) if not character.isspace()]
+    ranks = ((span, counts[max(span.start - start, 0)], counts[min(span.end, end) - start]) for span in own)
+    moved = (
+        replace(span, start=places[first], end=places[last - 1] + 1) for span, first, last in ranks if first < last
+    )
+    return Block(role, shown, spans=tuple(moved))
 
 
 @dataclass(frozen=True)
@@ -58,6 +90,12 @@ class Document:
     subtitle: str
     body: Sequence[Block]
     paper: str = "a4"
+    layout: int = 1
+
+    @property
+    def mark(self) -> str:
+        """Files carry this, so that whichone can tell how to read them back."""
+        return f"whichone layout {self.layout}"
 
     @property
     def blocks(self) -> list[Block]:
@@ -71,10 +109,10 @@ class Document:
         return " · ".join(filter(None, [title, self.subtitle]))
 
     def units(self) -> Iterator[tuple[Block, list[Block]]]:
-        """Each block that stands by itself, with the options or notes under it."""
+        """Each block that stands by itself, with the options, notes or tables under it."""
         unit: list[Block] = []
         for block in self.blocks:
-            if unit and block.role not in ("option", "note"):
+            if unit and (unit[0].role != "question" or block.role not in ("option", "note", "table")):
                 yield unit[0], unit[1:]
                 unit = []
             unit.append(block)
@@ -90,8 +128,8 @@ class Cover:
     paper: str = "a4"
     instructions: str = ""
 
-    def above(self, body: Iterable[Block]) -> Document:
-        return Document(one_line(self.title or "") or _DEFAULT_TITLE, self.subtitle, list(body), self.paper)
+    def above(self, body: Iterable[Block], layout: int = 1) -> Document:
+        return Document(one_line(self.title or "") or _DEFAULT_TITLE, self.subtitle, list(body), self.paper, layout)
 
 
 def tidied(text: str) -> str:

@@ -6,11 +6,13 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
 from whichone.core.banks import as_bank
-from whichone.core.question_order import freedom
+from whichone.core.question_order import Freedom, freedom
+from whichone.core.remarks import with_earlier_key_noted
 from whichone.core.schema import InputError, Passage
 from whichone.formats.family import OutputFormat
 from whichone.formats.omissions import Omissions
@@ -19,11 +21,13 @@ from whichone.formats.summary import log
 from whichone.formats.writing import write_stream
 from whichone.printing import layout
 from whichone.printing.document import PAPERS, Cover
-from whichone.printing.numbering import known_numbers, printed_numbers, questions_of
+from whichone.printing.matching import key_moved, matched
+from whichone.printing.mixing import has_one_key, mixed
+from whichone.printing.numbering import known_numbers, printed_numbers, questions_of, renumbered
 from whichone.printing.output_formats import format_to_write
 from whichone.printing.saving import File, Output, save
 from whichone.printing.versions import MOST_VERSIONS, Version, versions
-from whichone.printing.writers import WRITERS, Writer
+from whichone.printing.writers import WRITERS
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,9 @@ class Handout:
 
     The key prints `evidence`, which is the sentence that supports a key, and any `notes`. Both name a question by its
     0-based place in the bank.
+
+    `before` is the bank as it was read, before any edits. `source` is the name and content of the file that it was read
+    from. If that is a Word file and one is asked for, a copy of it is edited, and `with_answers` keeps its answers in.
     """
 
     title: str | None = None
@@ -41,6 +48,9 @@ class Handout:
     evidence: Mapping[int, str] = field(default_factory=dict)
     notes: Mapping[int, str] = field(default_factory=dict)
     instructions: str = ""  # For the student's copy, in place of the standard line.
+    before: Sequence[Passage] = ()
+    source: tuple[str, bytes] | None = None
+    with_answers: bool = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.title, str | None):
@@ -66,37 +76,87 @@ def _named(name: str, format: OutputFormat, addition: str) -> str:
     return name[: len(name) - length] + addition + name[len(name) - length :]
 
 
-def _key_notes(bank: Sequence[Passage], version: Version, handout: Handout) -> dict[int, list[str]]:
-    questions, numbers = questions_of(bank), known_numbers(bank)
-    notes: dict[int, list[str]] = {}
-    for index, origin in enumerate(version.origins):
-        key, sentence = questions[origin].key, handout.evidence.get(origin)
-        lines = [
-            sentence and key and f"Supporting sentence: “{sentence.strip()}”",
-            handout.notes.get(origin),
-            version.number and f"In the original: question {numbers[origin]}" + f", option {key}" * bool(key),
-        ]
-        notes[index] = [line for line in lines if isinstance(line, str) and line]
-    return notes
+def can_edit(name: str, content: bytes) -> bool:
+    """Whether a file is a Word document that can be edited in place. One with another file merged into it cannot."""
+    return False  # Until reading gives the record of a Word paper.
 
 
-def _write_exam(version: Version, format: OutputFormat, name: str, handout: Handout, stream: BinaryIO) -> list[str]:
-    if format.name in WRITERS:
+def _with_earlier_keys_noted(bank: Sequence[Passage], before: Sequence[Passage]) -> list[Passage]:
+    """An explanation that stayed the same while its key changed says which answer it was written for."""
+    were, are = questions_of(before), questions_of(bank)
+    for index, was in matched(were, are).items() if before else ():
+        old, new = were[was], are[index]
+        if old.key_index is not None and old.extra == new.extra and key_moved(old, new):
+            now = None if new.key_index is None else new.options[new.key_index]
+            are[index] = replace(new, extra=with_earlier_key_noted(new.extra, old.options[old.key_index], now))
+    noted = iter(are)
+    return [replace(passage, questions=list(islice(noted, len(passage.questions)))) for passage in bank]
+
+
+class _Printing:
+    """A bank on its way to paper: numbered, and mixed if its keys would give themselves away."""
+
+    def __init__(self, bank: Sequence[Passage], format: OutputFormat, handout: Handout) -> None:
+        self.given, self.format, self.handout, self.original = bank, format, handout, None
+        before, self.is_mixed = handout.before, False
+        if handout.with_answers:
+            raise InputError("only your own Word document can be given back with its answers in it")
+        bank = _with_earlier_keys_noted(bank, before)
+        if not self.original:
+            bank, self.is_mixed = mixed(bank)
+        self.bank, self.warnings = renumbered(bank, before, is_paper=bool(self.original))
+        if self.is_mixed:
+            self.warnings.append("nearly every key was the same letter, so the options are mixed: use the printed key")
+        elif not handout.versions and has_one_key(questions_of(bank)):
+            self.warnings.append("nearly every key is the same letter; a shuffled version would hide that")
+
+    def freedom(self) -> Freedom:
+        if self.original:
+            return Freedom(False, [False] * len(self.bank))
+        return freedom(self.bank, printed_numbers(self.bank), self.handout.instructions)
+
+    def write_exam(self, version: Version, name: str, stream: BinaryIO) -> list[str]:
+        handout, omissions = self.handout, Omissions(name, warnings=[*self.warnings, *version.warnings])
         subtitle = f"Version {version.number}" * bool(version.number)
-        cover = Cover(handout.title, subtitle, handout.paper, handout.instructions)
-        format = replace(format, write=partial(WRITERS[format.name].write_exam, cover=cover))
-    omissions = write_stream(version.bank, stream, format, name)
-    if version.same_as:
-        omissions.warn(f"is the same as version {version.same_as}, because the bank has too few orders")
-    return omissions.notices()
+        if self.original:
+            make = self.original.with_answers if handout.with_answers else self.original.for_students
+            copy = make(version.bank, handout.title, [subtitle, *handout.instructions.splitlines()])
+            stream.write(copy.content)
+            omissions.warnings += copy.warnings
+        else:
+            omissions.add_for_bank(self.given, self.format.restores, self.format.lacks)
+            cover = Cover(handout.title, subtitle, handout.paper, handout.instructions)
+            WRITERS[self.format.name].write_exam(version.bank, stream, omissions, cover)
+        return omissions.notices()
+
+    def _key_notes(self, version: Version) -> Iterator[list[str]]:
+        questions, numbers, is_moved = (
+            questions_of(self.given),
+            known_numbers(self.given),
+            version.number or self.is_mixed,
+        )
+        for origin in version.origins:
+            key, sentence = questions[origin].key, self.handout.evidence.get(origin)
+            lines = [
+                sentence and key and f"Supporting sentence: “{sentence.strip()}”",
+                self.handout.notes.get(origin),
+                is_moved and f"In the original: question {numbers[origin]}" + f", option {key}" * bool(key),
+            ]
+            yield [line for line in lines if isinstance(line, str) and line]
+
+    def write_key(self, version: Version, name: str, stream: BinaryIO) -> list[str]:
+        handout, omissions = self.handout, Omissions(name)
+        subtitle = KEY_SUBTITLE + f" to version {version.number} (shuffle number {handout.seed})" * bool(version.number)
+        own = layout.own_title(self.bank)
+        cover = Cover(handout.title or (own.text if own else None), subtitle, handout.paper)
+        document = cover.above(layout.key(version.bank, list(self._key_notes(version))))
+        WRITERS[self.format.name].write(document, stream, omissions)
+        return omissions.notices()
 
 
-def _write_key(
-    bank: Sequence[Passage], version: Version, kind: Writer, name: str, handout: Handout, stream: BinaryIO
-) -> list[str]:
-    subtitle = KEY_SUBTITLE + f" to version {version.number} (shuffle number {handout.seed})" * bool(version.number)
-    blocks, omissions = layout.key(version.bank, _key_notes(bank, version, handout)), Omissions(name)
-    kind.write(Cover(handout.title, subtitle, handout.paper).above(blocks), stream, omissions)
+def _write_data(version: Version, format: OutputFormat, name: str, title: str, stream: BinaryIO) -> list[str]:
+    omissions = write_stream(version.bank, stream, format, name, title)
+    omissions.warnings += version.warnings
     return omissions.notices()
 
 
@@ -105,15 +165,20 @@ def outputs(bank: Iterable[Passage], name: str, format: OutputFormat, handout: H
     passages = as_bank(bank)
     questions = questions_of(passages)
     has_keys = bool(handout.notes) or any(question.key or question.key_as_written for question in questions)
-    as_it_is = [Version(0, passages, range(len(questions)))]
-    free = freedom(passages, printed_numbers(passages), handout.instructions) if handout.versions else None
-    for version in versions(passages, handout.versions, handout.seed, free) if handout.versions else as_it_is:
+    printing = _Printing(passages, format, handout) if format.name in WRITERS or handout.with_answers else None
+    passages = printing.bank if printing else passages
+    made: Iterable[Version] = [Version(0, passages, range(len(questions)))]
+    if handout.versions:
+        made = versions(passages, handout.versions, handout.seed, printing.freedom() if printing else None)
+    for version in made:
         exam_name = _named(name, format, f"-v{version.number}" * bool(version.number))
-        yield Output(exam_name, partial(_write_exam, version, format, exam_name, handout))
-        if kind := WRITERS.get(format.name):
-            key_name = _named(exam_name, format, ".key")
-            write_key = partial(_write_key, passages, version, kind, key_name, handout)
-            yield Output(key_name, write_key if has_keys else None, is_key=True)
+        if not printing:
+            yield Output(exam_name, partial(_write_data, version, format, exam_name, handout.title or ""))
+            continue
+        yield Output(exam_name, partial(printing.write_exam, version, exam_name))
+        key_name = _named(exam_name, format, ".key")
+        write_key = partial(printing.write_key, version, key_name)
+        yield Output(key_name, write_key if has_keys and not handout.with_answers else None, is_key=True)
     for number in range(handout.versions + 1, MOST_VERSIONS + 1) if handout.versions else ():
         yield Output(exam_name := _named(name, format, f"-v{number}"), None)
         yield Output(_named(exam_name, format, ".key"), None, is_key=True)

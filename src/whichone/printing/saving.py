@@ -101,7 +101,7 @@ def _make(output: Output, made: dict[Path, Path], cleanup: ExitStack) -> list[st
             try:
                 warnings = output.write(stream)
             except InputError as error:
-                raise InputError(error.cause, error.remedy, error.place or output.name) from error
+                raise type(error)(error.cause, error.remedy, error.place or output.name) from error
             stream.flush()
             os.fsync(stream.fileno())
     with suppress(OSError):  # Without its receipt, the file is only kept once too often.

@@ -18,12 +18,12 @@ _TRIES = 50  # To find an order that no earlier version has.
 
 @dataclass(frozen=True)
 class Version:
-    """`origins` gives each question's 0-based place in the bank. `same_as` is an earlier version that it repeats."""
+    """`origins` gives each question's 0-based place in the bank."""
 
     number: int
     bank: list[Passage]
     origins: Sequence[int]
-    same_as: int | None = None
+    warnings: Sequence[str] = ()
 
 
 def _passage_order(bank: Sequence[Passage], free: Freedom, chance: random.Random) -> list[int]:
@@ -68,5 +68,8 @@ def versions(bank: Sequence[Passage], how_many: int, seed: int, free: Freedom | 
             order = hash((*origins, *(question.options for question in questions_of(passages))))
             if order not in seen:
                 break
-        yield Version(number, passages, origins, seen.get(order))
+        repeats = (
+            [f"is the same as version {seen[order]}, because the bank has too few orders"] if order in seen else []
+        )
+        yield Version(number, passages, origins, repeats)
         seen.setdefault(order, number)

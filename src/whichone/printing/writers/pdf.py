@@ -11,9 +11,8 @@ from typing import Any, BinaryIO
 
 from whichone.core.schema import InputError
 from whichone.formats.omissions import Omissions
-from whichone.formats.printed.blocks import LAYOUT
 from whichone.printing import characters
-from whichone.printing.document import PAPERS, Block, Document
+from whichone.printing.document import PAPERS, Block, Document, Piece
 
 MOST_CHARACTERS = 2_000_000  # About 900 pages, for which Typst needs nearly 2 GB.
 FONTS = files(__package__).joinpath("fonts")
@@ -34,15 +33,16 @@ def _is_drawn_in_order(character: str) -> bool:
     return not is_joined and unicodedata.bidirectional(character) not in ("R", "AL", "AN")
 
 
-def _line(pieces: list[str]) -> dict[str, Any]:
+def _line(pieces: list[Piece]) -> dict[str, Any]:
     """Where its glyphs do not spell a line out, its tag does."""
-    pieces = [piece.replace("\t", " ") for piece in pieces]  # A tab would be drawn as nothing.
-    text = "".join(pieces)
-    return {"pieces": pieces, "spelling": None if all(map(_is_drawn_in_order, set(text))) else text}
+    shown = [(text.replace("\t", " "), styles) for text, styles in pieces]  # A tab would be drawn as nothing.
+    whole = "".join(text for text, _ in shown)
+    return {"pieces": shown, "spelling": None if all(map(_is_drawn_in_order, set(whole))) else whole}
 
 
 def _record(block: Block) -> dict[str, Any]:
-    return {"role": block.role, "label": block.label, "lines": list(map(_line, block.pieces()))}
+    rows = [list(map(_line, row)) for row in block.cells()] if block.role == "table" else []
+    return {"role": block.role, "label": block.label, "lines": list(map(_line, block.pieces())), "rows": rows}
 
 
 def _is_tall(blocks: list[Block]) -> bool:
@@ -56,7 +56,7 @@ def _typeset(document: Document) -> bytes:
 
     width, height = PAPERS[document.paper]
     data = {
-        "layout": LAYOUT,
+        "layout": document.mark,
         "width": width,
         "height": height,
         "running_title": document.running_title,
@@ -75,11 +75,11 @@ def _typeset(document: Document) -> bytes:
 
 def _undrawable(document: Document) -> list[str]:
     """The characters that no font has. Typst does not say, so each is set by itself on a proof, which is read."""
-    from whichone.formats.printed import pdf_tags
-
     doubtful = sorted(set(re.sub("[\0-\xff‘’“”–—…]", "", characters.all_text(document))))
     if not doubtful:
         return []
+    from whichone.formats.printed import pdf_tags
+
     proof = Document("Proof", "", [Block("text", f"|{character}|") for character in doubtful])
     _, *drawn = pdf_tags.blocks(_typeset(proof)) or []
     return [character for character, block in zip(doubtful, drawn, strict=True) if pdf_tags.NO_GLYPH in block.text]

@@ -12,7 +12,6 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt, RGBColor
 
-from whichone.formats.printed.blocks import LAYOUT
 from whichone.printing.document import PAPERS, Document
 
 _MARGIN = 22  # Millimetres.
@@ -33,6 +32,7 @@ _LOOKS = {
     "Subtitle": _Look(13),
     "Heading 1": _Look(13, before=18),
     "Exam Text": _Look(before=15),
+    "Exam Direction": _Look(before=12, after=3),
     "Exam Passage": _Look(before=9),
     "Exam Passage Line": _Look(before=4),
     "Exam Question": _Look(before=11, after=2, indent=30, hanging=30),
@@ -69,6 +69,7 @@ def _set_styles(styles: Any) -> None:
         styles[name].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
     styles["Exam Note"].font.color.rgb = RGBColor(0x44, 0x44, 0x44)
     styles["Title"].font.bold = styles.add_style("Exam Number", WD_STYLE_TYPE.CHARACTER).font.bold = True
+    styles["Exam Direction"].paragraph_format.keep_with_next = True
     heading = styles["Heading 1"]
     heading.font.bold = heading.paragraph_format.keep_with_next = True
     rule = '<w:bottom w:val="single" w:sz="4" w:space="2" w:color="777777"/>'
@@ -93,7 +94,7 @@ def _set_page(opened: Any, document: Document) -> None:
 def _set_properties(opened: Any, document: Document) -> None:
     """The template brings its own author, dates and preview picture, and opens in compatibility mode."""
     properties, package = opened.core_properties, opened.part.package
-    properties.title, properties.keywords = document.running_title, LAYOUT
+    properties.title, properties.keywords = document.running_title, document.mark
     properties.author = properties.last_modified_by = properties.comments = ""
     properties.created = properties.modified = datetime.now(UTC)
     for name in [name for name, relation in package.rels.items() if relation.reltype.endswith("/thumbnail")]:
