@@ -343,3 +343,59 @@ def test_an_unquoted_passage_over_several_lines(passage, column, cell, line_end,
 )
 def test_a_row_of_its_own_is_not_joined_to_the_next(rows, load):
     assert load("bank.csv", f"passage,question,A,B,key\n{rows}").rows == [("<FERRY>", "Why?", "x|y", "A")]
+
+
+@pytest.mark.parametrize(
+    ("header", "keys"),
+    [
+        ("Câu hỏi,Đáp án A,Đáp án B,Đáp án C,Đáp án đúng,Giải thích", "BC"),
+        ("문제,보기1,보기2,보기3,정답,해설", "23"),
+        ("문제,①,②,③,정답,해설", "②③"),
+        ("Soru,A Şıkkı,B Şıkkı,C Şıkkı,Doğru Cevap,Konu", "BC"),
+        ("Pertanyaan,Opsi A,Opsi B,Opsi C,Kunci Jawaban,Pembahasan", "BC"),
+        ("Вопрос,А,Б,В,Ответ,Тема", "БВ"),
+        ("Question,I,II,III,Key,Topic", ["II", "III"]),
+    ],
+)
+def test_columns_whose_labels_run_on_are_the_options(header, keys, load):
+    result = load("bank.csv", f"{header}\nWho?,Tom,Mina,Ann,{keys[0]},People\nWhen?,Two,Ten,Six,{keys[1]},Times")
+    assert result.rows == [("", "Who?", "Tom|Mina|Ann", "B"), ("", "When?", "Two|Ten|Six", "C")]
+    assert not result.notices
+
+
+@pytest.mark.parametrize("header", ["Question,1,2,3,Topic", "Question,(1),(2),(3),Marks", "Kysymys,V1,V2,V3,Aihe"])
+def test_a_column_after_numbered_options_is_no_option(header, load):
+    result = load("bank.csv", f"{header}\nWho rows?,Tom,Mina,Ann,People\nAt what time?,Two,Ten,Six,Times")
+    assert result.rows == [("", "Who rows?", "Tom|Mina|Ann", None), ("", "At what time?", "Two|Ten|Six", None)]
+
+
+def test_a_passage_above_the_stem_in_one_cell(load):
+    cells = [
+        "Read the passage and answer the question.\nThe goat ate part of a map in the library.\nThe goat ate",
+        "<FERRY>\nWho took the ferry?",
+        "<FERRY>\nWhy?",
+        "Which are colours?\nI. Red\nII. Slow",
+    ]
+    result = load("bank.csv", "Question,A,B,Key\n" + "\n".join(f'"{cell}",x,y,A' for cell in cells))
+    assert [row[:2] for row in result.rows] == [
+        ("The goat ate part of a map in the library.", "The goat ate"),
+        ("<FERRY>", "Who took the ferry?"),
+        ("<FERRY>", "Why?"),
+        ("", "Which are colours? I. Red II. Slow"),
+    ]
+    assert [notice.text for notice in result.summary.left_out] == ["Read the passage and answer the question."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Q1,Q2,Q3,Q4,Total\nAnna Smith,1,0,1,1,3\nBen Jones,1,1,1,1,4",
+        "Student,1,2,3,4,5\nAnna Smith,A,B,C,A,D\nBen Jones,A,C,C,A,D",
+        "Anna May Smith,78,65,80,B\nBen Lee Jones,90,88,95,A",
+        "Class,A,B,C,D\nYear 7 blue,3,10,8,2\nYear 7 red,5,9,7,1",
+        "Time,Item,Lead,Notes,Room\n9:00,Welcome and apologies,Chair,Brief,A\n9:10,Budget for next year,Ann,Paper,B",
+    ],
+)
+def test_a_mark_sheet_or_an_agenda_is_refused(text, load):
+    with pytest.raises(InputError, match="no multiple-choice questions"):
+        load("sheet.csv", text)

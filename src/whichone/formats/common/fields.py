@@ -26,7 +26,7 @@ class Fields:
 
     def __init__(self, roles: Roles) -> None:
         self.roles = roles
-        self.letters = roles.letters()
+        self.letters = list(roles.labels) or roles.letters()
         self.names = _distinct(roles.names)
         self.firsts = {role: roles.first(role) for role in ONE_EACH}
         self.contested = [role for role in ONE_EACH if len(roles[role]) > 1]

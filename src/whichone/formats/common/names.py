@@ -18,10 +18,11 @@ _NAMES = {
         storytext florespassage stimulus stimulustext paragraph paragraphs passagecontent passagebody
         comprehension comprehensionpassage comprehensiontext reading readingmaterial sourcetext extract excerpt
         document dialogue dialog transcript support sent1 ctx para premise texte texto lesetext lectura pasaje
-        testo tekst 文章 原文 短文 阅读材料 材料""",
+        testo tekst bacaan wacana metin parça đoạnvăn bàiđọc 지문 本文 文章 原文 短文 阅读材料 材料""",
     "question": """question questiontext questionstem stem itemstem questionbody questioncontent questionstatement
         questiontitle prompt questionprompt query qtext ques quest qn sent2 questions itemtext problem frage
-        pregunta pergunta domanda vraag enonce enunciado soru soal вопрос 题干 题目 问题 問題""",
+        pregunta pergunta domanda vraag enonce enunciado soru soal pertanyaan câuhỏi вопрос 题干 题目 題目 问题 問題
+        問題文 문제 질문""",
     "options": """options choices answeroptions answerchoices alternatives possibleanswers optionlist choicelist
         targetscores answerlist endings candidates opts responses variants choice option optionen antworten
         opciones reponses 选项""",
@@ -35,12 +36,13 @@ _NAMES = {
         keyanswer rightanswer rightoption rightchoice right answer ans solution goldlabel gold label cop target
         answertext correctanswertext trueanswer answercorrect iscorrect losung richtigeantwort richtig antwort
         bonnereponse reponsecorrecte reponse respuestacorrecta respuesta correcta clave respostacorreta resposta
-        gabarito rispostacorretta risposta antwoord jawaban ответ 正确答案 答案""",
+        gabarito rispostacorretta risposta antwoord kuncijawaban kunci jawabanbenar jawaban doğrucevap cevap
+        đápánđúng đápán правильныйответ ответ 正确答案 答案 正解 정답""",
     "passage_id": """passageid passageno passagenumber passageref articleid storyid contextid textid textno
         readingid stimulusid exampleid pid passageids passagerefs textids storyids articleids stimulusids""",
     "id": "questionid qid itemid id uid",
     "number": """questionno questionnumber questionnum qno qnum itemno itemnumber number no nr num sno srno slno
-        quiznumber quizno 题号 序号""",
+        quiznumber quizno stt 题号 序号 번호""",
     "label": "questionname itemname questionlabel",
     "level": "level",
     "type": "questiontype itemtype type qtype rowtype kind",
@@ -49,9 +51,9 @@ _NAMES = {
     "vague": "text content body statement sentence item q input",
     "remark": """explanation explanations tip tips feedback rationale reason reasoning hint hints comment comments note
         notes remark remarks instruction instructions directions evidence analysis justification answerexplanation
-        generalfeedback correctfeedback incorrectfeedback image imageurl imagelink url link audio source 解析""",
+        generalfeedback correctfeedback incorrectfeedback image imageurl imagelink url link audio source
+        explicación pembahasan açıklama giảithích 解析 解説 해설""",
 }
-_ROLES = {name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())}
 _OPTION_WORD = (
     "answeroption|answerchoice|possibleanswer|mcanswer|option|opt|op|choice|answer|ans|alternative|alt|ending|"
     "response|antwort|reponse|choix|respuesta|opcion|opcao|alternativa|opzione|risposta|optie|pilihan|вариант|选项"
@@ -74,6 +76,9 @@ COLUMNS_EXAMPLE = "passage=Text,question=Stem,options=A+B+C+D,key=Right"
 def squash(name: str) -> str:
     """A name without its case, accents, spaces and punctuation."""
     return "".join(c for c in unicodedata.normalize("NFKD", name.replace("#", "no").casefold()) if c.isalnum())
+
+
+_ROLES = {squash(name): (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())}
 
 
 def _without_advice(name: str) -> str:
@@ -119,6 +124,7 @@ class Roles:
     positions: dict[str, list[int]] = field(default_factory=dict)
     guessed: bool = False  # Whether the cells alone gave the roles.
     chosen: set[str] = field(default_factory=set)  # The roles that the user named.
+    labels: Sequence[str] = ()  # What the header calls the options, if that is in neither Latin letters nor digits.
 
     def __getitem__(self, role: str) -> list[int]:
         return self.positions.get(role, [])

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from itertools import takewhile
 
 from whichone.core.option_names import option
 from whichone.core.schema import LETTERS, InputError
@@ -16,6 +18,16 @@ Rows = Sequence[Sequence[str]]
 Chosen = Mapping[str, Sequence[str]]
 
 _KEY = re.compile(r"\(?[A-Ha-h][.)]?|[0-8]")
+_LABELS = (
+    "12345678",
+    "ABCDEFGH",
+    ("I", "II", "III", "IV", "V", "VI"),
+    "АБВГДЕ",
+    "ΑΒΓΔΕ",
+    "가나다라마",
+    "กขคงจ",
+    "أبجد",
+)
 _SHOWN = ("passage", "question", "option", "options", "wrong", "key")
 
 
@@ -32,6 +44,19 @@ def _has_options(roles: Roles) -> bool:
     return bool(roles["option"] or roles["options"] or (roles["wrong"] and roles["key"]))
 
 
+def _labelled_run(names: Sequence[str]) -> tuple[list[int], Sequence[str]]:
+    """Three or more neighbours that differ only by labels in order, such as "Đáp án A" or "보기1", and those labels."""
+    names = [unicodedata.normalize("NFKC", name[:40]).strip().upper() for name in names]
+    for labels in _LABELS:
+        for start, name in enumerate(names):
+            for first in re.finditer(labels[0], name):
+                expected = (name[: first.start()] + label + name[first.end() :] for label in labels)
+                count = len(list(takewhile(bool, map(str.__eq__, expected, names[start:]))))
+                if count >= 3:
+                    return list(range(start, start + count)), () if labels[0] in "1A" else labels[:count]
+    return [], ()
+
+
 def roles_in(names: Sequence[str]) -> Roles | None:
     """The roles of a row's cells, if the row is a header of questions with options."""
     roles = find_roles(names)
@@ -39,13 +64,17 @@ def roles_in(names: Sequence[str]) -> Roles | None:
         end = next((position for position in range(start + 1, len(names)) if names[position].strip()), len(names))
         if end - start > 1 and (end < len(names) or end - start > 2):  # "Options", merged over several columns.
             roles.assign("option", list(range(start, end)))
+    if not _has_options(roles) and roles["question"]:
+        options, roles.labels = _labelled_run(names)
+        roles.assign("option", options)
     answers = [position for position in roles["key"] if squash(names[position]) in ("answer", "answertext")]
     if not _has_options(roles) and answers and len(roles["key"]) > 1:
         roles.assign("option" if len(answers) > 1 else "options", answers)
     if roles["option"] and roles["key"] and re.search(r"(?<![0-9])2$", squash(names[roles["option"][0]])):
         roles.assign("wrong", roles["option"])  # "Correct answer", "Option 2", "Option 3".
     tags = [squash(names[position]) for position in roles["option"]]
-    in_order = tags[:2] in (["a", "b"], ["f", "g"]) or (roles["key"] and tags[:2] in (["0", "1"], ["1", "2"]))
+    is_numbered = (roles["key"] or roles["question"]) and tags[:2] in (["0", "1"], ["1", "2"])
+    in_order = tags[:2] in (["a", "b"], ["f", "g"]) or is_numbered or roles.labels
     if tags and not in_order and all(len(tag) == 1 or tag.isdigit() for tag in tags):
         return None
     if any(prose.word_count(name) > 5 and name.rstrip().endswith("?") for name in names if role_of(name) is None):
@@ -138,6 +167,12 @@ def _key_column(rows: Rows, width: int) -> int | None:
     return last if holds_keys(last) or repeats >= 0.75 * len(rows) else None
 
 
+def _holds_stems(rows: Rows, position: int, fewest_words: int) -> bool:
+    """Whether a column could be questions, and not the names on a mark sheet or the items of an agenda."""
+    is_worded = _share(rows, position, lambda cell: prose.word_count(cell) >= fewest_words and not cell.istitle())
+    return _share(rows, position, prose.asks) >= 0.2 or is_worded >= 0.5
+
+
 def guess(rows: Rows) -> tuple[int, Roles] | None:
     """For a table with no header that we know: how many rows come before the questions, and the columns' roles."""
     full = [index for index, row in enumerate(rows) if sum(bool(cell.strip()) for cell in row) >= 3]
@@ -168,7 +203,13 @@ def guess(rows: Rows) -> tuple[int, Roles] | None:
     has_passage = passage is not None and max(map(prose.word_count, _column(body, passage))) >= 5
     first = body[0]
     keyless = key is None or not (_KEY.fullmatch("".join(first[key : key + 1]).strip()) or len(set(first)) < len(first))
-    is_header = len(body) > 1 and keyless and all(len(cell.split()) <= 3 and not prose.asks(cell) for cell in first)
+    run = _labelled_run(first)[0]
+    may_be_header = len(body) > 1 and (keyless or (bool(run) and not first[run[0]].isdigit()))
+    is_header = may_be_header and all(len(cell.split()) <= 3 and not prose.asks(cell) for cell in first)
+    if not _holds_stems(body[is_header:], question, fewest_words=5 if is_header else 3):
+        return None
+    if is_header and run and question < run[0] and key not in run:
+        options = run
     roles = Roles(first if is_header else [""] * max(map(len, body)), {"question": [question], "option": options})
     roles.guessed = True
     roles.positions["key"] = [] if key is None else [key]
@@ -223,9 +264,10 @@ def layout(rows: Rows, chosen: Chosen, place: str) -> tuple[int, Roles]:
             choose(roles, chosen, place)
         if _has_options(roles) and (roles["question"] or (roles["passage"] and not roles.unknown()) or chosen):
             return found
-    seen = max(rows[:10], key=lambda row: sum(role_of(cell) is not None for cell in row))
+    seen = max(rows[:10], key=lambda row: sum(len(cell) > 2 and role_of(cell) is not None for cell in row))
     lacking = "question column was" if found and _has_options(found[1]) else "option columns were"
-    cause = f"no {lacking} found among {some([excerpt(cell, 30) for cell in seen if cell.strip()], 15)}"
+    names = some([excerpt(cell, 30) for cell in seen if cell.strip()], 15)
+    cause = f"the table holds no multiple-choice questions: no {lacking} found among {names}"
     example = option("columns", COLUMNS_EXAMPLE)
     remedy = f"Head the columns Passage, Question, A, B, C, D and Key, or say which is which, as in {example}."
     raise InputError(cause, remedy, place)

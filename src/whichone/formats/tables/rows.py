@@ -159,6 +159,8 @@ class _Table:
             return
         self.flush()
         self.find_passage(place, cells)
+        if not self.gives_passages and not self.collector.has_passage():
+            self.collector.lend_passage(draft, self.take_passage_from(draft))
         if (
             (level := self.cell(cells, "level"))
             and self.collector.passages
@@ -171,6 +173,18 @@ class _Table:
             reason = f"the row is shorter than the header, so its last cell, {last_cell}, is read as the key"
             self.collector.warn(place, reason)
         self.pending = draft
+
+    def take_passage_from(self, draft: QuestionDraft) -> str:
+        """The passage that stands above the stem in the question's own cell, if one does."""
+        passage, stem = prose.split_at_last_line(draft.text)
+        is_directed = not draft.text.startswith(passage)
+        if not (prose.word_count(passage) >= 8 if is_directed else prose.is_long(passage) and prose.asks(stem)):
+            return ""
+        if is_directed:
+            self.collector.leave_out(draft.source, draft.text.partition("\n")[0])
+        self.collector.note("passages from", "the start of the question's text")
+        draft.text = stem.strip()
+        return passage
 
     def values(self, cells: Sequence[str]) -> list[str | None]:
         return [cell.strip() or None for cell in cells] + [None] * (len(self.roles.names) - len(cells))
