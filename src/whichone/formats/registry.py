@@ -23,8 +23,8 @@ RECORDS = 'Expected records with a "question" and its "options". To name other f
 _TABLE = "Expected a row for each question, with its options in columns. To name the columns: {columns}."
 _PAPER = 'Expected questions such as "1. Why ...?", each followed by its options: "A. ...", "B. ...".'
 _QUIZ = "Expected multiple-choice questions with one right answer."
-_AIKEN_SUFFIXES = (".aiken", ".aiken.txt")
-_GIFT_SUFFIXES = (".gift", ".gift.txt")
+_AIKEN_SUFFIXES = (".aiken.txt", ".aiken")  # Moodle may refuse a file that does not end in .txt.
+_GIFT_SUFFIXES = (".gift.txt", ".gift")
 
 _workbook = partial(InputFormat, expected=_TABLE, read=workbook.read, is_text=False, key_lines=workbook.key_lines)
 _binary = partial(InputFormat, is_text=False)

@@ -5,11 +5,13 @@ import os
 import random
 import re
 import zipfile
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
 from lxml import etree
 
+from whichone.core.remarks import with_earlier_key_noted
 from whichone.core.schema import LETTERS, Passage, Question
 
 NAMES = ["out.xml", "out.gift", "out.zip", "out.aiken"]
@@ -145,3 +147,78 @@ def test_further_fields_become_feedback_and_marks(name, save):
     shown = re.sub("whichone question .*", "", (quiz_in(data) if name == "out.zip" else data).decode())
     assert "See line 2." in shown and "Well done." in shown
     assert (">3<" in shown) == (name != "out.gift")
+
+
+FREE = Question("Who rows?", ["Her aunt", "Her son", "Her friend"], "B", label="1")
+BOUND = Question("What does she take?", ["Bread", "Milk", "A and B are both true"], "C", label="2")
+
+
+def shuffle_flags(data, name):
+    if name.endswith(".zip"):
+        return [flag == b"Yes" for flag in re.findall(rb'<render_choice shuffle="(\w+)"', quiz_in(data))]
+    return [flag == b"true" for flag in re.findall(rb"<shuffleanswers>(\w+)<", data)]
+
+
+@pytest.mark.parametrize("name", ["out.xml", "out.zip"])
+def test_only_options_that_are_free_to_move_are_shuffled(name, save):
+    explained = replace(FREE, extra={"explanation": "B is right, as the first line shows."})
+    data, omissions = save([Passage("Her son rows.", [FREE, BOUND, explained])], name)
+    assert shuffle_flags(data, name) == [True, False, False]
+    assert omissions.warnings == []
+
+
+@pytest.mark.parametrize(("questions", "flag"), [([FREE], b"true"), ([FREE, BOUND], b"false")])
+def test_classic_quizzes_shuffles_only_if_every_question_allows_it(questions, flag, save):
+    files = files_in(save([Passage("", questions)], "out.zip")[0])
+    assert b"<shuffle_answers>" + flag in next(file for name, file in files.items() if "meta" in name)
+
+
+@pytest.mark.parametrize("name", ["out.gift.txt", "out.aiken.txt"])
+def test_a_format_without_the_setting_names_the_questions_at_risk(name, load, save):
+    data, omissions = save([Passage("", [FREE, BOUND])], name)
+    [warning] = omissions.warnings
+    assert 'in question 2: turn off "Shuffle within questions"' in warning
+    assert "Moodle shuffles" in save(load(name, data).bank, name)[1].warnings[0]
+    assert save([Passage("", [FREE])], name)[1].warnings == []
+
+
+def test_shuffling_that_the_author_turned_off_stays_off(load, save):
+    data, _ = save([Passage("", [FREE, replace(FREE, text="Who swims?")])], "out.xml")
+    bank = load("in.xml", data.replace(b">true</shuffle", b">false</shuffle", 1)).bank
+    package, omissions = save(bank, "out.zip")
+    assert shuffle_flags(package, "out.zip") == [False, True]
+    assert "shuffling of options" not in omissions.left_out
+
+
+def test_an_edit_that_binds_the_options_turns_shuffling_off(load, save):
+    [passage] = load("in.xml", save([Passage("", [FREE])], "out.xml")[0]).bank
+    edited = replace(passage.questions[0], options=["Her aunt", "Her son", "All of the above"])
+    data, omissions = save([replace(passage, questions=[edited])], "out.xml")
+    assert (shuffle_flags(data, "out.xml"), omissions.warnings) == ([False], [])
+    as_set_in_moodle = data.replace(b">false</shuffle", b">true</shuffle")
+    again, omissions = save(load("in.xml", as_set_in_moodle).bank, "out.xml")
+    assert again == as_set_in_moodle
+    assert "Moodle shuffles" in omissions.warnings[0]
+
+
+def test_a_question_without_a_key_tests_for_an_empty_option_as_canvas_does(load, save):
+    data, _ = save([Passage("", [replace(FREE, key=None)])], "out.zip")
+    [scoring] = ElementTree.fromstring(quiz_in(data)).iterfind(".//{*}respcondition[{*}setvar]")
+    assert scoring.findtext("{*}conditionvar/{*}varequal") == ""
+    assert load("out.zip", data).keys == "-"
+
+
+def test_html_under_a_suffix_that_moodle_does_not_know_gets_a_warning(load, save):
+    bank = load("in.gift", "::Q::[html]<table><tr><td>Six</td></tr></table>When? {=Six ~Ten}").bank
+    assert "add .txt to its name" in save(bank, "out.gift")[1].warnings[0]
+    assert save(bank, "out.gift.txt")[1].warnings == []
+
+
+@pytest.mark.parametrize("name", ["out.gift.txt", "out.xml", "out.zip"])
+def test_a_new_key_under_the_old_general_feedback_gets_a_warning(name, load, save):
+    [passage] = load("in.gift", "::Q::Who rows? {=Mina ~Tom ####Mina rows.}").bank
+    corrected = replace(passage, questions=[replace(passage.questions[0], key="B")])
+    assert save([passage], name)[1].warnings == []
+    assert "the key has changed" in save([corrected], name)[1].warnings[0]
+    noted = replace(FREE, extra=with_earlier_key_noted({"feedback": "Her aunt rows."}, "Her aunt", "Her son"))
+    assert "the key has changed" in save([Passage("", [noted])], name)[1].warnings[0]

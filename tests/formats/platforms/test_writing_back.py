@@ -144,7 +144,7 @@ def test_feedback_and_credit_follow_their_option(name, rewrite, load):
 @BOTH
 def test_a_new_key_warns_that_the_feedback_may_be_out_of_date(name, samples, load, save):
     _, omissions = save(question(0, 0, key="B")(load(samples / name).bank), name)
-    assert "check that its options' feedback still fits" in omissions.warnings[0]
+    assert "check that its feedback still fits" in omissions.warnings[0]
 
 
 @BOTH

@@ -114,6 +114,7 @@ class Content:
     id_number: str = ""
     tags: Sequence[str] = ()
     marks: float = 1.0
+    shuffles: bool = False  # Whether each student sees the options in another order.
 
     @property
     def marked(self) -> list[int]:

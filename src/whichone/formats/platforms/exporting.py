@@ -6,17 +6,22 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from whichone.core import remarks
+from whichone.core.references import bare_labels
 from whichone.core.schema import Passage, Question
+from whichone.core.shuffling import may_shuffle
 from whichone.formats.common import markup
 from whichone.formats.omissions import Omissions, place_of
 from whichone.formats.platforms import revising
 from whichone.formats.platforms.collecting import GIFT, MOODLE, QTI
-from whichone.formats.platforms.content import CONTROL_CHARACTER, FULL_CREDIT, Content, Option, Text, number
+from whichone.formats.platforms.content import CONTROL_CHARACTER, FULL_CREDIT, SHUFFLING, Content, Option, Text, number
 from whichone.formats.summary import counted, some
 
 PLATFORM_FORMATS = frozenset({MOODLE, GIFT, QTI})
 _LONGEST_ID = 100  # Moodle's limit.
 _WORTH_ZERO = "Moodle imports such a question with every option worth zero"
+_USE_XML = 'turn off "Shuffle within questions" in the quiz, or export Moodle XML, which keeps these in order'
+_LIKE_A_WEB_PAGE = re.compile(r"<(?:table|a\s+href|html|head|title|script|style|!doctype)", re.I)  # To libmagic.
 _PICTURE = re.compile(r"<img\b[^<>]*>", re.I)
 
 
@@ -31,7 +36,20 @@ def warn_of_missing_keys(questions: Iterable[Question], omissions: Omissions, ou
 
 
 def warn_of_outdated_feedback(question: Question, omissions: Omissions) -> None:
-    omissions.warn(f"{place_of(question)}: the key has changed, so check that its options' feedback still fits")
+    omissions.warn(f"{place_of(question)}: the key has changed, so check that its feedback still fits")
+
+
+def warn_of_shuffling(questions: Sequence[Question], omissions: Omissions, remedy: str = _USE_XML) -> None:
+    """Name the questions that Moodle will shuffle, although their meaning may depend on the options' order."""
+    if questions:
+        names = some([f"question {each.label}" if each.label else place_of(each) for each in questions], 20, "; ")
+        omissions.warn(f"Moodle shuffles options, which may change what is right in {names}: {remedy}")
+
+
+def warn_of_suffix(text: str, omissions: Omissions) -> None:
+    """Moodle takes GIFT and Aiken only as plain text. Under a suffix that it does not know, it guesses the type."""
+    if omissions.name.lower().endswith((".gift", ".aiken")) and _LIKE_A_WEB_PAGE.search(text):
+        omissions.warn("Moodle may take the file for a web page and refuse it: add .txt to its name")
 
 
 class Exporter:
@@ -63,7 +81,8 @@ class Exporter:
             self._list_losses(passage, content)
         return content
 
-    def question(self, question: Question, text: str, name: str) -> Content:
+    def question(self, question: Question, passage: Passage, text: str, name: str) -> Content:
+        """`text` is the question's whole text in the platform, which may hold its passage too."""
         if old := content_of(question):
             revision = revising.revised_question(old, question, text)
             content = revision.new
@@ -71,10 +90,13 @@ class Exporter:
                 warn_of_outdated_feedback(question, self.omissions)
         else:
             content = _from_the_bank(question, text)
+            if any(feedback.plain.startswith(remarks.EARLIER_KEY) for feedback in content.feedbacks()):
+                warn_of_outdated_feedback(question, self.omissions)
         options = [
             replace(option, credit=_credit(option, index, question)) for index, option in enumerate(content.options)
         ]
-        content = _portable(replace(content, options=options, name=name))
+        shuffles = _is_shuffling_wanted(question, content) and may_shuffle(question, passage.text)
+        content = _portable(replace(content, options=options, name=name, shuffles=shuffles))
         self._list_losses(question, content)
         return content
 
@@ -85,6 +107,8 @@ class Exporter:
             return
         had, has = set(old.features()), set(content.features())
         for feature in original.features:
+            if feature == SHUFFLING and (content.shuffles or SHUFFLING not in self.holds):
+                continue  # A format that has no such setting is always shuffled.
             if feature in original.data["beyond"] or feature not in self.holds or feature in had - has:
                 self.omissions.add(feature, place_of(owner))
 
@@ -93,6 +117,13 @@ def content_of(owner: Passage | Question) -> Content | None:
     """What the platform that it was read from knew about it."""
     original = owner.original
     return Content.from_json(original.data["content"]) if original and original.format in PLATFORM_FORMATS else None
+
+
+def _is_shuffling_wanted(question: Question, content: Content) -> bool:
+    """It is not where the question's own platform had it off, nor where feedback says "B is right"."""
+    original = question.original
+    was_off = original and original.format in (MOODLE, QTI) and SHUFFLING not in original.features
+    return not was_off and not any(bare_labels(text.plain, len(question.options)) for text in content.feedbacks())
 
 
 def _from_the_bank(question: Question, text: str) -> Content:
@@ -107,7 +138,7 @@ def _from_the_bank(question: Question, text: str) -> Content:
     return Content(
         Text.showing(text, question.emphasised),
         options,
-        feedback=_feedback(question.extra.get("feedback")),
+        feedback=_feedback(question.extra.get("feedback") or question.extra.get("explanation")),
         id_number=id if id == one_line(id) and len(id) <= _LONGEST_ID and not id.endswith("\\") else "",
         marks=number(question.extra.get("points"), 1.0),
     )

@@ -29,10 +29,12 @@ class Revision:
         return [lost for old, new in pairs if old != new and new == Text.showing(new.plain) for lost in old.features()]
 
     def outdates_feedback(self) -> bool:
-        """Whether an option with feedback, which may say "Well done", has become the key or has ceased to be."""
+        """Whether the key has changed under feedback: the question's own, or that of the old or the new key."""
         was, now = self.old.marked, self.new.marked
-        changed = (index for index, origin in enumerate(self.origins) if (origin in was) != (index in now))
-        return any(self.new.options[index].feedback.plain for index in changed)
+        changed = [index for index, origin in enumerate(self.origins) if (origin in was) != (index in now)]
+        is_removed = any(origin not in self.origins for origin in was)
+        feedbacks = [self.new.feedback, *(self.new.options[index].feedback for index in changed)]
+        return bool(changed or is_removed) and any(feedback.plain for feedback in feedbacks)
 
 
 def revised_text(old: Content, text: str) -> Revision:

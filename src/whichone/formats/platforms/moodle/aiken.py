@@ -11,11 +11,12 @@ from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
 from whichone.core.schema import LETTERS, Passage, Question
+from whichone.core.shuffling import may_shuffle
 from whichone.formats.drafts import Collector, QuestionDraft
 from whichone.formats.exams import paper
 from whichone.formats.exams.lines import of_text
 from whichone.formats.omissions import Omissions, place_of
-from whichone.formats.platforms.exporting import warn_of_missing_keys
+from whichone.formats.platforms.exporting import warn_of_missing_keys, warn_of_shuffling, warn_of_suffix
 from whichone.formats.source import Source
 from whichone.formats.streams import write_lines
 
@@ -117,5 +118,8 @@ def _lines(bank: Sequence[Passage], omissions: Omissions) -> Iterator[str]:
 
 
 def write(bank: Sequence[Passage], stream: BinaryIO, omissions: Omissions) -> None:
-    write_lines(_lines(bank, omissions), stream)
+    text = "\n".join(_lines(bank, omissions))
+    write_lines([text] if text else [], stream)
+    warn_of_suffix(text, omissions)
     warn_of_missing_keys((question for passage in bank for question in passage.questions), omissions)
+    warn_of_shuffling([each for text in bank for each in text.questions if not may_shuffle(each, text.text)], omissions)

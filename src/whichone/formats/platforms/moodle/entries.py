@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from whichone.core.schema import Passage, Question
+from whichone.core.shuffling import may_shuffle
 from whichone.formats import bank as own_format
 from whichone.formats.common import prose
 from whichone.formats.drafts import Collector
 from whichone.formats.omissions import Omissions, place_of
 from whichone.formats.platforms import exporting, notes, revising
+from whichone.formats.platforms.content import SHUFFLING
 from whichone.formats.platforms.exporting import Exporter
 from whichone.formats.platforms.items import Item
 from whichone.formats.platforms.moodle.document import Dialect, Document
@@ -70,6 +72,8 @@ class Entries:
         self.category_uses = Counter(map(_category_as_read, bank))
         self.placed: set[Item] = set()
         self.unscored: list[Question] = []  # Those in which no option earns anything.
+        self.at_risk: list[Question] = []  # Those that Moodle will shuffle, and should not.
+        self.always_shuffles = SHUFFLING not in dialect.holds
         self.passages = [self._passage(passage, number) for number, passage in enumerate(bank, 1)]
 
     def _items(self, owner: Passage | Question) -> list[Item]:
@@ -95,11 +99,12 @@ class Entries:
         for index, (question, item) in enumerate(zip(passage.questions, questions, strict=True)):
             text = texts[index] if texts else question.text
             if item is None:
-                content = self.exporter.question(question, text, names[index])
+                content = self.exporter.question(question, passage, text, names[index])
                 entry, id = Entry(self.dialect.question(content), category, is_new=True), content.id_number or None
                 self.unscored += [] if content.marked else [question]
+                self.at_risk += [question] if self.always_shuffles and not may_shuffle(question, passage.text) else []
             else:
-                entry, id = self._kept_question(question, item, text), item.id
+                entry, id = self._kept_question(question, passage, item, text), item.id
                 entry.category = entry.category if self.set_of[item] is home else category or entry.category
             if (known := own_format.question_details(question)) != ({"id": id} if id else {}):
                 entry.note = notes.spell(notes.QUESTION, known)
@@ -130,11 +135,16 @@ class Entries:
             entry.note, note = note, notes.spell(notes.MORE_PASSAGE, {})
             yield entry
 
-    def _kept_question(self, question: Question, item: Item, text: str) -> Entry:
+    def _kept_question(self, question: Question, passage: Passage, item: Item, text: str) -> Entry:
         revision = revising.revised_question(item.content, question, text)
         if revision.outdates_feedback():
             exporting.warn_of_outdated_feedback(question, self.omissions)
         self.unscored += [] if revision.new.marked else [question]
+        if (self.always_shuffles or revision.old.shuffles) and not may_shuffle(question, passage.text):
+            if self.always_shuffles or revision.new.texts() == revision.old.texts():
+                self.at_risk.append(question)  # A question that was not reworded keeps its author's setting.
+            else:
+                revision = replace(revision, new=replace(revision.new, shuffles=False))
         return self._kept(question, item, revision)
 
     def _kept(self, owner: Passage | Question, item: Item, revision: revising.Revision) -> Entry:

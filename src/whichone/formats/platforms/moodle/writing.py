@@ -26,8 +26,14 @@ _Place = tuple[int, int]  # Beside which entry or item, and on which side of it.
 
 def write(dialect: Dialect, bank: Sequence[Passage], stream: BinaryIO, omissions: Omissions) -> None:
     layout = _Layout(Entries(bank, dialect, omissions))
-    stream.write(next(layout.faithful_texts(bank)).encode())
+    text = next(layout.faithful_texts(bank))
+    stream.write(text.encode())
+    exporting.warn_of_suffix(text, omissions)
     exporting.warn_of_missing_keys(layout.entries.unscored, omissions)
+    if layout.entries.always_shuffles:
+        exporting.warn_of_shuffling(layout.entries.at_risk, omissions)
+    else:
+        exporting.warn_of_shuffling(layout.entries.at_risk, omissions, 'turn off "Shuffle the choices?" there')
     if kept := sum(item.kind is Kind.OTHER for item in layout.others):
         log.info("%s keeps, unchanged, the %s skipped in reading", omissions.name, counted(kept, "question"))
 

@@ -132,7 +132,8 @@ def _item(element: Element, place: str) -> Item:
     options = [_option(answer, text.format) for answer in element.findall("answer")]
     if not _is_on(element, "single", True) and sum(option.credit > 0 for option in options) > 1:
         return items.other("multiple response", place, common)
-    item = items.choice(place, replace(common, options=options, marks=number(element.findtext("defaultgrade"), 1.0)))
+    marks, shuffles = number(element.findtext("defaultgrade"), 1.0), _is_on(element, "shuffleanswers", False)
+    item = items.choice(place, replace(common, options=options, marks=marks, shuffles=shuffles))
     item.features += _settings(element) if item.kind is Kind.CHOICE else []
     return item
 

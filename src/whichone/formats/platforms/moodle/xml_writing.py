@@ -75,7 +75,7 @@ def _question(item: Content) -> str:
     settings = [
         f"<defaultgrade>{item.marks:.10g}</defaultgrade>",
         "<single>true</single>",
-        "<shuffleanswers>false</shuffleanswers>",
+        f"<shuffleanswers>{str(item.shuffles).lower()}</shuffleanswers>",
         "<answernumbering>ABCD</answernumbering>",
     ]
     return _item("multichoice", [*_common_fields(item), *settings, *map(_answer, item.options)])
@@ -131,6 +131,8 @@ def _revise(source: str, revision: Revision) -> str:
         changes.append(((stem.start, stem.end), _with_text(source[stem.start : stem.end], old.text, new.text)))
     elif new.text != old.text:
         changes.append((at_the_start, _field("questiontext", new.text)))
+    if new.shuffles != old.shuffles and (flag := question.child("shuffleanswers")):
+        changes.append(((flag.inner, flag.inner_end), str(new.shuffles).lower()))
     if new.options:
         answers = [child for child in question.children if child.tag == "answer"]
         slots = [(answer.start, answer.end) for answer in answers]
@@ -146,7 +148,7 @@ def _parse(text: str, name: str) -> Document:
 
 MOODLE_XML = Dialect(
     name=MOODLE,
-    holds=content.IN_BOTH_MOODLE_FORMATS | {content.MARKS},
+    holds=content.IN_BOTH_MOODLE_FORMATS | {content.MARKS, content.SHUFFLING},
     empty=Document('<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n', [], "</quiz>\n"),
     parse=_parse,
     category=_category,

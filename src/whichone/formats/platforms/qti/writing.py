@@ -17,7 +17,7 @@ from whichone.formats.platforms import content, notes
 from whichone.formats.platforms.content import FULL_CREDIT, Content, Text
 from whichone.formats.platforms.exporting import Exporter, one_line, warn_of_missing_keys
 
-_HOLDS = {content.FEEDBACK, content.FORMATTING, content.LINKS, content.MARKS}
+_HOLDS = {content.FEEDBACK, content.FORMATTING, content.LINKS, content.MARKS, content.SHUFFLING}
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
 _PACKAGE = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
 _CANVAS = "http://canvas.instructure.com/xsd/cccv1p0"
@@ -72,7 +72,8 @@ def _question(ident: str, question: Content, stimulus: str) -> Element:
         parent_stimulus_item_ident=stimulus,
     )
     labels = (_element("response_label", _material(option.text), ident=name) for name, option in options.items())
-    response = _element("response_lid", _element("render_choice", *labels), ident=_RESPONSE, rcardinality="Single")
+    choice = _element("render_choice", *labels, shuffle="Yes" if question.shuffles else "No")
+    response = _element("response_lid", choice, ident=_RESPONSE, rcardinality="Single")
     score = _element("decvar", maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")
     processing = _element("resprocessing", _element("outcomes", score))
     shown = _element("presentation", _material(question.text), response)
@@ -83,8 +84,9 @@ def _question(ident: str, question: Content, stimulus: str) -> Element:
             display = _element("displayfeedback", feedbacktype="Response", linkrefid=link)
             processing.append(_condition(name, display, goes_on=True))
             item.append(_element("itemfeedback", _element("flow_mat", _material(text)), ident=link))
-    key = next((name for name, option in options.items() if option.credit == FULL_CREDIT), None)
-    scored = _element("setvar", "0" if key is None else "100", action="Set", varname="SCORE")
+    # New Quizzes fails on a score that tests no option. Without a key, Canvas itself tests for an empty one.
+    key = next((name for name, option in options.items() if option.credit == FULL_CREDIT), "")
+    scored = _element("setvar", "100", action="Set", varname="SCORE")
     processing.append(_condition(key, scored, goes_on=False))
     return item
 
@@ -100,7 +102,8 @@ def _items(bank: Sequence[Passage], quiz: str, omissions: Omissions) -> Iterator
         names = exporter.question_names(passage, number)
         for index, (question, name) in enumerate(zip(passage.questions, names, strict=True), 1):
             yield _note(notes.QUESTION, own_format.question_details(question))
-            yield _question(f"{quiz}_{number}_{index}", exporter.question(question, question.text, name), stimulus)
+            asked = exporter.question(question, passage, question.text, name)
+            yield _question(f"{quiz}_{number}_{index}", asked, stimulus)
 
 
 def _identifier(bank: Sequence[Passage], title: str) -> str:
@@ -116,7 +119,9 @@ def _files(bank: Sequence[Passage], title: str, omissions: Omissions) -> dict[st
     questions_path, settings_path = f"{quiz}/{quiz}.xml", f"{quiz}/assessment_meta.xml"
     section = _element("section", *_items(bank, quiz, omissions), ident="root_section")
     questions = _element("questestinterop", _element("assessment", section, ident=quiz, title=title), xmlns=_QTI)
-    values = {"title": title, "description": "", "shuffle_answers": "false", "quiz_type": "assignment"}
+    # New Quizzes reads each question's own setting. Classic Quizzes has only this one, for all of them.
+    shuffles = all(choice.get("shuffle") == "Yes" for choice in section.iter("render_choice"))
+    values = {"title": title, "description": "", "shuffle_answers": str(shuffles).lower(), "quiz_type": "assignment"}
     settings = _element("quiz", *map(_element, values, values.values()), identifier=quiz, xmlns=_CANVAS)
     resources = _element(
         "resources",
