@@ -165,7 +165,6 @@ def exam(bank: Sequence[Passage], instructions: str = "") -> Iterator[Block]:
         yield from _passage(passage, heading, printed)
         for question in passage.questions:
             yield from (*_kept(question.layout.before, title), *_question(question))
-            yield from _kept(question.layout.after, title)
         yield from _kept(passage.layout.after, title)
 
 

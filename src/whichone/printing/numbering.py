@@ -20,13 +20,17 @@ def questions_of(bank: Sequence[Passage]) -> list[Question]:
     return [question for passage in bank for question in passage.questions]
 
 
+def _below(passage: Passage) -> list[Block]:
+    """What followed the last question stays at the end, wherever that question has gone."""
+    return [*(block for question in passage.questions for block in question.layout.after), *passage.layout.after]
+
+
 def blocks_around(bank: Sequence[Passage]) -> Iterator[Block]:
     """The headings, directions and questions of other types, in their order."""
     for passage in bank:
         yield from passage.layout.before
-        for question in passage.questions:
-            yield from (*question.layout.before, *question.layout.after)
-        yield from passage.layout.after
+        yield from (block for question in passage.questions for block in question.layout.before)
+        yield from _below(passage)
 
 
 def has_layout(bank: Sequence[Passage]) -> bool:
@@ -49,8 +53,7 @@ def _numbered(bank: Sequence[Passage]) -> Iterator[Question | Block]:
         for question in passage.questions:
             yield from filter(own_number, question.layout.before)
             yield question
-            yield from filter(own_number, question.layout.after)
-        yield from filter(own_number, passage.layout.after)
+        yield from filter(own_number, _below(passage))
 
 
 def _sections(items: Sequence[Question | Block]) -> list[list[int | None]]:
@@ -165,10 +168,10 @@ def renumbered(
         above, questions, gaps = blocks(passage.layout.before), [], dict[int, int]()
         for question in passage.questions:
             first, number, place = blocks(question.layout.before), numbers[place], place + 1
-            layout = replace(question.layout, before=first, after=blocks(question.layout.after))
+            layout = replace(question.layout, before=first, after=())
             gaps |= {int(question.gap): number} if question.gap else {}
             questions.append(replace(question, label=str(number), layout=layout))
-        layout = replace(passage.layout, before=above, after=blocks(passage.layout.after))
+        layout = replace(passage.layout, before=above, after=blocks(_below(passage)))
         passages.append(replace(passage, text=_with_new_gaps(passage, gaps), questions=questions, layout=layout))
     changed: set[int | None] = {was for was, now in zip(old, numbers, strict=True) if was not in (None, now)}
     changed |= set(map(own_number, _numbered(before))) - set(old)
