@@ -13,14 +13,14 @@ Texts are compared by their letters and digits alone. A question is right if all
 - Its options are those of the truth. One that ends in "…" gives only the option's start.
 - Its key is the truth's: a letter, null for none, or a list of those where the paper allows several readings.
 - Its stem has the `stem` words and is not much longer than `stem_length`, which is null if no stem is printed.
-- Its passage or stem has the `passage` words, and none of another passage's (but see `may_hold`). Where the paper gives
-  it no passage, it has none longer than a direction.
+- Its passage or stem has the `passage` words, and none of another passage's. Where the paper gives it no passage, it
+  has none longer than a direction. Where the paper leaves that open, `may_hold` lists the words that it may have.
 - None of the `lacks` words is in its passage, stem or options.
 
-An `optional` question has no list of options in text: they are pictures, marks inside a passage or a shared bank of
-words. It may be read or left out, and is not counted. A paper is wholly right if every other question is right and
-nothing else was read as a question. So that one long paper does not decide the share of questions, that share is of
-each paper's first 60.
+An `optional` question has no list of options in text: they are pictures, formulas, marks inside a passage or a
+shared bank of words. So is one with several right answers. It may be read or left out, and is not counted. A paper is
+wholly right if every other question is right and nothing else was read as a question. So that one long paper does not
+decide the share of questions, that share is of each paper's first 60.
 """
 
 from __future__ import annotations
@@ -121,7 +121,8 @@ def faults_of(truth: Truth, read: Read, lacks: list[str], all_passages: set[str]
     ]
     foreign = all_passages - {*truth["passage"], *truth.get("may_hold", ())}
     faults += [f"has another passage's {words!r}" for words in sorted(foreign) if letters(words) in read.passage][:1]
-    if not truth["passage"] and len(read.passage) > LONGEST_DIRECTION + (truth["stem_length"] or 0):
+    stands_alone = not truth["passage"] and not truth.get("may_hold")
+    if stands_alone and len(read.passage) > LONGEST_DIRECTION + (truth["stem_length"] or 0):
         faults.append(f"has a passage: {read.passage[:60]!r}")
     everything = read.passage + read.stem + "".join(read.options)
     return faults + [f"holds {words!r}" for words in lacks if letters(words) in everything][:1]
