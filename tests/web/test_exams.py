@@ -135,7 +135,7 @@ def test_a_platforms_bank_goes_back_with_all_that_the_page_does_not_show(client,
     assert '<option value="gift" selected' in tab.html
     tab.do("set-key", "q1", key="B")
     name, content = Tab(start(), tab.id).download("exam", format="gift")
-    assert name == "birds-checked.gift"
+    assert name == "birds-checked.gift.txt"
     assert all(words in content.decode() for words in ("::Owl::", "=at noon", "Too early", "Describe an owl"))
 
 

@@ -79,6 +79,10 @@ class Source:
             stream.seek(0)
         return stream
 
+    def filled_lines(self) -> Iterator[tuple[int, str]]:
+        """The lines that hold anything, each with its number."""
+        return ((number, line.removesuffix("\n")) for number, line in enumerate(self.stream(), 1) if line.strip())
+
     @cached_property
     def head(self) -> str:
         """Enough of the text to tell its format."""

@@ -131,6 +131,6 @@ class Summary:
 class ReadBank(list[Passage]):
     """The passages that `read` returns, with its `summary`."""
 
-    def __init__(self, passages: Iterable[Passage], summary: Summary) -> None:
+    def __init__(self, passages: Iterable[Passage], summary: Summary | None = None) -> None:
         super().__init__(passages)
-        self.summary = summary
+        self.summary = summary or Summary("the bank")  # `dataclasses.asdict` copies a list by its passages alone.

@@ -13,6 +13,8 @@ from lxml import etree
 
 from whichone.core.remarks import with_earlier_key_noted
 from whichone.core.schema import LETTERS, Passage, Question
+from whichone.formats.writing import write_stream
+from whichone.printing.output_formats import format_to_write
 
 NAMES = ["out.xml", "out.gift", "out.zip", "out.aiken"]
 WORDS = [
@@ -222,3 +224,10 @@ def test_a_new_key_under_the_old_general_feedback_gets_a_warning(name, load, sav
     assert "the key has changed" in save([corrected], name)[1].warnings[0]
     noted = replace(FREE, extra=with_earlier_key_noted({"feedback": "Her aunt rows."}, "Her aunt", "Her son"))
     assert "the key has changed" in save([Passage("", [noted])], name)[1].warnings[0]
+
+
+@pytest.mark.parametrize(("title", "wanted"), [("Unit 3 & 4", "Unit 3 & 4"), ("", "old name")])
+def test_a_quiz_has_the_exam_s_title(title, wanted):
+    stream = io.BytesIO()
+    write_stream([Passage("", [FREE])], stream, format_to_write("quiz.zip"), "old name.zip", title)
+    assert ElementTree.fromstring(quiz_in(stream.getvalue()))[0].get("title") == wanted

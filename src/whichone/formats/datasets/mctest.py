@@ -27,8 +27,7 @@ def _unescape(text: str) -> str:
 
 
 def read(source: Source, collector: Collector) -> None:
-    lines = ((number, line) for number, line in enumerate(source.text.split("\n"), 1) if line.strip())
-    for row, (line_number, line) in enumerate(lines):
+    for row, (line_number, line) in enumerate(source.filled_lines()):
         collector.row = row
         cells = [_unescape(cell) for cell in line.split("\t")]
         place = collector.at(f"line {line_number}")

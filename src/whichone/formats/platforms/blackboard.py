@@ -14,9 +14,8 @@ def matches(source: Source) -> bool:
 
 
 def read(source: Source, collector: Collector) -> None:
-    for number, line in enumerate(source.text.split("\n"), 1):
-        if not line.strip():
-            continue
+    for row, (number, line) in enumerate(source.filled_lines()):
+        collector.row = row
         kind, _, rest = line.strip().partition("\t")
         text, *cells = (cell.strip() for cell in rest.split("\t"))
         place, verdicts = collector.at(f"line {number}"), [cell.lower() for cell in cells[1::2]]

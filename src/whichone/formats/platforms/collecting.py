@@ -11,14 +11,14 @@ from whichone.formats import bank
 from whichone.formats.drafts import Collector, PassageDraft, QuestionDraft
 from whichone.formats.platforms import notes
 from whichone.formats.platforms.content import CATEGORIES, Content, Text
-from whichone.formats.platforms.items import Item, Kind
+from whichone.formats.platforms.items import ItemKind, QuizItem
 from whichone.formats.platforms.pairing import QuestionSet, pair
 
 MOODLE, GIFT, QTI = "moodle", "gift", "qti"
 _NUMBERED = re.compile(r"(?:q|question)?[\s._#-]*0*([0-9]{1,4})\.?", re.I)
 
 
-def collect(items: Sequence[Item], collector: Collector, format: str, file: str = "") -> None:
+def collect(items: Sequence[QuizItem], collector: Collector, format: str, file: str = "") -> None:
     """`file` is the whole text of a file that can be written back. Every draft refers to this one string."""
     pairing = pair(items, collector, by_name=format != QTI)
     origins = _Origins(format, file)
@@ -40,7 +40,7 @@ def collect(items: Sequence[Item], collector: Collector, format: str, file: str 
             collector.add(draft)
 
 
-def question_draft(item: Item, stem: str, details: notes.Details | None) -> QuestionDraft:
+def question_draft(item: QuizItem, stem: str, details: notes.Details | None) -> QuestionDraft:
     options = [option.text.plain for option in item.content.options]
     draft = QuestionDraft(stem, options, item.place, marked=item.content.marked, id=item.id)
     if details is not None:
@@ -52,18 +52,18 @@ def question_draft(item: Item, stem: str, details: notes.Details | None) -> Ques
     return draft
 
 
-def _report(item: Item, collector: Collector) -> None:
+def _report(item: QuizItem, collector: Collector) -> None:
     if item.skipped_because:
         collector.skip(item.place, item.skipped_because, text=item.text)
     elif any(text.has_media for text in item.content.texts()):
         collector.warn(item.place, "a picture or recording is not read")
 
 
-def _lost_with(item: Item) -> list[str]:
+def _lost_with(item: QuizItem) -> list[str]:
     """What another format lacks because this item is not in the bank."""
-    if item.kind is Kind.DESCRIPTION and item.content.text.source:
+    if item.kind is ItemKind.DESCRIPTION and item.content.text.source:
         return ["instructions and descriptions that are no passage"]
-    return item.features if item.kind in (Kind.OTHER, Kind.CATEGORY) else []
+    return item.features if item.kind in (ItemKind.OTHER, ItemKind.CATEGORY) else []
 
 
 class _Origins:
@@ -76,13 +76,13 @@ class _Origins:
         self.format = format
         self.file = file
 
-    def _original(self, items: list[Item], content: Content, beyond: list[str], held: Iterable[str]) -> Original:
+    def _original(self, items: list[QuizItem], content: Content, beyond: list[str], held: Iterable[str]) -> Original:
         data = {"version": 1, "content": content.to_json(), "beyond": beyond}
         if self.file:
             data |= {"file": self.file, "at": [item.offset + len(item.source.rstrip()) - 1 for item in items]}
         return Original(self.format, data, (*dict.fromkeys(held), *beyond))
 
-    def of_question(self, item: Item, *, is_ours: bool) -> Original:
+    def of_question(self, item: QuizItem, *, is_ours: bool) -> Original:
         content = item.content
         held = list(content.features())
         if content.category and not is_ours:

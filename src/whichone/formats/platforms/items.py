@@ -10,7 +10,7 @@ from whichone.formats.platforms.content import Content
 from whichone.formats.summary import counted, excerpt
 
 
-class Kind(Enum):
+class ItemKind(Enum):
     CHOICE = auto()  # A single-answer question.
     OTHER = auto()  # A question that a bank cannot hold.
     DESCRIPTION = auto()
@@ -20,8 +20,10 @@ class Kind(Enum):
 
 
 @dataclass(eq=False)
-class Item:
-    kind: Kind
+class QuizItem:
+    """One question, description or category of a platform's file."""
+
+    kind: ItemKind
     place: str
     content: Content = field(default_factory=Content)
     id: str | None = None
@@ -30,7 +32,7 @@ class Item:
     comments: list[str] = field(default_factory=list)
     features: list[str] = field(default_factory=list)  # What it has that `content` has no place for.
     skipped_because: str = ""
-    stimulus: Item | None = None  # The description that the file itself links this question to.
+    stimulus: QuizItem | None = None  # The description that the file itself links this question to.
     is_stimulus: bool = False  # Whether such links are the only way to this description.
     takes_passage: bool = True  # False where only such a link can give this question a passage.
     own_passage: str = ""
@@ -45,17 +47,19 @@ class Item:
         return excerpt(self.content.name or self.text, 30)
 
 
-def other(type: str, place: str, content: Content) -> Item:
+def other(type: str, place: str, content: Content) -> QuizItem:
     reason = f"{excerpt(content.text.plain)} is of the type {type}, not single-answer multiple choice"
-    return Item(Kind.OTHER, place, content, features=[f"questions of the type {type}"], skipped_because=reason)
+    return QuizItem(ItemKind.OTHER, place, content, features=[f"questions of the type {type}"], skipped_because=reason)
 
 
-def broken(reason: str, place: str, content: Content) -> Item:
-    return Item(Kind.OTHER, place, content, features=["questions that could not be read"], skipped_because=reason)
+def broken(reason: str, place: str, content: Content) -> QuizItem:
+    return QuizItem(
+        ItemKind.OTHER, place, content, features=["questions that could not be read"], skipped_because=reason
+    )
 
 
-def choice(place: str, content: Content) -> Item:
+def choice(place: str, content: Content) -> QuizItem:
     if 2 <= len(content.options) <= len(LETTERS):
-        return Item(Kind.CHOICE, place, content)
+        return QuizItem(ItemKind.CHOICE, place, content)
     reason = f"has {counted(len(content.options), 'option')}, and a question needs 2 to {len(LETTERS)}"
     return broken(f"{excerpt(content.text.plain)} {reason}", place, content)

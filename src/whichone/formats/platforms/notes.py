@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from whichone.formats.drafts import Collector
-from whichone.formats.platforms.items import Item
+from whichone.formats.platforms.items import QuizItem
 
 Details = dict[str, Any]
 
@@ -28,7 +28,7 @@ def spell(kind: str, details: Details) -> str:
     return f"whichone {kind} {json.dumps(details, default=str)}".replace("--", r"-\u002d")
 
 
-def read(item: Item, collector: Collector) -> Iterator[tuple[str, Details]]:
+def read(item: QuizItem, collector: Collector) -> Iterator[tuple[str, Details]]:
     for match in filter(None, map(_NOTE.fullmatch, item.comments)):
         try:
             yield match[1], json.loads(match[2])

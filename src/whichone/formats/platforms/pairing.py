@@ -14,7 +14,7 @@ from whichone.formats.common import prose
 from whichone.formats.common.directions import Direction
 from whichone.formats.drafts import Collector
 from whichone.formats.platforms import naming, notes, runs, stated_ranges
-from whichone.formats.platforms.items import Item, Kind
+from whichone.formats.platforms.items import ItemKind, QuizItem
 from whichone.formats.platforms.runs import Run, Runs
 from whichone.formats.summary import counted, excerpt, some
 
@@ -27,19 +27,19 @@ class QuestionSet:
     """A passage with its questions. The passage is either `descriptions`, or stands in each question."""
 
     text: str
-    opener: Item
-    descriptions: list[Item] = field(default_factory=list)
+    opener: QuizItem
+    descriptions: list[QuizItem] = field(default_factory=list)
     details: notes.Details | None = None
-    stems: dict[Item, str] = field(default_factory=dict)  # The questions in order, each without the passage.
+    stems: dict[QuizItem, str] = field(default_factory=dict)  # The questions in order, each without the passage.
 
 
 @dataclass
 class Pairing:
     sets: list[QuestionSet]
-    question_details: dict[Item, notes.Details]
+    question_details: dict[QuizItem, notes.Details]
 
 
-def pair(items: Sequence[Item], collector: Collector, *, by_name: bool) -> Pairing:
+def pair(items: Sequence[QuizItem], collector: Collector, *, by_name: bool) -> Pairing:
     """`by_name` says that the file may be sorted, so that its order alone cannot be trusted."""
     cut = Runs(items, collector)
     owners = _Owners(collector, by_name)
@@ -54,12 +54,12 @@ def pair(items: Sequence[Item], collector: Collector, *, by_name: bool) -> Pairi
     return Pairing(sets, cut.question_details)
 
 
-def _is_sorted(items: list[Item]) -> bool:
+def _is_sorted(items: list[QuizItem]) -> bool:
     names = [item.content.name.casefold() for item in items]
     return names == sorted(names)
 
 
-def _speaks_of_several(question: Item) -> bool:
+def _speaks_of_several(question: QuizItem) -> bool:
     stem = Direction.of(question.text[-600:])
     return naming.names_two(question.content.name) or bool(stem.several) or len(set(stem.names)) > 1
 
@@ -68,17 +68,17 @@ class _Owners:
     def __init__(self, collector: Collector, by_name: bool) -> None:
         self.collector = collector
         self.by_name = by_name
-        self.sets: dict[Item, QuestionSet] = {}  # By their opener.
-        self.owner: dict[Item, QuestionSet] = {}
+        self.sets: dict[QuizItem, QuestionSet] = {}  # By their opener.
+        self.owner: dict[QuizItem, QuestionSet] = {}
 
-    def _set(self, descriptions: list[Item]) -> QuestionSet:
+    def _set(self, descriptions: list[QuizItem]) -> QuestionSet:
         text = "\n\n".join(description.text for description in descriptions)
         return self.sets.setdefault(descriptions[0], QuestionSet(text, descriptions[0], descriptions))
 
-    def _give(self, passage: QuestionSet, questions: list[Item]) -> None:
+    def _give(self, passage: QuestionSet, questions: list[QuizItem]) -> None:
         self.owner.update(dict.fromkeys(questions, passage))
 
-    def _warn(self, questions: list[Item], what: str) -> None:
+    def _warn(self, questions: list[QuizItem], what: str) -> None:
         if questions:
             names = some([question.title for question in questions])
             self.collector.warn(questions[0].place, f"{counted(len(questions), 'question')} ({names}): {what}")
@@ -109,12 +109,12 @@ class _Owners:
         elif run.in_stems:
             return
         else:
-            passage = self.sets[Item(Kind.FILLER, run.opener.place)] = QuestionSet("", run.opener)
+            passage = self.sets[QuizItem(ItemKind.FILLER, run.opener.place)] = QuestionSet("", run.opener)
         passage.details = run.details
         self._give(passage, run.questions)
 
-    def _without_asides(self, descriptions: list[Item]) -> list[Item]:
-        kept: list[Item] = []
+    def _without_asides(self, descriptions: list[QuizItem]) -> list[QuizItem]:
+        kept: list[QuizItem] = []
         for description in descriptions:
             if runs.is_aside(description, kept[:1], runs.ASIDE_WORDS):
                 runs.report_aside(description, self.collector)
@@ -122,8 +122,8 @@ class _Owners:
                 kept.append(description)
         return kept
 
-    def _by_names(self, descriptions: list[Item], questions: list[Item]) -> None:
-        subjects: dict[naming.Words, list[Item]] = defaultdict(list)
+    def _by_names(self, descriptions: list[QuizItem], questions: list[QuizItem]) -> None:
+        subjects: dict[naming.Words, list[QuizItem]] = defaultdict(list)
         for description in descriptions:
             subjects[naming.subject(description.content.name)].append(description)
         names = naming.Names(description.content.name for description in descriptions)
@@ -149,7 +149,7 @@ class _Owners:
         else:
             self._all_together(self._without_asides(descriptions), questions)
 
-    def _all_together(self, descriptions: list[Item], questions: list[Item]) -> None:
+    def _all_together(self, descriptions: list[QuizItem], questions: list[QuizItem]) -> None:
         if len(descriptions) > _MOST_JOINED:
             for description in descriptions:
                 self._set([description])
@@ -160,7 +160,7 @@ class _Owners:
             titles = some([description.title for description in descriptions])
             self._warn(questions, f"no name says which passage is meant, so {titles} are read as one; {_REMEDY}")
 
-    def _leave_unclear(self, questions: list[Item], count: int) -> None:
+    def _leave_unclear(self, questions: list[QuizItem], count: int) -> None:
         self._warn(questions, f"no name says which of the {count} passages above is meant, so none is given; {_REMEDY}")
 
     def across(self, every_run: list[Run]) -> None:
@@ -182,10 +182,10 @@ class _Owners:
             if run.descriptions or run.details is not None:
                 own = [self.sets[each] for each in run.descriptions if each in self.sets]
                 above = own[0] if len(own) == 1 else None
-            elif left and run.opener.kind is Kind.CATEGORY:
+            elif left and run.opener.kind is ItemKind.CATEGORY:
                 above = self._by_category(run.opener.content.category, left, above, by_category, used)
 
-    def _by_names_across(self, spare: list[QuestionSet], questions: list[Item]) -> None:
+    def _by_names_across(self, spare: list[QuestionSet], questions: list[QuizItem]) -> None:
         subjects: dict[naming.Words, list[QuestionSet]] = defaultdict(list)
         for passage in spare:
             subjects[naming.subject(passage.opener.content.name)].append(passage)
@@ -198,7 +198,7 @@ class _Owners:
     def _by_category(
         self,
         category: str,
-        questions: list[Item],
+        questions: list[QuizItem],
         above: QuestionSet | None,
         by_category: dict[str, list[QuestionSet]],
         used: set[QuestionSet],
@@ -217,18 +217,18 @@ class _Owners:
 
     def keep_to_ranges(self, cut: Runs) -> None:
         """Take a passage from the questions that it is said not to be for."""
-        places: dict[QuestionSet, dict[Item, int]] = defaultdict(dict)
+        places: dict[QuestionSet, dict[QuizItem, int]] = defaultdict(dict)
         count = 0
         for run in cut.all:
             owners = {self.owner[each] for each in run.questions if each in self.owner}
             sole = owners.pop() if len(owners) == 1 else None
             for question in run.asked:
                 count += 1
-                passage = sole if question.kind is Kind.OTHER else self.owner.get(question)
+                passage = sole if question.kind is ItemKind.OTHER else self.owner.get(question)
                 if passage and passage.details is None and not question.stimulus:
                     places[passage][question] = count
         for passage, place_of in places.items():
-            choices = [each for each in place_of if each.kind is Kind.CHOICE]
+            choices = [each for each in place_of if each.kind is ItemKind.CHOICE]
             may_be_sorted = self.by_name and any(each.content.name for each in choices) and _is_sorted(choices)
             order = None if may_be_sorted else list(place_of.values())
             for each in stated_ranges.outside(
@@ -255,7 +255,7 @@ class _Owners:
                 last.stems[question] = stem
         return sets
 
-    def _own_passage(self, question: Item, run: Run) -> tuple[str, str]:
+    def _own_passage(self, question: QuizItem, run: Run) -> tuple[str, str]:
         if question.own_passage:
             return question.own_passage, question.text
         passage, stem = (prose.split_at_last_line if run.in_stems else prose.split_off_passage)(question.text)
@@ -264,7 +264,7 @@ class _Owners:
         return passage, stem
 
     def _warn_of_heading(self, run: Run, last: QuestionSet | None) -> None:
-        if last and last.descriptions and run.opener.kind is not Kind.BOUNDARY and not run.descriptions:
+        if last and last.descriptions and run.opener.kind is not ItemKind.BOUNDARY and not run.descriptions:
             bare = (each for each in run.questions if each not in self.owner and not each.own_passage)
             if run.details is None and any(not prose.split_off_passage(each.text)[0] for each in bare):
                 heading = excerpt(run.opener.text or run.opener.content.category.rpartition("/")[2])

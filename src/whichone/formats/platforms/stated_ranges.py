@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from whichone.formats.common import directions, reach
 from whichone.formats.common.directions import Direction
 from whichone.formats.drafts import Collector, PassageDraft, QuestionDraft
-from whichone.formats.platforms.items import Item, Kind
+from whichone.formats.platforms.items import ItemKind, QuizItem
 from whichone.formats.summary import Notice, excerpt, some
 
 _IN_A_STEM = re.compile(r"(?:Q(?:uestion)? ?)?([0-9]{1,4})[.):]\s")
@@ -19,13 +19,13 @@ def _stated(texts: Sequence[str]) -> list[Direction]:
     return [each for text in texts for each in directions.directions_in(text) if each.numbers or each.count]
 
 
-def numbers_in(description: Item) -> list[range]:
+def numbers_in(description: QuizItem) -> list[range]:
     """The questions that a description claims by their numbers."""
     stated = _stated(list(directions.opening_and_closing(description.text)))
     return [span for each in stated if not (each.gives_a_subject or each.denies_a_text) for span in each.numbers]
 
 
-def _own_numbers(questions: Sequence[Item]) -> list[int]:
+def _own_numbers(questions: Sequence[QuizItem]) -> list[int]:
     """Nothing, unless each has a number of its own in its stem or name."""
     matches = (_IN_A_STEM.match(each.text) or _IN_A_NAME.search(each.content.name) for each in questions)
     numbers = [int(match[match.lastindex or 1]) for match in matches if match]
@@ -33,12 +33,12 @@ def _own_numbers(questions: Sequence[Item]) -> list[int]:
 
 
 def outside(
-    descriptions: Sequence[Item],
-    questions: Sequence[Item],
+    descriptions: Sequence[QuizItem],
+    questions: Sequence[QuizItem],
     places: Sequence[int] | None,
-    said_above: Mapping[Item, list[Notice]],
+    said_above: Mapping[QuizItem, list[Notice]],
     collector: Collector,
-) -> list[Item]:
+) -> list[QuizItem]:
     """The questions that a passage is not for. `places` counts them through the file, if its order can be trusted."""
     headings = [notice for each in descriptions for notice in said_above.get(each, [])]
     among = [notice.text for each in questions for notice in said_above.get(each, [])]
@@ -65,4 +65,4 @@ def outside(
         draft.headings = said_above.get(each, [])
         passage.drafts.append(draft)
     reached = reach.reaches(passage, collector)
-    return [each for (_, each), has in zip(numbered, reached, strict=True) if not has and each.kind is Kind.CHOICE]
+    return [each for (_, each), has in zip(numbered, reached, strict=True) if not has and each.kind is ItemKind.CHOICE]

@@ -72,8 +72,7 @@ def _is_lines(source: Source) -> bool:
 
 
 def _lines(source: Source, collector: Collector) -> Iterator[Record]:
-    filled = ((number, line) for number, line in enumerate(source.stream(), 1) if line.strip())
-    for row, (number, line) in enumerate(filled):
+    for row, (number, line) in enumerate(source.filled_lines()):
         line = _relaxed(line) if _MAY_BE_LITTERED.search(line) else line
         place, position = collector.at(f"line {number}"), len(line) - len(line.lstrip("\ufeff \t\n"))
         try:

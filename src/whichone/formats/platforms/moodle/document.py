@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from whichone.formats.platforms.content import Content
-from whichone.formats.platforms.items import Item, Kind
+from whichone.formats.platforms.items import ItemKind, QuizItem
 from whichone.formats.platforms.revising import Revision
 from whichone.formats.source import Source
 
@@ -19,10 +19,10 @@ Span = tuple[int, int]
 @dataclass(frozen=True)
 class Document:
     head: str
-    items: list[Item]
+    items: list[QuizItem]
     tail: str
 
-    def item_at(self, offset: int) -> Item:
+    def item_at(self, offset: int) -> QuizItem:
         return self.items[bisect_right(self.items, offset, key=lambda item: item.offset) - 1]
 
 
@@ -48,12 +48,12 @@ def exact_text(source: Source) -> str:
     return (BYTE_ORDER_MARK if source.data.startswith(codecs.BOM_UTF8) else "") + source.stream(newline="").read()
 
 
-def assemble(head: str, items: list[Item], tail: str) -> Document:
+def assemble(head: str, items: list[QuizItem], tail: str) -> Document:
     """Tell each item where it stands, and in which category."""
     category, offset = "", len(head)
     for item in items:
         item.offset, offset = offset, offset + len(item.source)
-        if item.kind is Kind.CATEGORY:
+        if item.kind is ItemKind.CATEGORY:
             category = item.content.category
         elif category:
             item.content = replace(item.content, category=category)

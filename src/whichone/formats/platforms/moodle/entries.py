@@ -16,7 +16,7 @@ from whichone.formats.omissions import Omissions, place_of
 from whichone.formats.platforms import exporting, notes, revising
 from whichone.formats.platforms.content import SHUFFLING
 from whichone.formats.platforms.exporting import Exporter
-from whichone.formats.platforms.items import Item
+from whichone.formats.platforms.items import QuizItem
 from whichone.formats.platforms.moodle.document import Dialect, Document
 from whichone.formats.platforms.pairing import Pairing, QuestionSet, pair
 
@@ -41,7 +41,7 @@ class Entry:
 
     text: str
     category: str
-    item: Item | None = None
+    item: QuizItem | None = None
     note: str = ""
     is_new: bool = False
 
@@ -70,13 +70,13 @@ class Entries:
         # No item can be taken back out of a category, so a file that has items in none gets no new one.
         self.adds_categories = all(item.content.category for item in self.set_of)
         self.category_uses = Counter(map(_category_as_read, bank))
-        self.placed: set[Item] = set()
+        self.placed: set[QuizItem] = set()
         self.unscored: list[Question] = []  # Those in which no option earns anything.
         self.at_risk: list[Question] = []  # Those that Moodle will shuffle, and should not.
         self.always_shuffles = SHUFFLING not in dialect.holds
         self.passages = [self._passage(passage, number) for number, passage in enumerate(bank, 1)]
 
-    def _items(self, owner: Passage | Question) -> list[Item]:
+    def _items(self, owner: Passage | Question) -> list[QuizItem]:
         if owner.original is None or owner.original.format != self.dialect.name:
             return []
         document = self.files[owner.original.data["file"]].document
@@ -111,7 +111,7 @@ class Entries:
             entries.questions.append(entry)
         return entries
 
-    def _texts_with_passage(self, passage: Passage, items: list[Item | None]) -> list[str] | None:
+    def _texts_with_passage(self, passage: Passage, items: list[QuizItem | None]) -> list[str] | None:
         """Each question's text with the passage in it, as its file had it; None if they would not come apart again."""
         texts = []
         for question, item in zip(passage.questions, items, strict=True):
@@ -135,7 +135,7 @@ class Entries:
             entry.note, note = note, notes.spell(notes.MORE_PASSAGE, {})
             yield entry
 
-    def _kept_question(self, question: Question, passage: Passage, item: Item, text: str) -> Entry:
+    def _kept_question(self, question: Question, passage: Passage, item: QuizItem, text: str) -> Entry:
         revision = revising.revised_question(item.content, question, text)
         if revision.outdates_feedback():
             exporting.warn_of_outdated_feedback(question, self.omissions)
@@ -147,7 +147,7 @@ class Entries:
                 revision = replace(revision, new=replace(revision.new, shuffles=False))
         return self._kept(question, item, revision)
 
-    def _kept(self, owner: Passage | Question, item: Item, revision: revising.Revision) -> Entry:
+    def _kept(self, owner: Passage | Question, item: QuizItem, revision: revising.Revision) -> Entry:
         for feature in dict.fromkeys(revision.lost_features()):
             self.omissions.add(f"{feature} in edited text", place_of(owner))
         text = item.source if revision.new == revision.old else self.dialect.revise(item.source, revision)

@@ -11,7 +11,7 @@ from whichone.formats.drafts import Collector
 from whichone.formats.platforms import items
 from whichone.formats.platforms.collecting import GIFT, collect
 from whichone.formats.platforms.content import AUTO, FULL_CREDIT, Content, Option, Text, number
-from whichone.formats.platforms.items import Item, Kind
+from whichone.formats.platforms.items import ItemKind, QuizItem
 from whichone.formats.platforms.moodle import gift_syntax as syntax
 from whichone.formats.platforms.moodle.document import BYTE_ORDER_MARK, Document, Span, assemble, exact_text
 from whichone.formats.source import Source
@@ -42,7 +42,7 @@ def read(source: Source, collector: Collector) -> None:
 def parse(text: str, name: str) -> Document:
     head = BYTE_ORDER_MARK if text.startswith(BYTE_ORDER_MARK) else ""
     lines = io.StringIO(text[len(head) :], newline="").readlines()
-    pieces: list[Item] = []
+    pieces: list[QuizItem] = []
     done = 0
     for first, end in _blocks(lines):
         place, start = f"{name}, line {first + 1}", first
@@ -76,8 +76,8 @@ def _blocks(lines: list[str]) -> Iterator[Span]:
                 closed = not is_open
 
 
-def _filler(source: str, place: str) -> list[Item]:
-    return [Item(Kind.FILLER, place, source=source, comments=syntax.COMMENT.findall(source))] if source else []
+def _filler(source: str, place: str) -> list[QuizItem]:
+    return [QuizItem(ItemKind.FILLER, place, source=source, comments=syntax.COMMENT.findall(source))] if source else []
 
 
 def _text(raw: str, inherited: str) -> Text:
@@ -109,11 +109,13 @@ def _other_type(answers: str, options: list[Option]) -> str | None:
     return "true/false" if answers.partition("#")[0].strip().upper() in ("T", "F", "TRUE", "FALSE") else "short answer"
 
 
-def _item(source: str, place: str) -> Item:
+def _item(source: str, place: str) -> QuizItem:
     comments, parts = syntax.COMMENT.findall(source), syntax.parts_of(source)
     body = source[slice(*parts.body)]
     if body.startswith(CATEGORY):
-        item = Item(Kind.CATEGORY, place, Content(category=syntax.unescaped(body.removeprefix(CATEGORY)).strip()))
+        item = QuizItem(
+            ItemKind.CATEGORY, place, Content(category=syntax.unescaped(body.removeprefix(CATEGORY)).strip())
+        )
     else:
         item = _question(source, parts, _common(source, parts, comments), place)
     exported = next((match[1] for match in map(_EXPORTED_ID.match, comments) if match), None)
@@ -141,13 +143,13 @@ def _option(source: str, parts: syntax.OptionParts, inherited: str) -> Option:
     return Option(_text(source[slice(*parts.text)], inherited), credit, feedback)
 
 
-def _question(source: str, parts: syntax.Parts, common: Content, place: str) -> Item:
+def _question(source: str, parts: syntax.Parts, common: Content, place: str) -> QuizItem:
     if parts.has_stray_braces():
         whole = Text.showing(syntax.unescaped(source[slice(*parts.body)]))
         reason = "does not have exactly one pair of braces; write a brace in the text as \\{ or \\}"
         return items.broken(f"{excerpt(whole.plain)} {reason}", place, Content(whole))
     if parts.braces is None:
-        return Item(Kind.DESCRIPTION, place, common)
+        return QuizItem(ItemKind.DESCRIPTION, place, common)
     answers = parts.mask[slice(*parts.answers)]
     options = [_option(source, option, common.text.format) for option in parts.options()]
     if type := _other_type(answers, options):

@@ -15,7 +15,7 @@ from whichone.formats import bank as own_format
 from whichone.formats.omissions import Omissions
 from whichone.formats.platforms import exporting, notes
 from whichone.formats.platforms.collecting import question_draft
-from whichone.formats.platforms.items import Kind
+from whichone.formats.platforms.items import ItemKind
 from whichone.formats.platforms.moodle.document import Dialect
 from whichone.formats.platforms.moodle.entries import Entries, Entry, ReadFile
 from whichone.formats.summary import counted, log
@@ -34,7 +34,7 @@ def write(dialect: Dialect, bank: Sequence[Passage], stream: BinaryIO, omissions
         exporting.warn_of_shuffling(layout.entries.at_risk, omissions)
     else:
         exporting.warn_of_shuffling(layout.entries.at_risk, omissions, 'turn off "Shuffle the choices?" there')
-    if kept := sum(item.kind is Kind.OTHER for item in layout.others):
+    if kept := sum(item.kind is ItemKind.OTHER for item in layout.others):
         log.info("%s keeps, unchanged, the %s skipped in reading", omissions.name, counted(kept, "question"))
 
 
@@ -75,14 +75,14 @@ class _Layout:
             place = (self.position[first], _BEFORE) if first else self._after_questions_from(furthest)
             for entry in (*passage.openers, *passage.questions):
                 places[entry] = (self.position[entry.item], _AT) if entry.item else place
-                if entry.item and (not first or entry.item.kind is Kind.CHOICE):
+                if entry.item and (not first or entry.item.kind is ItemKind.CHOICE):
                     place = (self.position[entry.item], _AFTER)
                 furthest = max(furthest, places[entry][0])
         return sorted(places, key=places.__getitem__)
 
     def _after_questions_from(self, position: int) -> _Place:
         """A new passage does not come between a passage and its questions of other types."""
-        while position + 1 < len(self.items) and self.items[position + 1].kind is Kind.OTHER:
+        while position + 1 < len(self.items) and self.items[position + 1].kind is ItemKind.OTHER:
             position += 1
         return position, _AFTER
 
@@ -97,7 +97,7 @@ class _Layout:
                 is_first = last > 0 and not self.in_order[last - 1].text  # Its passage's note stays next to it.
                 places |= dict.fromkeys(waiting, (last - is_first, _BEFORE))
                 waiting = []
-            elif item in self.others and item.kind is Kind.OTHER and not waiting:
+            elif item in self.others and item.kind is ItemKind.OTHER and not waiting:
                 places[self.others[item]] = (last, _AFTER)
             elif item in self.others:
                 waiting.append(self.others[item])
@@ -110,15 +110,15 @@ class _Layout:
         for entry, following in zip(shown, [*shown[1:], None], strict=True):
             kind = entry.item.kind if entry.item else None
             aside = self._comment(notes.spell(notes.ASIDE, {})) if entry in within else ""
-            if kind is Kind.CATEGORY:
+            if kind is ItemKind.CATEGORY:
                 category = entry.category
-            elif entry.category not in ("", category) and kind is not Kind.FILLER:
+            elif entry.category not in ("", category) and kind is not ItemKind.FILLER:
                 category = entry.category
                 parts += [aside, self._new(self.dialect.category(category))]
             text = self._new(entry.text) if entry.is_new else entry.text
             if with_notes:
                 text = self.dialect.without_notes(text)
-                is_aside = entry.item in self.others and kind in (Kind.CATEGORY, Kind.DESCRIPTION)
+                is_aside = entry.item in self.others and kind in (ItemKind.CATEGORY, ItemKind.DESCRIPTION)
                 parts.append(aside if is_aside else self._comment(entry.note))
             parts.append(text)
             if following and not (following.item and entry.item and self.follower.get(entry.item) is following.item):

@@ -12,7 +12,7 @@ from whichone.formats.drafts import Collector
 from whichone.formats.platforms import content, items
 from whichone.formats.platforms.collecting import MOODLE, collect
 from whichone.formats.platforms.content import Content, Option, Text, number
-from whichone.formats.platforms.items import Item, Kind
+from whichone.formats.platforms.items import ItemKind, QuizItem
 from whichone.formats.platforms.moodle import xml_spans
 from whichone.formats.platforms.moodle.document import Document, assemble, exact_text
 from whichone.formats.source import Settings, Source
@@ -77,8 +77,8 @@ def _start_of_own_comments(text: str, earliest: int, start: int) -> int:
     return earliest + len(text[earliest:start].rstrip(" \t"))
 
 
-def _filler(source: str, place: str) -> list[Item]:
-    return [Item(Kind.FILLER, place, source=source, comments=_COMMENT.findall(source))] if source else []
+def _filler(source: str, place: str) -> list[QuizItem]:
+    return [QuizItem(ItemKind.FILLER, place, source=source, comments=_COMMENT.findall(source))] if source else []
 
 
 def _exported_id(comments: list[str]) -> str | None:
@@ -110,13 +110,13 @@ def _is_on(element: Element, setting: str, default: bool) -> bool:
     return default if value is None else value.strip().lower() not in ("false", "0")
 
 
-def _item(element: Element, place: str) -> Item:
+def _item(element: Element, place: str) -> QuizItem:
     type = element.get("type", "unknown").lower()
     if type == "category":
         described = _text(element.find("info")).plain or element.findtext("idnumber", "").strip()
         features = ["the descriptions and id numbers of categories"] if described else []
         category = Content(category=element.findtext("category/text", "").strip())
-        return Item(Kind.CATEGORY, place, category, features=features)
+        return QuizItem(ItemKind.CATEGORY, place, category, features=features)
     text = _text(element.find("questiontext"))
     common = Content(
         text,
@@ -126,7 +126,7 @@ def _item(element: Element, place: str) -> Item:
         tags=[tag.findtext("text", "").strip() for tag in element.iterfind("tags/tag")],
     )
     if type == "description":
-        return Item(Kind.DESCRIPTION, place, common)
+        return QuizItem(ItemKind.DESCRIPTION, place, common)
     if type != "multichoice":
         return items.other(type, place, common)
     options = [_option(answer, text.format) for answer in element.findall("answer")]
@@ -134,7 +134,7 @@ def _item(element: Element, place: str) -> Item:
         return items.other("multiple response", place, common)
     marks, shuffles = number(element.findtext("defaultgrade"), 1.0), _is_on(element, "shuffleanswers", False)
     item = items.choice(place, replace(common, options=options, marks=marks, shuffles=shuffles))
-    item.features += _settings(element) if item.kind is Kind.CHOICE else []
+    item.features += _settings(element) if item.kind is ItemKind.CHOICE else []
     return item
 
 

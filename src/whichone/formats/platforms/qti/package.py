@@ -15,7 +15,7 @@ from whichone.formats.common import markup, prose, xml_tree
 from whichone.formats.drafts import Collector
 from whichone.formats.platforms.collecting import QTI, collect
 from whichone.formats.platforms.content import Content, Text
-from whichone.formats.platforms.items import Item, Kind, broken
+from whichone.formats.platforms.items import ItemKind, QuizItem, broken
 from whichone.formats.platforms.qti import version2
 from whichone.formats.platforms.qti.quizzes import Quizzes, introduction
 from whichone.formats.source import Source
@@ -47,7 +47,7 @@ class _Package:
     def __init__(self, collector: Collector, open_file: Callable[[str], Source | None]) -> None:
         self.collector = collector
         self.open_file = open_file
-        self.items: list[Item] = []
+        self.items: list[QuizItem] = []
         self.trees: dict[str, xml_tree.Tree | None] = {}  # None for a file that is broken.
         self.done: set[str] = set()
         self.has_passage = False  # Whether a description reaches the next item of version 2.
@@ -61,12 +61,12 @@ class _Package:
             if version2.name_of(tree.root) == "assessmentitem":
                 self._item(name, tree)
                 continue
-            self._add([Item(Kind.BOUNDARY, tree.name)])
+            self._add([QuizItem(ItemKind.BOUNDARY, tree.name)])
             if version2.name_of(tree.root) == "assessmenttest":
                 self._test(name, tree, tree.root)
             else:
                 self._add(self._canvas_description(name, tree) + quizzes.read(tree))
-            self._add([Item(Kind.BOUNDARY, tree.name)])
+            self._add([QuizItem(ItemKind.BOUNDARY, tree.name)])
         collect(self.items, self.collector, QTI)
 
     def _parse(self, source: Source, may_skip: bool = True) -> xml_tree.Tree | None:
@@ -78,13 +78,15 @@ class _Package:
             self.collector.skip(error.place or source.name, error.cause)
             return None
 
-    def _add(self, items: Iterable[Item]) -> None:
+    def _add(self, items: Iterable[QuizItem]) -> None:
         for item in items:
             self.items.append(item)
-            if item.kind is Kind.BOUNDARY or (item.kind is Kind.DESCRIPTION and not prose.is_instruction(item.text)):
+            if item.kind is ItemKind.BOUNDARY or (
+                item.kind is ItemKind.DESCRIPTION and not prose.is_instruction(item.text)
+            ):
                 self.has_passage = bool(item.text)
 
-    def _canvas_description(self, name: str, tree: xml_tree.Tree) -> list[Item]:
+    def _canvas_description(self, name: str, tree: xml_tree.Tree) -> list[QuizItem]:
         """Canvas keeps a quiz's text beside it, or in a course's export in a folder named after it."""
         quiz = tree.root.find("assessment")
         if quiz is None:
@@ -141,7 +143,7 @@ class _Package:
                 self._test(name, tree, child)
                 has_text = any(version2.name_of(each) == "rubricblock" for each in child)
                 if kind == "assessmentsection" and has_text and version2.named(child, "assessmentitemref"):
-                    self._add([Item(Kind.BOUNDARY, place)])
+                    self._add([QuizItem(ItemKind.BOUNDARY, place)])
 
 
 def _rank(root: Element) -> int:

@@ -12,7 +12,7 @@ from whichone.formats.common.names import squash
 from whichone.formats.drafts import Collector
 from whichone.formats.platforms import items
 from whichone.formats.platforms.content import FULL_CREDIT, SHUFFLING, Content, Option, Text, number
-from whichone.formats.platforms.items import Item, Kind
+from whichone.formats.platforms.items import ItemKind, QuizItem
 from whichone.formats.platforms.qti import scoring
 
 _TEXTS = ("mattext", "mat_formattedtext", "matemtext", "intro_message")
@@ -115,13 +115,13 @@ def _has_one_answer(item: Element, response: Element) -> bool:
     return response.get("rcardinality", "Single").lower() == "single" or "true" in map(str.strip, flags)
 
 
-def read_item(element: Element, place: str, collector: Collector) -> Item:
+def read_item(element: Element, place: str, collector: Collector) -> QuizItem:
     item = _item(element, place, collector)
     item.id = identifier(element)
     return item
 
 
-def _item(element: Element, place: str, collector: Collector) -> Item:
+def _item(element: Element, place: str, collector: Collector) -> QuizItem:
     shown = element.find("presentation")
     shown = Element("presentation") if shown is None else shown
     fields = metadata(element)
@@ -130,7 +130,7 @@ def _item(element: Element, place: str, collector: Collector) -> Item:
     responses = [each for each in shown.iter() if each.tag in _RESPONSES]
     is_asked = responses or shown.find(".//response_extension") is not None
     if not responses and (any(kind in stated.lower() for kind in _DESCRIPTIONS) if stated else not is_asked):
-        return Item(Kind.DESCRIPTION, place, content)
+        return QuizItem(ItemKind.DESCRIPTION, place, content)
     labels = [label for choice in shown.iter("render_choice") for label in choice.iter("response_label")]
     if len(responses) != 1 or not labels or any(kind in squash(stated) for kind in _NOT_CHOICE):
         return items.other(stated or "open or compound", place, content)

@@ -10,7 +10,7 @@ from whichone.formats.common import prose, xml_tree
 from whichone.formats.drafts import Collector
 from whichone.formats.platforms import items
 from whichone.formats.platforms.content import FEEDBACK, SHUFFLING, Content, Option, Text, number
-from whichone.formats.platforms.items import Item, Kind
+from whichone.formats.platforms.items import ItemKind, QuizItem
 from whichone.formats.platforms.qti import scoring
 
 Fetch = Callable[[Element], str | None]  # From an element that refers to another file, to that file's HTML.
@@ -107,7 +107,9 @@ def _passage_and_stem(around: str, prompt: str, *, has_passage: bool) -> tuple[s
     return passage, stem
 
 
-def read_item(element: Element, place: str, collector: Collector, fetch: Fetch, *, has_passage: bool) -> Iterator[Item]:
+def read_item(
+    element: Element, place: str, collector: Collector, fetch: Fetch, *, has_passage: bool
+) -> Iterator[QuizItem]:
     """An item for each interaction. `has_passage` says that the item's section has one."""
     body = next(iter(named(element, "itembody")), Element("itembody"))
     stimuli = filter(None, map(fetch, named(element, "assessmentstimulusref")))
@@ -116,7 +118,7 @@ def read_item(element: Element, place: str, collector: Collector, fetch: Fetch, 
     name = element.get("title", "").strip()
     interactions = [each for each in body.iter() if name_of(each).endswith("interaction")]
     if not interactions:
-        yield Item(Kind.DESCRIPTION, place, Content(around, name=name))
+        yield QuizItem(ItemKind.DESCRIPTION, place, Content(around, name=name))
     elif shared.has_media or around.has_media:
         collector.warn(place, "a picture or recording is not read")
     for position, interaction in enumerate(interactions, 1):

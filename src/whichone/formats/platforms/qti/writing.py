@@ -148,8 +148,8 @@ def _files(bank: Sequence[Passage], title: str, omissions: Omissions) -> dict[st
 
 
 def write(bank: Sequence[Passage], stream: BinaryIO, omissions: Omissions) -> None:
-    """The quiz takes its title from the file's name."""
-    title = one_line(PurePath(omissions.name).stem.removesuffix(".qti")) or "Quiz"
+    """An exam with no title takes the file's name."""
+    title = one_line(omissions.title) or one_line(PurePath(omissions.name).stem.removesuffix(".qti")) or "Quiz"
     with zipfile.ZipFile(stream, "w") as package:
         for path, root in _files(bank, title, omissions).items():
             ElementTree.indent(root)
