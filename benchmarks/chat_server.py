@@ -29,7 +29,8 @@ from whichone.backends import chat
 from whichone.backends.hub import locate
 from whichone.core import banks
 from whichone.core.schema import LETTERS
-from whichone.readers.served_chat import REQUESTS_AT_ONCE, _token_with_the_letter, request
+from whichone.readers.chat_replies import stated_letter
+from whichone.readers.served_chat import REQUESTS_AT_ONCE, request, token_of
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 CONTEXT = 2048  # For each request.
@@ -99,9 +100,10 @@ def is_ready(url):
 @torch.no_grad()
 def own_probabilities(network, tokenizer, server, passage, question):
     """transformers' probabilities for the letters, after the words with which the server's reply opens."""
-    prompt, letters = request(passage, question), LETTERS[: len(question.options)]
-    tokens = server.reply(prompt).tokens
-    place = tokens.index(_token_with_the_letter(tokens, letters) or tokens[0])
+    prompt, letters = request(passage, question, as_json=True), LETTERS[: len(question.options)]
+    reply = server.reply(prompt, letters)
+    tokens = reply.tokens
+    place = tokens.index(token_of(stated_letter(reply.text, question.options), tokens))
     text = tokenizer.apply_chat_template(
         [{"role": "user", "content": prompt}], add_generation_prompt=True, tokenize=False
     )

@@ -1,3 +1,4 @@
+import csv
 import json
 import re
 import socket
@@ -9,10 +10,12 @@ from chat_server import completion, serving
 
 import whichone
 from whichone import InputError, Passage, Question
+from whichone.analysis.audit import check_with_model
 from whichone.backends import chat
 from whichone.readers.served_chat import REQUESTS_AT_ONCE
 
 SECRET = "sk-not-a-real-key-123"
+LETTER_B = {" B": 0.7, " A": 0.2, " C": 0.1}
 ASKED = "The kite is red.", "What colour is the kite?", ["blue", "red", "green"]
 
 
@@ -74,17 +77,134 @@ def test_a_server_that_gives_only_a_letter_is_said_to(server, reply):
 
 
 @pytest.mark.parametrize(
-    ("reply", "label", "outcome"),
+    ("reply", "why"),
     [
-        (completion({"red": 0.5, "B": 0.2, "A": 0.1}), "B", "first token's rivals"),
-        (completion({"Sorry": 0.5, "No": 0.2}), "A", "count as equal"),
-        (completion(content="D"), "A", "count as equal"),
-        (completion(content=None), "A", "count as equal"),
+        (completion({"Sorry": 0.5, "A": 0.2}), '"Sorry" gives no option'),
+        (completion(content="D"), "gives no option"),
+        (completion(content=None), "ended before"),
+        (completion("Option", {" A": 0.99, " B": 0.01}, " says", finish_reason="length"), "ended before"),
+        (completion(refusal="I cannot help."), "refused the question.*cannot help"),
+        (completion("A", finish_reason="content_filter"), "refused the question"),
+        ((400, {"error": {"code": "content_filter"}}, {}), "refused the question"),
     ],
 )
-def test_a_reply_that_names_no_option_has_a_warning(server, reply, label, outcome):
+def test_a_reply_with_no_answer_gives_none(server, reply, why):
     result = answer(server, reply)
-    assert (result.label, outcome in result.warnings[0]) == (label, True)
+    assert (result.answered, result.label, result.index, result.text, result.to_dict()["answer"]) == (
+        False,
+        *[None] * 4,
+    )
+    assert re.search(why, result.warnings[0])
+
+
+@pytest.mark.parametrize(
+    "tokens",
+    [
+        ["Not", {" A": 0.99, " C": 0.01}, ", the answer is", LETTER_B, "."],
+        ["Is it", {" B": 0.1, " A": 0.9}, "? Yes, the answer is", LETTER_B],
+        ['{"answer": "', LETTER_B, '"}'],
+    ],
+)
+def test_the_probabilities_are_those_of_the_letter_that_is_the_answer(server, tokens):
+    assert answer(server, completion(*tokens)).probabilities == pytest.approx([0.2, 0.7, 0.1])
+
+
+def test_the_reply_is_held_to_the_question_s_letters_and_thinking_is_off(server):
+    answer(server, completion(LETTER_B))
+    body = server.requests[-1][2]
+    assert body["response_format"]["json_schema"]["schema"]["properties"]["answer"]["enum"] == ["A", "B", "C"]
+    assert body["reasoning_effort"] == "none"
+
+
+@pytest.mark.parametrize(
+    "refusals",
+    [
+        {"reasoning_effort": (400, "Unrecognized request argument supplied: reasoning_effort")},
+        {
+            "max_tokens": (400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."),
+            "temperature": (400, "Unsupported value: 'temperature' does not support 0 with this model."),
+            "logprobs": (403, "You are not allowed to request logprobs from this model"),
+        },
+        {"logprobs": (400, "logprobs are not supported with reasoning models.")},
+        {"reasoning_effort": (422, "Extra inputs"), "response_format": (422, "Extra inputs")},
+    ],
+)
+def test_only_the_fields_that_a_server_refuses_are_left_out(server, refusals):
+    def respond(_):
+        refused = [refusal for field, refusal in refusals.items() if field in server.requests[-1][2]]
+        return (refused[0][0], {"error": {"message": refused[0][1]}}, {}) if refused else completion(LETTER_B)
+
+    server.respond = respond
+    reader = load(server)
+    server.requests.clear()
+    assert reader.answer(*ASKED).label == "B"
+    ((_, _, body),) = server.requests
+    assert set(chat.OPTIONAL_FIELDS) - set(body) == set(refusals)
+    assert ("max_completion_tokens" in body) == ("max_tokens" in refusals)
+
+
+def test_a_model_that_must_think_is_given_room_to(server):
+    def respond(_):
+        if server.requests[-1][2]["max_tokens"] < chat.LONG_REPLY:
+            return completion(reasoning="A might be", finish_reason="length")
+        return completion("Maybe", {" B": 0.1, " A": 0.9}, ".", LETTER_B, content=" B", reasoning="Maybe B.")
+
+    server.respond = respond
+    assert load(server).answer(*ASKED).probabilities == pytest.approx([0.2, 0.7, 0.1])
+    assert len(server.requests) == 3
+
+
+@pytest.mark.parametrize("reply", [completion(reasoning_content="Let me see"), completion("<think>", " B")])
+def test_a_model_that_never_stops_thinking_is_refused(server, reply):
+    server.respond = lambda _: reply
+    with pytest.raises(InputError, match="thinks before it answers"):
+        load(server)
+
+
+def test_no_answer_is_wrong_and_blank_in_every_output(server, run, bank_file, tmp_path):
+    server.respond = lambda _: completion("I cannot help with that.")
+    result = whichone.evaluate(load(server), numbered(3))
+    assert (result.correct, result.accuracy_at[1]) == (0, 0)
+    model = bank_file, "-m", "chat:m", "--url", server.url
+    for command in ("answer", "explain"):
+        assert "The model gave no answer." in run(command, *model)[1]
+    run("answer", *model, "-o", tmp_path / "answers.csv")
+    rows = csv.DictReader((tmp_path / "answers.csv").read_text("utf-8-sig").splitlines())
+    assert {(row["answer"], row["confidence"], row["matches_key"]) for row in rows} == {("", "", "")}
+
+
+def test_an_audit_gives_no_verdict_without_an_answer(server, run, bank_file):
+    server.respond = lambda _: completion("I cannot choose between A, B, C or D")
+    (checked,) = check_with_model(load(server), numbered(1))
+    (found,) = checked.findings
+    assert (checked.answer, found.check, found.answer, found.suggested_key) == (None, "not-checked", None, None)
+    status, out, _ = run("audit", bank_file, "-m", "chat:m", "--url", server.url, "--strict")
+    assert status == 1
+    assert re.search(r"(\d+) of \1 questions to look at again \(\1 not checked by the model\)", out)
+
+
+def test_a_server_that_fails_on_the_audit_s_own_questions_stops_it(server):
+    server.respond = lambda prompt: (503, "", {}) if "on Friday" in prompt else completion(LETTER_B)
+    with pytest.raises(InputError, match="HTTP 503"):
+        whichone.audit(load(server), [Passage(ASKED[0], [Question(*ASKED[1:], "A")])])
+
+
+@pytest.mark.parametrize("command", ["answer", "audit"])
+def test_finished_work_outlasts_a_failing_server(server, run, tmp_path, cache, command):
+    def numbers_asked(failing):
+        server.requests.clear()
+        server.respond = lambda prompt: (503, "", {}) if f"Number {failing}?" in prompt else completion(LETTER_B)
+        status = run(command, bank, "-m", "chat:m", "--url", server.url, "-o", output)[0]
+        return status, {int(number) for number in re.findall(r"Number (\d+)", str(server.requests))}
+
+    bank, output = tmp_path / "bank.jsonl", tmp_path / "out.jsonl"
+    whichone.write(numbered(20), bank)
+    assert (numbers_asked(13)[0], output.exists()) == (2, False)
+    status, asked = numbers_asked(None)
+    assert (status, min(asked) >= 12, list(cache.rglob("*.jsonl"))) == (0, True, [])
+    resumed = output.read_text()
+    assert numbers_asked(None) == (0, set(range(20)))
+    assert output.read_text() == resumed
 
 
 def test_a_prompt_that_the_server_cut_has_a_warning(server):
@@ -94,8 +214,6 @@ def test_a_prompt_that_the_server_cut_has_a_warning(server):
 @pytest.mark.parametrize(
     ("reply", "message"),
     [
-        (completion(reasoning_content="Let me see"), "thinks before it answers"),
-        (completion("<think>", " B"), "thinks before it answers"),
         ((200, "<html>Welcome</html>", {}), "not a chat completion.*Welcome"),
         ({"choices": []}, "not a chat completion"),
         (completion({"B": float("nan"), "A": 0.1}), "not a chat completion"),

@@ -7,7 +7,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
-def completion(*tokens, model="served", prompt_tokens=None, **message):
+def completion(*tokens, model="served", prompt_tokens=None, finish_reason="stop", **message):
     """Each token is its text, or {text: probability} for it and its rivals, itself first."""
     content = [
         {
@@ -19,7 +19,7 @@ def completion(*tokens, model="served", prompt_tokens=None, **message):
         for token in tokens
     ]
     message = {"content": "".join(token["token"] for token in content), **message}
-    choice = {"message": message, "logprobs": {"content": content} if content else None}
+    choice = {"message": message, "logprobs": {"content": content} if content else None, "finish_reason": finish_reason}
     return {"model": model, "choices": [choice], "usage": {"prompt_tokens": prompt_tokens}}
 
 

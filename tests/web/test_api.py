@@ -11,7 +11,7 @@ import pytest
 import tiny
 
 import whichone
-from whichone.analysis.audit.model.asking import AT_ONCE
+from whichone.analysis.audit.asking import AT_ONCE
 from whichone.web import audits, guard, questions, server
 
 ASKED = {"passage": "A boat sank. The kite is red.", "question": "What is red?", "options": ["bus", "kite"]}

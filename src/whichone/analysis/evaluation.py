@@ -7,16 +7,15 @@ import json
 import logging
 import os
 import re
-import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from whichone.analysis.controls import OWN, with_passages
-from whichone.analysis.journal import answer_with_journal, question_hash
+from whichone.analysis.journal import journal_path, resuming
 from whichone.core import banks, metrics
-from whichone.core.files import cache_dir, check_writable, write_text
+from whichone.core.files import check_writable, write_text
 from whichone.core.schema import Answer, InputError, Passage
 from whichone.readers.reader import Reader, check_reader
 
@@ -56,12 +55,19 @@ class Evaluation(metrics.Accuracy):
     def to_records(self) -> list[dict[str, Any]]:
         """A row for each question, as `pandas.DataFrame` and `polars.DataFrame` take them.
 
-        `passage` numbers the passages' texts from 0, to group by. The predictions file holds these rows.
+        `row` is the place of the question's row in the table or list that was read, and `passage` numbers the passages'
+        texts from 0, to group by. The input's further columns follow; one that has the name of a field of ours gets
+        "input_" before it. The predictions file holds these rows.
         """
         numbers: dict[object, int] = {}
-        passages = (passage for passage in self._bank for _ in passage.questions)
-        return [
-            {
+        passages = [
+            (passage, words) for passage in self._bank for words in [len(passage.text.split())] * len(passage.questions)
+        ]
+        further = [{**p.extra, **answer.question.extra} for (p, _), answer in zip(passages, self.answers, strict=True)]
+        columns = dict.fromkeys(name for fields in further for name in fields)
+        records = []
+        for place, ((passage, words), answer, fields) in enumerate(zip(passages, self.answers, further, strict=True)):
+            record = {
                 **answer.to_dict(),
                 "correct": answer.correct,
                 "confidence": answer.confidence,
@@ -69,9 +75,10 @@ class Evaluation(metrics.Accuracy):
                 "model": self.title,
                 "passage": numbers.setdefault(passage.text.strip() or place, len(numbers)),
                 "level": passage.level or "",
+                "passage_words": words,
             }
-            for place, (passage, answer) in enumerate(zip(passages, self.answers, strict=True))
-        ]
+            records.append(record | {f"input_{name}" if name in record else name: fields.get(name) for name in columns})
+        return records
 
     def to_dict(self) -> dict[str, object]:
         """The record that `whichone evaluate --json` prints."""
@@ -120,19 +127,19 @@ def evaluate(
     files = None if output is None else output_files(Path(output), reader, passages)
     for file in files or ():
         check_writable(file)
-    if not reader.resumable:
-        answers = reader.answer_all(asked)
-    elif files is None:
-        answers = _answer_with_temporary_journal(reader, asked)
-    else:
-        answers = answer_with_journal(reader, asked, files.journal)
+    with resuming(reader, asked, files and files.journal.parent) as journalled:
+        answers = journalled.answer_all(asked)
+    if unanswered := sum(not answer.answered for answer in answers):
+        log.warning("Questions that the model did not answer count as wrong: %d.", unanswered)
     if warned := [answer for answer in answers if answer.warnings]:
         source, warning = warned[0].question.source, warned[0].warnings[0]
         log.warning("Questions with a warning: %d. The first is %s: %s", len(warned), source, warning)
 
     evaluation = replace(_score(reader.name, chosen, answers, unkeyed), backend=reader.backend, passages=passages)
     if files is not None:
-        write_text(files.predictions, "".join(json.dumps(record) + "\n" for record in evaluation.to_records()))
+        write_text(
+            files.predictions, "".join(json.dumps(record, default=str) + "\n" for record in evaluation.to_records())
+        )
         write_text(files.summary, json.dumps(evaluation.to_dict(), indent=2) + "\n")
         log.info("Wrote %s and its summary in %s.", files.predictions.name, output)
     return evaluation
@@ -147,6 +154,12 @@ def by_passage(bank: Sequence[Passage], answers: Iterable[Answer]) -> list[list[
     return list(groups.values())
 
 
+def _ranked(answer: Answer) -> list[float]:
+    """The probabilities. With no answer the key comes last, so that a key of A earns nothing from the tie."""
+    key = answer.question.key_index
+    return [0.0 if place == key and not answer.answered else each for place, each in enumerate(answer.probabilities)]
+
+
 def _score(model: str, bank: Sequence[Passage], answers: list[Answer], unkeyed: int) -> Evaluation:
     levels = [passage.level for passage in bank for _ in passage.questions]
     slices = {}
@@ -155,7 +168,7 @@ def _score(model: str, bank: Sequence[Passage], answers: list[Answer], unkeyed: 
         slices[level] = metrics.accuracy(by_passage([passage for passage in bank if passage.level == level], part))
     marks = by_passage(bank, answers)
     whole = metrics.accuracy(marks)
-    ranks = metrics.accuracy_at([a.probabilities for a in answers], [a.question.key_index or 0 for a in answers])
+    ranks = metrics.accuracy_at(list(map(_ranked, answers)), [a.question.key_index or 0 for a in answers])
     calibration = metrics.calibration_error([a.confidence for a in answers], [bool(a.correct) for a in answers])
     return Evaluation(
         whole.correct,
@@ -172,21 +185,6 @@ def _score(model: str, bank: Sequence[Passage], answers: list[Answer], unkeyed: 
     )
 
 
-def _answer_with_temporary_journal(reader: Reader, bank: Sequence[Passage]) -> list[Answer]:
-    questions = "".join(question_hash(passage, question) for passage in bank for question in passage.questions)
-    name = f"{reader.fingerprint}-{hashlib.sha256(questions.encode()).hexdigest()[:16]}.jsonl"
-    folder = cache_dir() / "journals"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        log.warning("%s cannot be written, so this evaluation cannot be resumed. Use -o DIR for that.", folder)
-        return reader.answer_all(bank)
-    answers = answer_with_journal(reader, bank, folder / name)
-    (folder / name).unlink(missing_ok=True)
-    return answers
-
-
 class OutputFiles(NamedTuple):
     predictions: Path
     summary: Path
@@ -200,5 +198,5 @@ def output_files(folder: Path, reader: Reader, passages: str) -> OutputFiles:
         name = f"{plain}-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:6]}"
     if passages != OWN:
         name += f".passages-{passages}"
-    journal = folder / ".journals" / f"{reader.fingerprint}.jsonl"
+    journal = journal_path(folder / ".journals", reader)
     return OutputFiles(folder / f"{name}.predictions.jsonl", folder / f"{name}.summary.json", journal)

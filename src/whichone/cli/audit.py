@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import logging
 from dataclasses import replace
@@ -13,7 +14,6 @@ import typer
 from rich.console import Console
 
 from whichone.analysis.audit.finding import Finding
-from whichone.analysis.audit.model.doubts import SUSPECT_KEY
 from whichone.cli import reading, running
 from whichone.core import banks
 from whichone.core.schema import InputError
@@ -31,8 +31,10 @@ def audit(
         bool, typer.Option("--second-look", help="Have the large model judge the most suspect keys again.")
     ] = False,
     threshold: Annotated[
-        float, typer.Option(metavar="SCORE", help="Flag a key when the model is this sure that it is wrong.")
-    ] = SUSPECT_KEY,
+        float | None,
+        typer.Option(metavar="SCORE", help="Flag a key when the model is this sure (0 to 1) that it is wrong."),
+    ] = None,
+    advice: Annotated[bool, typer.Option("--advice", help="Show the advice on wording in full.")] = False,
     skip: Annotated[
         list[str] | None, typer.Option("--skip", metavar="CHECK,...", help="Turn off checks, such as long-key.")
     ] = None,
@@ -56,10 +58,11 @@ def audit(
     encoder: running.EncoderFolder = None,
     url: running.Url = None,
 ) -> None:
-    """List the questions of a bank that deserve a second look."""
+    """List the questions of a bank that deserve a second look. After an interruption, it resumes."""
     from whichone.analysis import audit as auditing
     from whichone.analysis.audit.checks import check_names, fails_strict, ranked
     from whichone.analysis.audit.outcome import Outcome
+    from whichone.analysis.journal import resuming
     from whichone.report import audit_terminal
     from whichone.report.audit_file import SUFFIXES, save_report
     from whichone.report.findings import tally
@@ -76,37 +79,40 @@ def audit(
     summary.log()
     console = Console()
 
-    def show(title: str, found: list[Finding]) -> None:
+    def show(found: list[Finding]) -> None:
         if as_json:
             for finding in found:
                 typer.echo(json.dumps(finding.to_dict()))
         elif output is None:
-            for block in audit_terminal.findings_blocks(title, found, bank):
+            for block in audit_terminal.findings_blocks(found, bank, advice=advice):
                 console.print(block)
 
-    findings, reader = auditing.check_rules(bank, summary, skip=off), None
-    show("Found by rule", findings)
-    if not no_model:
-        if output is not None:
-            log.info("By rule: %s", tally(findings, banks.count(bank)))
-        on_hardware = partial(running.load, device=device, runtime=runtime, precision=precision, threads=threads)
-        reader = on_hardware(model, encoder=encoder, url=url)
-        second = on_hardware(LARGE_MODEL) if second_look else None
-        checked = auditing.check_with_model(reader, bank, second_look=second, threshold=threshold, skip=off)
-        doubts = ranked(finding for each in checked for finding in each.findings)
-        show(f"Found by the model, {reader.name}, which makes mistakes", doubts)
-        findings += doubts
-
+    findings = auditing.check_rules(bank, summary, skip=off)
     outcome = Outcome(Path(summary.name).name, bank, findings, summary=summary, skip=off)
-    if reader is not None:
-        outcome = replace(outcome, model=reader.name, beyond_model=auditing.beyond(reader))
-    if not as_json:
-        if output is None:
-            console.print(audit_terminal.passages_block(bank))
-        console.print(audit_terminal.coverage_block(outcome))
-        typer.echo(tally(findings, banks.count(bank)))
-    if output is not None:
-        save_report(outcome, output)
-        log.info("Wrote %s.", output)
+    # What need not wait for its place in the model's list is shown at once.
+    at_once = [finding for finding in findings if as_json or finding.severity == "must-fix"]
+    later = [finding for finding in findings if not as_json and finding.severity != "must-fix"]
+    show(at_once)
+    with contextlib.ExitStack() as journals:  # They are kept until the report is safely written.
+        try:
+            if not no_model:
+                log.info("By rule: %s", tally(findings, banks.count(bank)))
+                load = partial(running.load, device=device, runtime=runtime, precision=precision, threads=threads)
+                reader = journals.enter_context(resuming(load(model, encoder=encoder, url=url), bank))
+                second = journals.enter_context(resuming(load(LARGE_MODEL), bank)) if second_look else None
+                checked = auditing.check_with_model(reader, bank, second_look=second, threshold=threshold, skip=off)
+                doubts = ranked(finding for each in checked for finding in each.findings)
+                findings, later = findings + doubts, later + doubts
+                outcome = replace(outcome, findings=findings, model=reader.name, beyond_model=auditing.beyond(reader))
+        finally:  # If the model fails, the rules' findings still hold.
+            show(later)
+        if not as_json:
+            if output is None:
+                console.print(audit_terminal.passages_block(bank))
+            console.print(audit_terminal.coverage_block(outcome))
+            typer.echo(tally(findings, banks.count(bank)))
+        if output is not None:
+            save_report(outcome, output)
+            log.info("Wrote %s.", output)
     if strict and any(map(fails_strict, findings)):
         raise typer.Exit(1)

@@ -36,6 +36,10 @@ class InputError(ValueError):
         return f"{text.rstrip('.')}. {self.remedy}" if self.remedy else text
 
 
+class ServerError(InputError):
+    """A model's server failed. The same work may succeed later."""
+
+
 @dataclass(frozen=True)
 class Original:
     """What the file knew about a question or passage, so that it can go back to that format unchanged.
@@ -140,30 +144,35 @@ class Passage:
 
 @dataclass(frozen=True)
 class Answer:
-    """A reader's answer. `probabilities` follows the options' order; `warnings` names anything left unread."""
+    """A reader's answer. `probabilities` follows the options' order; `warnings` names anything left unread.
+
+    A chat model may refuse a question, or reply with no option. Then `answered` is False, the options are as likely as
+    each other, `index`, `label` and `text` are None, and a warning says why.
+    """
 
     question: Question
     probabilities: list[float]
     warnings: tuple[str, ...] = ()
+    answered: bool = field(default=True, kw_only=True)
 
     def __post_init__(self) -> None:
         if len(self.probabilities) != len(self.question.options) or not all(map(math.isfinite, self.probabilities)):
             raise ValueError(f"expected one finite probability an option, got {self.probabilities}")
 
     @property
-    def index(self) -> int:
+    def index(self) -> int | None:
         """The chosen option's 0-based place. The first of equals wins."""
-        return self.probabilities.index(self.confidence)
+        return self.probabilities.index(self.confidence) if self.answered else None
 
     @property
-    def label(self) -> str:
+    def label(self) -> str | None:
         """The chosen option's letter."""
-        return LETTERS[self.index]
+        return None if self.index is None else LETTERS[self.index]
 
     @property
-    def text(self) -> str:
+    def text(self) -> str | None:
         """The chosen option."""
-        return self.question.options[self.index]
+        return None if self.index is None else self.question.options[self.index]
 
     @property
     def confidence(self) -> float:
@@ -187,6 +196,7 @@ class Answer:
             "answer": self.label,
             "probabilities": self.probabilities,
             "warnings": list(self.warnings),
+            "row": self.question.row,
         }
 
 
@@ -211,6 +221,8 @@ class Explanation(Answer):
     @property
     def evidence(self) -> list[Evidence]:
         """Every sentence as evidence for the chosen answer, best first."""
+        if self.index is None:
+            return []
         weighed = zip(self.sentences, self.weights[self.index], strict=True)
         found = [Evidence(start, end, self.passage[start:end], weight) for (start, end), weight in weighed]
         return sorted(found, key=lambda evidence: -evidence.score)

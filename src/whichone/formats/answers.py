@@ -24,8 +24,9 @@ def _rows(answers: Sequence[Answer]) -> Iterator[list[str | float]]:
         unused = [""] * (len(letters) - len(question.options))
         yield [
             *(question.source, question.text, *question.options, *unused),
-            *(question.key or "", answer.label, answer.text, round(answer.confidence, 4)),
-            {True: "yes", False: "no", None: ""}[answer.correct],
+            *(question.key or "", answer.label or "", answer.text or ""),
+            round(answer.confidence, 4) if answer.answered else "",
+            {True: "yes", False: "no", None: ""}[answer.correct if answer.answered else None],
             *(round(probability, 4) for probability in answer.probabilities),
             *unused,
             "; ".join(answer.warnings),

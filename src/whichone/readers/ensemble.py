@@ -37,7 +37,8 @@ class Ensemble(Scorer):
             summed = np.logaddexp.reduce(logits - np.logaddexp.reduce(logits, 1, keepdims=True))
             weights = [vote.evidence for vote in votes if vote.evidence is not None]
             warnings = tuple(dict.fromkeys(warning for vote in votes for warning in vote.warnings))
-            yield Scores(summed.tolist(), warnings, np.mean(weights, 0).tolist() if weights else None)
+            answered = any(vote.answered for vote in votes)
+            yield Scores(summed.tolist(), warnings, np.mean(weights, 0).tolist() if weights else None, answered)
 
 
 def _score_group(group: Sequence[Scorer], bank: Sequence[Passage], evidence: bool) -> Iterator[Sequence[Scores]]:

@@ -86,7 +86,8 @@ class Reader:
             for (passage, question), scores in zip(asked, scored, strict=True):
                 if progress:
                     counter.advance()
-                yield passage, Answer(question, scores.probabilities(self._temperature), scores.warnings), scores
+                probabilities = scores.probabilities(self._temperature)
+                yield passage, Answer(question, probabilities, scores.warnings, answered=scores.answered), scores
 
         return results()
 
@@ -118,7 +119,13 @@ def _explained(passage: Passage, answer: Answer, scores: Scores) -> Explanation:
     spans = text.sentence_spans(passage.text)
     weights = scores.evidence or overlap(passage.text, spans, answer.question).tolist()
     return Explanation(
-        answer.question, answer.probabilities, answer.warnings, passage=passage.text, sentences=spans, weights=weights
+        answer.question,
+        answer.probabilities,
+        answer.warnings,
+        answered=answer.answered,
+        passage=passage.text,
+        sentences=spans,
+        weights=weights,
     )
 
 

@@ -20,6 +20,7 @@ class Scores:
     logits: list[float]
     warnings: tuple[str, ...] = ()
     evidence: list[list[float]] | None = None
+    answered: bool = True  # False if the model gave no answer, as when a chat server refuses.
 
     def probabilities(self, temperature: float = 1.0) -> list[float]:
         weights = [math.exp((logit - max(self.logits)) / temperature) for logit in self.logits]

@@ -1,7 +1,8 @@
-"""`chat:MODEL`: a served model's probabilities for the option letters, where its reply names one."""
+"""`chat:MODEL`: a served model's probabilities for the option letters, where its reply gives one as the answer."""
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import math
 import re
@@ -9,19 +10,18 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from multiprocessing.pool import AsyncResult, ThreadPool
 
-from whichone.backends.chat import ChatServer, Reply, ReplyToken
-from whichone.core.schema import LETTERS, InputError, Passage, Question
+from whichone.backends.chat import LONG_REPLY, SHORT_REPLY, ChatServer, Rejected, Reply, ReplyToken
+from whichone.core.schema import LETTERS, InputError, Passage, Question, ServerError
+from whichone.readers.chat_replies import LETTER, stated_letter, whole_reply, without_thinking
 from whichone.readers.load_context import LoadContext
 from whichone.readers.scorer import Calibrated, Scorer, Scores
 
 REQUESTS_AT_ONCE = 4
 LEAST = 1e-12  # The probability of a letter when the listed tokens leave nothing over.
-TRIAL = "Mina rows to the island.", Question("Who rows to the island?", ["Tom", "Mina"])
-ONLY_A_LETTER = "the server gave a letter but no top_logprobs, so the 100% is not a confidence"
+TEST_QUESTION = "Mina rows to the island.", Question("Who rows to the island?", ["Tom", "Mina"])
+ONLY_A_LETTER = "the server gave an answer but no top_logprobs for it, so the 100% is not a confidence"
 
-# A capital that stands alone. "A" before a word is the article, unless the sentence is "A is right".
-_LETTER = re.compile(r"(?<![\w'’])(?!A +(?!is\b|because\b)\w)[A-H](?![\w'’-])")
-_AROUND_A_LETTER = " \t\n▁Ġ()[]*.:\"'`"  # With the two marks that tokenizers write for a space.
+_AROUND_A_LETTER = " \t\n▁Ġ()[]*{}.:\"'`"  # With the two marks that tokenizers write for a space.
 
 
 def served_chat(model: str, context: LoadContext) -> Calibrated:
@@ -33,70 +33,91 @@ def served_chat(model: str, context: LoadContext) -> Calibrated:
     return Calibrated(ServedChat(ChatServer(context.url, model)))
 
 
-def request(passage: str, question: Question) -> str:
+def request(passage: str, question: Question, as_json: bool) -> str:
     """The passage comes first, so that a server can reuse its work on it."""
     options = "\n".join(f"{letter}. {option}" for letter, option in zip(LETTERS, question.options, strict=False))
     article = f"Read the article and answer the question.\n\nArticle: {passage}\n\n" if passage.strip() else ""
     asked = question.text if question.text.strip() else "Which option fits best?"
-    return f"{article}Question: {asked}\nOptions:\n{options}\n\nReply with the letter of the best option only."
+    form = ', as JSON with the one field "answer"' * as_json
+    return f"{article}Question: {asked}\nOptions:\n{options}\n\nReply with the letter of the best option only{form}."
 
 
 class ServedChat(Scorer):
     """A question of ours goes first, so that a wrong address, name or key shows before the user's text is sent."""
 
     def __init__(self, server: ChatServer) -> None:
-        self.server = server
-        trial = server.reply(request(*TRIAL))
-        self._refuse_thinking(trial)
-        self.backend = f"chat server at {server.url}" + ", letters only" * (not _has_probabilities(trial))
+        self.server, self._tokens = server, SHORT_REPLY
+        first = server.settle_fields(lambda: self._reply(*TEST_QUESTION))
+        if first.thinking and not without_thinking(first.text).strip():
+            cause = f"{server.model} thinks before it answers, and had not finished after {LONG_REPLY:,} tokens"
+            remedy = "Turn its thinking off on the server (llama-server: --reasoning off), or choose another model."
+            raise InputError(cause, remedy)
+        self.backend = f"chat server at {server.url}" + ", letters only" * (not _has_probabilities(first))
         # llama.cpp takes any name for the one model that it has, so its own name is the one that tells models apart.
-        self.fingerprint = f"{self.backend} {server.model} {trial.model} {request(*TRIAL)}"
+        self.fingerprint = (
+            f"{self.backend} {server.model} {first.model} {sorted(server.fields)} {self._prompt(*TEST_QUESTION)}"
+        )
 
     def score(self, bank: Sequence[Passage], evidence: bool = False) -> Iterator[Scores]:
         return _in_parallel(self._score, ((p.text, question) for p in bank for question in p.questions))
 
+    def _prompt(self, passage: str, question: Question) -> str:
+        return request(passage, question, "response_format" in self.server.fields)
+
+    def _reply(self, passage: str, question: Question) -> Reply:
+        """A model that runs out of tokens before its answer is asked again with more, and has more from then on."""
+        prompt, letters, tokens = self._prompt(passage, question), LETTERS[: len(question.options)], self._tokens
+        reply = self.server.reply(prompt, letters, tokens)
+        text = without_thinking(reply.text)
+        unfinished = reply.cut_off or (reply.thinking and not text.strip())
+        if unfinished and tokens < LONG_REPLY and not stated_letter(text, question.options, cut_off=True):
+            with contextlib.suppress(Rejected):  # The model's context has no room for so long a reply.
+                reply = self.server.reply(prompt, letters, LONG_REPLY)
+                self._tokens = LONG_REPLY
+        return reply
+
     def _score(self, passage: str, question: Question) -> Scores:
-        prompt, letters = request(passage, question), LETTERS[: len(question.options)]
         try:
-            reply = self.server.reply(prompt)
-            self._refuse_thinking(reply)
+            reply = self._reply(passage, question)
         except InputError as error:
-            raise InputError(error.cause, error.remedy, question.source) from None
+            raise ServerError(error.cause, error.remedy, question.source) from None
 
-        warnings = []
-        if reply.prompt_tokens and reply.prompt_tokens < (words := len(prompt.split())):  # Ollama cuts in silence.
+        warnings, letters = [], LETTERS[: len(question.options)]
+        words = len(self._prompt(passage, question).split())
+        if reply.prompt_tokens and reply.prompt_tokens < words:  # Ollama cuts in silence.
             warnings.append(f"the server read {reply.prompt_tokens:,} tokens of {words:,} words: lengthen its context")
-        token = _token_with_the_letter(reply.tokens, letters)
-        logits = _letter_logits(token, letters) if token else None
-        if logits is None and (found := _first_letter(reply.text, letters)):
-            logits = [0.0 if letter == found[0] else -math.inf for letter in letters]
+        text = "" if reply.refusal else without_thinking(reply.text)
+        found = stated_letter(text, question.options, reply.cut_off)
+        letter = found[0] if found else None if reply.cut_off else whole_reply(text, question.options)
+        if letter is None:
+            return Scores([0.0] * len(letters), (*warnings, self._why_unanswered(reply)), answered=False)
+        token = token_of(found, reply.tokens) if found else None
+        if (logits := _letter_logits(token, letters) if token else None) is None:
+            logits = [0.0 if each == letter else -math.inf for each in letters]
             warnings.append(ONLY_A_LETTER)
-        if logits is None:
-            logits = _letter_logits(reply.tokens[0], letters) if reply.tokens else None
-            outcome = "its first token's rivals were scored" if logits else "all options count as equal"
-            warnings.append(f"the reply {self.server.quoted(reply.text)} names no option, so {outcome}")
-        return Scores(logits or [0.0] * len(letters), tuple(warnings))
+        return Scores(logits, tuple(warnings))
 
-    def _refuse_thinking(self, reply: Reply) -> None:
-        if reply.thinking:
-            remedy = "Turn its thinking off on the server (llama-server: --reasoning off), or choose another model."
-            raise InputError(f"{self.server.model} thinks before it answers, and only a letter is awaited", remedy)
+    def _why_unanswered(self, reply: Reply) -> str:
+        if reply.refusal:
+            return f"the server refused the question ({self.server.quoted(reply.refusal)})"
+        if reply.cut_off or not without_thinking(reply.text).strip():
+            return "the reply ended before it gave an answer"
+        return f"the reply {self.server.quoted(without_thinking(reply.text))} gives no option as its answer"
 
 
 def _has_probabilities(reply: Reply) -> bool:
     return any(len(token.top_logprobs or ()) > 1 for token in reply.tokens)
 
 
-def _first_letter(text: str, letters: Sequence[str]) -> re.Match[str] | None:
-    return next((found for found in _LETTER.finditer(text) if found[0] in letters), None)
-
-
-def _token_with_the_letter(tokens: Sequence[ReplyToken], letters: Sequence[str]) -> ReplyToken | None:
-    texts = [re.sub("[▁Ġ]", " ", token.token) for token in tokens]
-    if found := _first_letter("".join(texts), letters):
-        ends = itertools.accumulate(map(len, texts))
-        return next(token for token, end in zip(tokens, ends, strict=True) if end > found.start())
-    return None
+def token_of(letter: re.Match[str], tokens: Sequence[ReplyToken]) -> ReplyToken | None:
+    """The token that holds a letter of the reply. It is counted from the end, as the tokens may begin with thoughts."""
+    texts = [re.sub("[▁Ġ]", " ", token.token).replace("Ċ", "\n") for token in tokens]
+    later = [found[0] for found in LETTER.finditer(letter.string, letter.end())].count(letter[0])
+    same = [found for found in LETTER.finditer("".join(texts)) if found[0] == letter[0]]
+    if later >= len(same):
+        return None
+    ends = itertools.accumulate(map(len, texts))
+    return next(token for token, end in zip(tokens, ends, strict=True) if end > same[-1 - later].start())
 
 
 def _letter_logits(token: ReplyToken, letters: Sequence[str]) -> list[float] | None:

@@ -22,7 +22,7 @@ SUFFIXES = (".html", ".htm", ".xlsx", ".csv", ".jsonl")
 # Programs read these columns by name and by place, so new ones go last.
 COLUMNS = {
     "check": 16, "source": 16, "number": 9, "score": 7, "message": 44, "question": 32, "options": 40, "key": 5,
-    "answer": 8, "evidence": 40, "severity": 10, "what to do": 36, "id": 10,
+    "answer": 8, "evidence": 40, "severity": 10, "what to do": 36, "id": 10, "chance": 8,
 }  # fmt: skip
 
 
@@ -37,6 +37,7 @@ def _finding_rows(outcome: Outcome) -> Iterator[Row]:
                 *(finding.check, finding.source, _number(finding), round(finding.score, 3), finding.message, *asked),
                 *(finding.answer or "", finding.evidence.text if finding.evidence else ""),
                 *(SEVERITIES[finding.severity], finding.remedy, finding.id or ""),
+                "" if finding.chance is None else round(finding.chance, 2),
             ]
 
 

@@ -15,7 +15,16 @@ from whichone.analysis.audit.finding import SEVERITIES, Finding
 from whichone.analysis.audit.levels import levels
 from whichone.analysis.audit.outcome import CANNOT_SEE, Outcome
 from whichone.core.schema import Passage
-from whichone.report.findings import GRADE_NOTE, LEVEL_HEADER, Item, heading, level_cells, sections
+from whichone.formats.summary import some
+from whichone.report.findings import (
+    GRADE_NOTE,
+    LEVEL_HEADER,
+    FlaggedQuestion,
+    chance_words,
+    heading,
+    level_cells,
+    sections,
+)
 from whichone.report.terminal import one_line
 
 COLOURS = {"must-fix": "bold red", "look-at": "bold yellow", "advice": "bold blue"}
@@ -30,14 +39,29 @@ def _indented(*lines: RenderableType) -> RenderableType:
     return Padding.indent(Group(*lines), 3)
 
 
-def findings_blocks(title: str, findings: Sequence[Finding], bank: Sequence[Passage]) -> Iterator[RenderableType]:
-    """One block a question, the worst first."""
-    items = [item for section in sections(findings, bank) for item in section.items]
-    yield Group(_title(title), "" if items else "Nothing.\n")
-    yield from map(_item, items)
+def findings_blocks(
+    findings: Sequence[Finding], bank: Sequence[Passage], *, advice: bool = False
+) -> Iterator[RenderableType]:
+    """One block a question, those most worth a look first. Without `advice`, each kind of advice has one line."""
+    folded = [] if advice else [finding for finding in findings if finding.flagged and finding.severity == "advice"]
+    for section in sections([each for each in findings if advice or each.severity != "advice"], bank):
+        yield _title(section.heading)
+        yield from map(_item, section.items)
+    if folded:
+        yield _advice_in_brief(folded, bank)
 
 
-def _item(item: Item) -> RenderableType:
+def _advice_in_brief(findings: Sequence[Finding], bank: Sequence[Passage]) -> RenderableType:
+    names = [entry.name.removeprefix("Question ") for entry in entries(bank)]
+    by_heading: dict[str, set[int]] = {}
+    for finding in findings:
+        if finding.index is not None:
+            by_heading.setdefault(f"{heading(finding)} [{finding.check}]", set()).add(finding.index)
+    lines = [one_line(f"{what}: {some([names[at] for at in sorted(where)], 12)}") for what, where in by_heading.items()]
+    return Group(_title("Advice on wording"), *lines, Text("Add --advice to read it in full.", "dim"), "")
+
+
+def _item(item: FlaggedQuestion) -> RenderableType:
     checks = ", ".join(dict.fromkeys(finding.check for finding in item.findings))
     lines = []
     if entry := item.entry:
@@ -46,7 +70,8 @@ def _item(item: Item) -> RenderableType:
             lines.append(one_line(f"{letter}. {option}{' (key)' * (letter == entry.question.key)}", "dim"))
     for finding in item.findings:
         severity = (f"{SEVERITIES[finding.severity]}: ", COLOURS[finding.severity])
-        lines.append(Text.assemble(severity, (f"{heading(finding)}. ", "bold"), one_line(finding.message)))
+        message = one_line(f"{finding.message} {chance_words(finding)}")
+        lines.append(Text.assemble(severity, (f"{heading(finding)}. ", "bold"), message))
         if sentence := item.new_evidence(finding):
             lines.append(one_line(f'From the passage: "{sentence}"', "italic"))
         lines.append(one_line(f"What to do: {finding.remedy}"))

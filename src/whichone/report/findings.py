@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from whichone.analysis.audit.checks import CHECKS
+from whichone.analysis.audit.checks import CHECKS, priority
 from whichone.analysis.audit.exam import Entry, entries, name_of
 from whichone.analysis.audit.finding import SEVERITIES, Finding, Severity
 from whichone.analysis.audit.levels import Level
@@ -17,7 +17,7 @@ GRADE_NOTE = "The reading level is a US school grade, from the lengths of words 
 
 
 @dataclass(frozen=True)
-class Item:
+class FlaggedQuestion:
     """A question's flagged findings, the worst first. A finding about the file or the whole bank has no entry."""
 
     entry: Entry | None
@@ -44,10 +44,10 @@ class Item:
 
 @dataclass(frozen=True)
 class Section:
-    """The items whose worst finding has this severity, in the exam's order."""
+    """The items whose worst finding has this severity: the model's doubts, likeliest first, then the exam's order."""
 
     severity: Severity
-    items: list[Item]
+    items: list[FlaggedQuestion]
 
     @property
     def heading(self) -> str:
@@ -58,31 +58,45 @@ def heading(finding: Finding) -> str:
     return CHECKS[finding.check].heading
 
 
+def chance_words(finding: Finding) -> str:
+    """The chance in tenths, since it is no more exact than that."""
+    if finding.chance is None:
+        return ""
+    return f"People dispute about {min(max(round(10 * finding.chance), 1), 9)} in 10 questions like this."
+
+
 def sections(findings: Sequence[Finding], bank: Sequence[Passage]) -> list[Section]:
-    questions, worst_first = entries(bank), list(SEVERITIES)
-    by_question: dict[int, Item] = {}
+    questions = entries(bank)
+    by_question: dict[int, FlaggedQuestion] = {}
     items = []
-    for finding in sorted(findings, key=lambda finding: worst_first.index(finding.severity)):
-        if finding.flagged and finding.index is None:
-            items.append(Item(None, [finding]))
-        elif finding.flagged and finding.index is not None:
-            by_question.setdefault(finding.index, Item(questions[finding.index], [])).findings.append(finding)
+    for finding in sorted((each for each in findings if each.flagged), key=priority):
+        if finding.index is None:
+            items.append(FlaggedQuestion(None, [finding]))
+        else:
+            by_question.setdefault(finding.index, FlaggedQuestion(questions[finding.index], []))
+            by_question[finding.index].findings.append(finding)
     items += [by_question[index] for index in sorted(by_question)]
-    made = [Section(each, [item for item in items if item.findings[0].severity == each]) for each in worst_first]
+    items.sort(key=lambda item: priority(item.findings[0]))
+    made = [Section(each, [item for item in items if item.findings[0].severity == each]) for each in SEVERITIES]
     return [section for section in made if section.items]
 
 
 def tally(findings: Sequence[Finding], questions: int) -> str:
-    flagged = [finding for finding in findings if finding.flagged]
-    count = len({finding.index for finding in flagged} - {None})
-    unplaced = [finding.check for finding in flagged if finding.index is None]
+    """The audit in a sentence or two. Advice is counted apart."""
+    serious = [finding for finding in findings if finding.flagged and finding.severity != "advice"]
+    listed = {finding.index for finding in serious} - {None}
+    advised = {finding.index for finding in findings if finding.flagged} - listed - {None}
+    unchecked = len({finding.index for finding in serious if finding.check == "not-checked"})
+    unplaced = [finding.check for finding in serious if finding.index is None]
     skipped, warnings = map(unplaced.count, FROM_THE_FILE)
     patterns = len(unplaced) - skipped - warnings
-    parts = [f"{count:,} of {counted(questions, 'question')} to look at again"]
+    parts = [f"{len(listed):,} of {counted(questions, 'question')} to look at again"]
+    parts[0] += f" ({unchecked:,} not checked by the model)" * bool(unchecked)
     parts += [f"{counted(skipped, 'item')} left out when the file was read"] * bool(skipped)
     parts += [f"{counted(warnings, 'warning')} about the file"] * bool(warnings)
     parts += [f"{counted(patterns, 'pattern')} in the whole bank"] * bool(patterns)
-    return (f"{', '.join(parts[:-1])}, and " if parts[1:] else "") + f"{parts[-1]}."
+    advice = f" There is advice on the wording of {len(advised):,}{' more' * bool(listed)}." * bool(advised)
+    return (f"{', '.join(parts[:-1])}, and " if parts[1:] else "") + f"{parts[-1]}.{advice}"
 
 
 def level_cells(level: Level) -> tuple[str, str, int, float | str]:

@@ -15,7 +15,7 @@ from whichone.analysis.audit.levels import levels
 from whichone.analysis.audit.outcome import CANNOT_SEE, Outcome
 from whichone.core import banks
 from whichone.core.schema import LETTERS, Explanation, Passage
-from whichone.report.findings import GRADE_NOTE, LEVEL_HEADER, heading, level_cells, sections, tally
+from whichone.report.findings import GRADE_NOTE, LEVEL_HEADER, chance_words, heading, level_cells, sections, tally
 from whichone.report.terminal import printable, runner_up
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -26,6 +26,7 @@ _pages = Environment(
 )
 _pages.globals.update(letters=LETTERS, severities=SEVERITIES)
 _pages.filters["heading"] = heading
+_pages.filters["chance_words"] = chance_words
 _pages.filters["runner_up"] = runner_up
 _pages.filters["percent"] = "{:.0%}".format
 

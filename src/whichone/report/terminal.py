@@ -32,6 +32,8 @@ def one_line(text: str, style: str = "") -> Text:
 
 def runner_up(answer: Answer) -> str | None:
     """The second option's letter, if it is nearly as likely as the answer."""
+    if not answer.answered:
+        return None
     others = zip(answer.probabilities, LETTERS, strict=False)
     probability, letter = max(pair for pair in others if pair[1] != answer.label)
     return letter if probability >= TOSS_UP * answer.confidence else None
@@ -46,6 +48,9 @@ def passage_heading(passage: Passage, width: int) -> RenderableType:
 def answer_block(number: int, answer: Answer, *more: RenderableType) -> RenderableType:
     """A question, a bar for each option, and the verdict."""
     question = answer.question
+    stem = one_line(f"{number}. {question.text.strip() or '(no question)'}", "bold")
+    if not answer.answered:
+        return Group(stem, Text("   The model gave no answer.", "yellow"), "")
     options = Table.grid(padding=(0, 1))
     for justify in ("right", "left", "right"):
         options.add_column(justify=justify, no_wrap=True)
@@ -66,12 +71,12 @@ def answer_block(number: int, answer: Answer, *more: RenderableType) -> Renderab
         verdict.append(f", but the key is {question.key}", "red")
     if other := runner_up(answer):
         verdict.append(f" (a toss-up with {other})", "yellow")
-    return Group(one_line(f"{number}. {question.text.strip() or '(no question)'}", "bold"), options, verdict, *more, "")
+    return Group(stem, options, verdict, *more, "")
 
 
 def explanation_block(number: int, result: Explanation) -> RenderableType:
     """An answer, and its best sentence highlighted between its neighbours."""
-    if not result.sentences:
+    if not result.evidence:
         return answer_block(number, result)
     best = result.evidence[0]
     place = result.sentences.index((best.start, best.end))

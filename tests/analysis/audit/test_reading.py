@@ -1,7 +1,9 @@
 import pytest
 
+import whichone
 from whichone import Passage, Question
 from whichone.analysis.audit import check_rules
+from whichone.analysis.audit.checks import fails_strict
 from whichone.analysis.audit.exam import entries
 from whichone.analysis.audit.finding import Finding
 from whichone.analysis.audit.levels import levels
@@ -80,3 +82,41 @@ def test_a_skipped_item_is_named_and_quoted():
     skipped = [Notice("line 9", "it has one option", "Who rowed?\nA. Ann", label="14")]
     (found,) = check_rules([Passage("", [ask()])], Summary("exam", skipped=skipped))
     assert (found.label, found.message) == ("14", 'It has one option. It reads "Who rowed? A. Ann".')
+
+
+def test_findings_name_their_rows_when_one_was_skipped():
+    rows = [
+        {"question": "Who rowed?", "options": ["Ann"], "answer": "A"},
+        {"question": "Who sang?", "options": ["Ann", "Bo"], "answer": "A"},
+        {"question": "Who swam?", "options": ["Ann", "Ann", "Bo"], "answer": "C"},
+    ]
+    findings = whichone.audit(None, whichone.read(rows))
+    assert [(found.check, found.index, found.row) for found in findings] == [
+        ("duplicate-option", 1, 2),
+        ("skipped", None, 0),
+    ]
+
+
+def test_a_notice_is_found_once_and_follows_its_question(tmp_path):
+    doubtful = Question("Who rowed?", ["Ann", "Bo"], "A", notices=("a line was added to option B",))
+    whichone.write([Passage("Ann rowed.", [doubtful]), Passage("Bo sang.", [ask("2")])], tmp_path / "bank.jsonl")
+    bank = whichone.read(tmp_path / "bank.jsonl")
+
+    def found(bank):
+        return [(each.check, each.index, fails_strict(each)) for each in whichone.audit(None, bank)]
+
+    assert found(bank) == found(list(bank)) == [("reading-warning", 0, True)]
+    bank.reverse()
+    assert found(bank) == [("reading-warning", 1, True)]
+    bank.pop()
+    assert found(bank) == []
+
+
+def test_a_cloze_gap_is_asked_with_its_sentence_and_its_wording_is_not_judged():
+    gaps = [Question("", ["row", "sing"], key, gap=gap) for gap, key in (("1", "A"), ("2", "B"))]
+    bank = [Passage("Ann likes to (1) ____ boats. What she cannot do is (2) ____ in tune.", [*gaps, ask("3")])]
+    assert [entry.question.text for entry in entries(bank)][:2] == [
+        "Ann likes to _____ boats.",
+        "What she cannot do is _____ in tune.",
+    ]
+    assert check_rules(bank) == []

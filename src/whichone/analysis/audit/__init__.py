@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from whichone.analysis.audit import asking
 from whichone.analysis.audit.checks import RULES, WITH_MODEL, check_names, ranked
 from whichone.analysis.audit.exam import Exam, entries
 from whichone.analysis.audit.finding import Finding
-from whichone.analysis.audit.model import asking
-from whichone.analysis.audit.model.doubts import SUSPECT_KEY
-from whichone.analysis.audit.model.trial import understands_probes
+from whichone.analysis.audit.model.understanding import understands_probes
+from whichone.analysis.journal import resuming
 from whichone.core import banks
 from whichone.core.schema import Explanation, InputError, Passage
-from whichone.formats.summary import Summary
+from whichone.formats.summary import ReadBank, Summary
 from whichone.readers.reader import Reader, check_reader
 
 
 @dataclass(frozen=True)
 class Checked:
-    """A question's index, the model's findings in it, and its answer if it could read the question."""
+    """A question's index, the model's findings in it, and its answer if it gave one."""
 
     index: int
     findings: list[Finding]
@@ -31,16 +31,17 @@ def audit(
     bank: Iterable[Passage],
     *,
     second_look: Reader | None = None,
-    threshold: float = SUSPECT_KEY,
+    threshold: float | None = None,
     on_progress: Callable[[float], None] | None = None,
     skip: Collection[str] = (),
 ) -> list[Finding]:
     """Check a bank. Findings come check by check, the most suspect first; those to review have `flagged` set.
 
     With no `reader`, only the checks that need no model run. `second_look` is another reader, which judges the most
-    suspect fifth of the keys again. `threshold` is the `suspect-key` score from which a key is flagged. `on_progress`
-    is called with the share of the model's work that is done; an error that it raises stops the audit. `skip` names
-    checks to leave out.
+    suspect fifth of the keys again. `threshold`, if given, is the `suspect-key` score from which a key is flagged.
+    `on_progress` is called with the share of the model's work that is done; an error that it raises stops the audit.
+    `skip` names checks to leave out. What `read` skipped or warned of is found too, in the bank that it returned.
+    Called again after an interruption, it resumes.
     """
     check_threshold(threshold)
     if reader is None and second_look is not None:
@@ -48,18 +49,29 @@ def audit(
     for each in (reader, second_look):
         if each is not None:
             check_reader(each)
+    summary = _summary_of(bank) if isinstance(bank, ReadBank) else None
     bank = banks.as_bank(bank)
-    findings = check_rules(bank, skip=skip)
+    findings = check_rules(bank, summary, skip=skip)
     if reader is not None:
-        checked = check_with_model(
-            reader, bank, second_look=second_look, threshold=threshold, skip=skip, on_progress=on_progress
-        )
-        findings += [finding for each in checked for finding in each.findings]
+        with resuming(reader, bank) as journalled:
+            checked = check_with_model(
+                journalled, bank, second_look=second_look, threshold=threshold, skip=skip, on_progress=on_progress
+            )
+            findings += [finding for each in checked for finding in each.findings]
     return ranked(findings)
 
 
-def check_threshold(threshold: float) -> None:
-    if not 0 <= threshold <= 1:
+def _summary_of(bank: ReadBank) -> Summary:
+    """The list may have been sorted or cut since it was read, so each warning is given to its question anew."""
+    left = {question.source for passage in banks.as_bank(bank) for question in passage.questions}
+    warnings = [each for each in bank.summary.warnings if each.question is None or each.place in left]
+    summary = replace(bank.summary, warnings=warnings, changed_keys=[])
+    summary.count(bank)
+    return summary
+
+
+def check_threshold(threshold: float | None) -> None:
+    if threshold is not None and not 0 <= threshold <= 1:
         raise InputError(f"the threshold cannot be {threshold}", "Give a number from 0 to 1.")
 
 
@@ -78,7 +90,7 @@ def check_with_model(
     *,
     only: Collection[int] | None = None,
     second_look: Reader | None = None,
-    threshold: float = SUSPECT_KEY,
+    threshold: float | None = None,
     skip: Collection[str] = (),
     on_progress: Callable[[float], None] | None = None,
 ) -> Iterator[Checked]:
@@ -89,18 +101,18 @@ def check_with_model(
     for every first verdict.
     """
     check_names(skip)
-    asked = [entry for entry in entries(banks.as_bank(bank)) if only is None or entry.index in only]
+    chosen = [entry for entry in entries(banks.as_bank(bank)) if only is None or entry.index in only]
 
     def first_look() -> Iterator[asking.Judged]:
         checks = [check for check in WITH_MODEL if check.name not in skip]
-        for done, each in enumerate(asking.judged(asked, reader, checks, threshold), 1):
+        for done, each in enumerate(asking.judged(chosen, reader, checks, threshold), 1):
             if on_progress is not None:
-                on_progress(done / len(asked))
+                on_progress(done / len(chosen))
             yield each
 
     judged = first_look() if second_look is None else asking.with_second_look([*first_look()], second_look, threshold)
-    for opinion, findings in judged:
-        yield Checked(opinion.entry.index, findings, opinion.read)
+    for asked, findings in judged:
+        yield Checked(asked.entry.index, findings, asked.answer)
 
 
 def beyond(reader: Reader) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 from whichone.analysis.audit.exam import Entry, Exam, Fault
 from whichone.analysis.audit.finding import Finding, Severity
 from whichone.analysis.audit.model import doubts, guessing
-from whichone.analysis.audit.model.opinion import Opinion
+from whichone.analysis.audit.model.asked_question import AskedQuestion
 from whichone.analysis.audit.rules import (
     cues,
     duplicates,
@@ -25,7 +25,7 @@ from whichone.analysis.audit.rules import (
 )
 from whichone.core.schema import InputError
 
-Subject = TypeVar("Subject", Exam, Opinion)
+Subject = TypeVar("Subject", Exam, AskedQuestion)
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Check(Generic[Subject]):
     remedy: str
     needs_key: bool = False
     needs_passage: bool = False
-    needs_probes: bool = False  # It finds nothing with a reader that fails `model.trial`.
+    needs_probes: bool = False  # It finds nothing with a reader that fails `model.understanding`.
     strict: bool = True  # Whether `--strict` fails on it. Advice never fails.
 
     def findings(self, subject: Subject) -> Iterator[Finding]:
@@ -61,17 +61,24 @@ class Check(Generic[Subject]):
                 remedy=self.remedy,
                 options=tuple(fault.options),
                 suggested_key=fault.suggested_key,
+                chance=fault.chance,
+                row=question.row if question else fault.row,
             )
 
 
 @dataclass(frozen=True)
 class _Each:
-    """A rule about one question, as a rule about the bank."""
+    """A rule about one question, as a rule about the bank.
+
+    A rule about the wording of a `stem` passes over cloze gaps, whose text is a sentence of the passage.
+    """
 
     rule: Callable[[Entry], Iterable[Fault]]
+    stem: bool = False
 
     def __call__(self, exam: Exam) -> Iterator[Fault]:
-        return (replace(fault, entry=entry) for entry in exam.entries for fault in self.rule(entry))
+        entries = (entry for entry in exam.entries if not (self.stem and entry.question.gap))
+        return (replace(fault, entry=entry) for entry in entries for fault in self.rule(entry))
 
 
 # fmt: off
@@ -91,15 +98,16 @@ RULES: list[Check[Exam]] = [
     Check("skipped", "must-fix", reading.skipped, "Left out when the file was read",
           "It was not checked. If it belongs in the exam, mend it in your file and check again."),
     Check("reading-warning", "look-at", reading.warning, "May have been misread",
-          "Compare what was read with your file.", strict=False),
+          "Compare what was read with your file, and correct whichever is wrong."),
     Check("duplicate-question", "look-at", duplicates.duplicate_question, "Repeated questions",
           "Remove one of the two, or ask about something else."),
     Check("missing-passage", "look-at", references.missing_passage, "Missing passage",
           "Put its passage before it, unless it is meant to stand alone."),
-    Check("lost-reference", "look-at", _Each(references.lost_reference),
+    Check("lost-reference", "advice", _Each(references.lost_reference, stem=True),
           "Points at something that the text does not show",
           "Make sure that the students' copy shows it, or quote the words in the question.", needs_passage=True),
-    Check("bad-reference", "look-at", _Each(pointers.bad_reference), "Points at something that the passage lacks",
+    Check("bad-reference", "look-at", _Each(pointers.bad_reference, stem=True),
+          "Points at something that the passage lacks",
           "Correct the question, or put back what was cut from the passage.", needs_passage=True, strict=False),
     Check("not-english", "look-at", language.not_english, "Not English",
           "Check its key and wording yourself."),
@@ -111,19 +119,19 @@ RULES: list[Check[Exam]] = [
           "Shorten the key, or give the other options as much detail.", needs_key=True),
     Check("grammar-cue", "advice", _Each(cues.grammar_cue), "Grammar rules out some options",
           'Make every option fit, for instance by moving "a" or "an" into the options.'),
-    Check("stem-gives-away", "advice", _Each(cues.stem_gives_away), "The question gives its key away",
+    Check("stem-gives-away", "advice", _Each(cues.stem_gives_away, stem=True), "The question gives its key away",
           "Put the key in other words, or use the same word in a wrong option too.", needs_key=True),
     Check("absolute-words", "advice", _Each(cues.absolute_words), 'Only wrong options say "always" or "never"',
           "Soften those options, so that it takes reading to rule them out.", needs_key=True),
     Check("all-or-none-of-the-above", "advice", _Each(options.all_or_none), '"All of the above" or the like',
           "Replace it with an answer of its own, or remove it."),
-    Check("negative-stem", "advice", _Each(stems.negative_stem), "A negative that does not stand out",
+    Check("negative-stem", "advice", _Each(stems.negative_stem, stem=True), "A negative that does not stand out",
           "Ask for what is true, or put the word in capitals or in bold."),
 ]
 
-WITH_MODEL: list[Check[Opinion]] = [
-    Check("not-checked", "look-at", doubts.not_checked, "Too large for the model",
-          "Check its key yourself, or change it and check again."),
+WITH_MODEL: list[Check[AskedQuestion]] = [
+    Check("not-checked", "look-at", doubts.not_checked, "Not checked by the model",
+          "Check its key yourself, or remove the cause and check again."),
     Check("suspect-key", "look-at", doubts.suspect_key, "The key may be wrong",
           "Read the passage again, and change the key if the model is right.", needs_key=True),
     Check("ambiguous", "look-at", doubts.ambiguous, "Two options may be right",
@@ -131,7 +139,7 @@ WITH_MODEL: list[Check[Opinion]] = [
     Check("no-right-option", "look-at", doubts.no_right_option, "No option may be right",
           "Find the answer in the passage. If no option says it, rewrite the key so that it does.",
           needs_passage=True, needs_probes=True),
-    Check("answerable-without-passage", "look-at", guessing.answerable_without_passage,
+    Check("answerable-without-passage", "advice", guessing.answerable_without_passage,
           "Can be answered without reading", "Ask about something that only the passage tells.",
           needs_key=True, needs_passage=True),
     Check("implausible-distractor", "advice", guessing.implausible_distractor, "An option that nobody would choose",
@@ -140,10 +148,11 @@ WITH_MODEL: list[Check[Opinion]] = [
 ]
 # fmt: on
 
-CHECKS: dict[str, Check[Exam] | Check[Opinion]] = {
+CHECKS: dict[str, Check[Exam] | Check[AskedQuestion]] = {
     check.name: check for table in (RULES, WITH_MODEL) for check in table
 }
 ONE_QUESTION = frozenset(check.name for check in RULES if isinstance(check.find, _Each))  # Blind to other questions.
+ABOUT_THE_KEY = ("suspect-key", "ambiguous", "no-right-option")  # The reasons for which a model doubts a question.
 
 
 def check_names(names: Collection[str]) -> None:
@@ -160,6 +169,15 @@ def ranked(findings: Iterable[Finding]) -> list[Finding]:
     """Check by check, in the table's order, the most suspect first."""
     order = {name: place for place, name in enumerate(CHECKS)}
     return sorted(findings, key=lambda found: (order[found.check], -found.score, found.index or 0))
+
+
+def priority(finding: Finding) -> tuple[int, float]:
+    """Sorts findings as a person should meet them. The model's doubts come likeliest first; the others are equals."""
+    if finding.severity != "look-at":
+        return (0 if finding.severity == "must-fix" else 4), 0
+    if finding.check in ABOUT_THE_KEY:
+        return 1, -(finding.score if finding.chance is None else finding.chance)
+    return (3 if finding.check == "not-checked" else 2), 0
 
 
 def fails_strict(finding: Finding) -> bool:

@@ -6,9 +6,9 @@ import functools
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from whichone.core import banks
+from whichone.core import banks, cloze
 from whichone.core.schema import LETTERS, Evidence, Passage, Question
 from whichone.formats.summary import Summary
 
@@ -51,8 +51,10 @@ class Fault:
 
     message: str
     entry: Entry | None = None
-    source: str = ""  # For a fault with no entry.
+    source: str = ""  # This and the next two are for a fault with no entry.
     label: str | None = None
+    row: int | None = None
+    chance: float | None = None
     score: float = 1.0
     flagged: bool = True
     options: Iterable[str] = ()
@@ -67,12 +69,24 @@ def entries(bank: Sequence[Passage]) -> list[Entry]:
     uses = Counter(question.label for passage in bank for question in passage.questions)
     found: list[Entry] = []
     for number, passage in enumerate(bank, 1):
-        for question in passage.questions:
+        for question in _with_gap_sentences(passage):
             name = name_of(question.label or str(len(found) + 1))
             if question.label and uses[question.label] > 1 and len(bank) > 1:
                 name += f" of passage {number}"
             found.append(Entry(len(found), passage.text, question, name))
     return found
+
+
+def _with_gap_sentences(passage: Passage) -> Sequence[Question]:
+    """A cloze question that has no text yet gets the sentence of its gap."""
+    if not (bare := {each.gap for each in passage.questions if each.gap and not each.text.strip()}):
+        return passage.questions
+    gaps = cloze.find_gaps(passage.text, {each.gap for each in passage.questions if each.gap})
+    sentences = cloze.gap_sentences(passage.text, gaps)
+    return [
+        replace(each, text=sentences.get(each.gap, "")) if each.gap and each.gap in bare else each
+        for each in passage.questions
+    ]
 
 
 def name_of(label: str) -> str:

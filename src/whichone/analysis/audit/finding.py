@@ -17,9 +17,12 @@ class Finding:
 
     `index` is the question's 0-based place in the bank, or None for the whole bank or file. `label` and `id` are the
     question's `label` and `stable_id`. `score` runs from 0 to 1, and higher is more suspect. Every keyed question that
-    a model read has a `suspect-key` finding, `flagged` only above the threshold. Where a model took part, `answer` is
+    a model answered has a `suspect-key` finding, `flagged` or not. Where a model took part, `answer` is
     the option that it prefers, with its `confidence` and its best `evidence`. `message` says what is wrong and `remedy`
     what to do. `options` are the letters of the options at fault, and `suggested_key` would mend the key.
+
+    `chance` is the calibrated chance that people would dispute the question; only the default model gives one. `row` is
+    the place, from 0, of the question's row or item in the table or list that was read, also if it was skipped.
     """
 
     check: str
@@ -37,6 +40,8 @@ class Finding:
     remedy: str = field(default="", kw_only=True)
     options: tuple[str, ...] = field(default=(), kw_only=True)
     suggested_key: str | None = field(default=None, kw_only=True)
+    chance: float | None = field(default=None, kw_only=True)
+    row: int | None = field(default=None, kw_only=True)
 
     def to_dict(self) -> dict[str, Any]:
         """The record that `whichone audit --json` prints."""

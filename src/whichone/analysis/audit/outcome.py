@@ -78,7 +78,7 @@ class Outcome:
             gaps["with no passage"] = sum(len(passage.questions) for passage in self.bank if not passage.text.strip())
         if check in WITH_MODEL:
             unread = {finding.index for finding in self.findings if finding.check in ("not-english", "not-checked")}
-            gaps["that the model cannot read"] = len(unread) * (name != "not-checked")
+            gaps["that the model did not answer"] = len(unread) * (name != "not-checked")
             gaps["that the model has not reached"] = self.pending
         passed = [f"{counted(count, 'question')} {why}" for why, count in gaps.items() if count]
         return f"Not run on {', or on '.join(passed)}." if passed else ""

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from whichone.analysis.audit.exam import Fault
 from whichone.analysis.audit.model import probes
-from whichone.analysis.audit.model.opinion import Opinion, as_score, lead, log_odds, percent
+from whichone.analysis.audit.model.asked_question import AskedQuestion, as_score, lead, log_odds, percent
 from whichone.analysis.audit.rules.words import roots, telling_words
 from whichone.core.schema import LETTERS
 from whichone.core.shuffling import referring_options
@@ -25,27 +25,27 @@ _ABOUT_THE_TEXT = re.compile(
 )
 
 
-def answerable_without_passage(opinion: Opinion) -> Iterator[Fault]:
+def answerable_without_passage(asked: AskedQuestion) -> Iterator[Fault]:
     """A model guesses many a sound question too. So the question must also read as one of general knowledge, and its
     key as a well-known fact.
     """
-    entry, key = opinion.entry, opinion.entry.question.key_index
-    if opinion.read is None or key is None or not entry.passage.strip():
+    entry, key = asked.entry, asked.entry.question.key_index
+    if asked.answer is None or key is None or not entry.passage.strip():
         return
-    if opinion.understands_probes:
+    if asked.understands_probes:
         alone = probes.standing_alone(entry.question)
         if not alone.text or _ABOUT_THE_TEXT.search(alone.text[0].lower() + alone.text[1:]):
             return
-        general = log_odds(opinion.ask(probes.is_it_general(alone.text), passage=False)[0])
+        general = log_odds(asked.ask(probes.is_it_general(alone.text), passage=False)[0])
         if general < 0:
             return
-        guess = opinion.ask(alone, passage=False)
+        guess = asked.ask(alone, passage=False)
         known = log_odds(guess[key]) + math.log((len(guess) - 1) / 3)  # As if it had four options.
-        famous = log_odds(opinion.ask(probes.does_everyone_know(alone.text, alone.options[key]), passage=False)[0])
+        famous = log_odds(asked.ask(probes.does_everyone_know(alone.text, alone.options[key]), passage=False)[0])
         score = as_score(general + 0.35 * min(known, 6) + 2 * min(famous, 1.5) - COMMON_KNOWLEDGE)
         flagged, message = score >= 0.5, "It reads as a question of general knowledge. "
     else:
-        guess = opinion.ask(entry.question, passage=False)
+        guess = asked.ask(entry.question, passage=False)
         score, flagged, message = guess[key], guess[key] >= SURE_WITHOUT_PASSAGE, ""
     if guess[key] == max(guess):
         message += (
@@ -58,41 +58,41 @@ def answerable_without_passage(opinion: Opinion) -> Iterator[Fault]:
             score=score,
             answer=LETTERS[guess.index(max(guess))],
             confidence=max(guess),
-            evidence=opinion.evidence_for(guess.index(max(guess))),
+            evidence=asked.evidence_for(guess.index(max(guess))),
         )
 
 
-def implausible_distractor(opinion: Opinion) -> Iterator[Fault]:
+def implausible_distractor(asked: AskedQuestion) -> Iterator[Fault]:
     """Guideline 29 of Haladyna, Downing and Rodriguez (2002). No one sign is enough, so five are added up.
 
     Its words are not the passage's. Beside the other distractors it is a poor guess, comic, ridiculous and odd.
     """
-    entry, question = opinion.entry, opinion.entry.question
-    if opinion.read is None or not entry.passage.strip():
+    entry, question = asked.entry, asked.entry.question
+    if asked.answer is None or not entry.passage.strip():
         return
-    passed_over = {question.key_index, opinion.read.index, *referring_options(question)}
+    passed_over = {question.key_index, asked.answer.index, *referring_options(question)}
     wrong = [place for place, option in enumerate(question.options) if option.strip() and place not in passed_over]
     comic = probes.which_is_funny(question.options)
     used = {*roots(entry.passage), *roots(question.text), *roots(comic.text)}  # "Funny" itself is no joke.
     words = {place: telling_words(question.options[place]).keys() for place in wrong}
     strange = {place: min(len(own - used), 3) - bool(own & used) for place, own in words.items() if own - used}
-    if question.key is None or len(wrong) < 2 or not strange or not opinion.understands_probes:
+    if question.key is None or len(wrong) < 2 or not strange or not asked.understands_probes:
         return
-    guess = opinion.ask(probes.standing_alone(question), passage=False)
-    funny = opinion.ask(comic, passage=False)
+    guess = asked.ask(probes.standing_alone(question), passage=False)
+    funny = asked.ask(comic, passage=False)
     odd = {
         place: own + 0.5 * lead(funny, place, wrong) - 0.6 * lead(guess, place, wrong) for place, own in strange.items()
     }
     if max(odd.values()) < WORTH_ASKING:
         return
     for probe in (probes.which_is_ridiculous(question), probes.which_is_odd(question.options)):
-        reply = opinion.ask(probe, passage=False)
+        reply = asked.ask(probe, passage=False)
         odd = {place: own + 0.5 * lead(reply, place, wrong) for place, own in odd.items()}
     oddness, place = max((own, place) for place, own in odd.items())
     if oddness < OUT_OF_PLACE:
         return
     # Made to choose, a very sure reader names some option in every question. So it may take its choice back.
-    if opinion.ask(probes.is_it_absurd(question.text, question.options[place]), passage=False)[0] > NOT_ABSURD:
+    if asked.ask(probes.is_it_absurd(question.text, question.options[place]), passage=False)[0] > NOT_ABSURD:
         option = f"Option {LETTERS[place]}, {excerpt(question.options[place].rstrip('. '))},"
         message = f"{option} is so far from the passage and the other options that few students would pick it."
         yield Fault(entry=entry, message=message, score=as_score(oddness - OUT_OF_PLACE), options=[LETTERS[place]])

@@ -16,7 +16,7 @@ def _fault(exam: Exam, notice: Notice) -> Fault:
     message = f"{notice.reason[:1].upper()}{notice.reason[1:].rstrip('.')}."
     if entry is None and notice.text.strip() and excerpt(notice.text, 20).strip('".') not in message:
         message += f" It reads {excerpt(notice.text, 120)}."
-    return Fault(entry=entry, source=notice.place, label=notice.label, message=message)
+    return Fault(entry=entry, source=notice.place, label=notice.label, row=notice.row, message=message)
 
 
 def skipped(exam: Exam) -> Iterator[Fault]:
@@ -24,6 +24,15 @@ def skipped(exam: Exam) -> Iterator[Fault]:
 
 
 def warning(exam: Exam) -> Iterator[Fault]:
-    for notice in exam.summary.warnings if exam.summary else ():
+    """A question keeps its own notices, so they are found in a bank that has no summary too."""
+    warnings = exam.summary.warnings if exam.summary else []
+    said = {(notice.place, notice.reason) for notice in warnings}
+    own = [
+        Notice(entry.question.source, reason, question=entry.index)
+        for entry in exam.entries
+        for reason in entry.question.notices
+        if (entry.question.source, reason) not in said
+    ]
+    for notice in [*warnings, *own]:
         if not _HAS_ITS_OWN_CHECK.search(notice.reason):
             yield _fault(exam, notice)

@@ -1,4 +1,4 @@
-"""What a model makes of one question, as the checks see it."""
+"""One question with the model's answer to it and to its probes, as the checks see it."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from whichone.analysis.audit.exam import Entry
-from whichone.analysis.audit.model.trial import understands_probes
+from whichone.analysis.audit.model.understanding import understands_probes
 from whichone.core.schema import Evidence, Explanation, Question
 from whichone.readers.reader import Reader
 
@@ -34,27 +34,28 @@ class NotYetAsked(Exception):
 
 
 @dataclass(frozen=True)
-class Opinion:
-    """`read` is the reader's answer to the question as it stands. There is none if it cannot read the question."""
+class AskedQuestion:
+    """`answer` is the reader's, to the question as it stands. Where there is none, `why_unanswered` may say why."""
 
     entry: Entry
     reader: Reader
-    threshold: float
+    threshold: float | None
     checks: Collection[str]  # The names of those that are being run.
-    read: Explanation | None = None
-    refusal: str = ""
+    answer: Explanation | None = None
+    why_unanswered: str = ""
     speaker: str = "The model"
-    replies: dict[Probe, list[float]] = field(default_factory=dict)
+    replies: dict[Probe, list[float] | None] = field(default_factory=dict)
 
     def ask(self, question: Question, *, passage: bool = True) -> list[float]:
-        """The probability of each option of a probe. There are many of these, so each is read only once."""
-        return self._reply(Probe(self.reader.hurried, self._excerpt if passage else "", question))
+        """The probability of each option of a probe, read in a hurry. A probe with no reply favours no option."""
+        reply = self._reply(Probe(self.reader.hurried, self._excerpt if passage else "", question))
+        return reply or [1 / len(question.options)] * len(question.options)
 
-    def ask_in_full(self, question: Question) -> list[float]:
-        """With all the care that `read` had, so that the two can be compared."""
+    def ask_in_full(self, question: Question) -> list[float] | None:
+        """With all the care that `answer` had, so that the two can be compared."""
         return self._reply(Probe(self.reader, self.entry.passage, question))
 
-    def _reply(self, probe: Probe) -> list[float]:
+    def _reply(self, probe: Probe) -> list[float] | None:
         if probe not in self.replies:
             raise NotYetAsked(probe)
         return self.replies[probe]
@@ -65,21 +66,21 @@ class Opinion:
 
     def evidence_for(self, place: int) -> Evidence | None:
         """The sentence that counts most for an option."""
-        if self.read is None or not self.read.sentences:
+        if self.answer is None or not self.answer.sentences:
             return None
-        weights = self.read.weights[place]
-        start, end = self.read.sentences[weights.index(max(weights))]
-        return Evidence(start, end, self.read.passage[start:end], max(weights))
+        weights = self.answer.weights[place]
+        start, end = self.answer.sentences[weights.index(max(weights))]
+        return Evidence(start, end, self.answer.passage[start:end], max(weights))
 
     @functools.cached_property
     def _excerpt(self) -> str:
         """Of a long passage, the sentences that bear most on any option. Reading it all for each probe is too slow."""
         text = self.entry.passage
-        if self.read is None or len(text.split()) <= LONGEST_PASSAGE:
+        if self.answer is None or len(text.split()) <= LONGEST_PASSAGE:
             return text
-        weights = map(max, zip(*self.read.weights, strict=True))
+        weights = map(max, zip(*self.answer.weights, strict=True))
         kept, words = [], 0
-        for _, (start, end) in sorted(zip(weights, self.read.sentences, strict=True), reverse=True):
+        for _, (start, end) in sorted(zip(weights, self.answer.sentences, strict=True), reverse=True):
             kept.append((start, end))
             if (words := words + len(text[start:end].split())) >= EXCERPT:
                 break
