@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable
 
 from whichone.core.schema import InputError
-from whichone.formats import containers, registry
+from whichone.formats import containers, papers, registry
 from whichone.formats.datasets import mcscript, mctest, storycloze
-from whichone.formats.exams import markdown, paper, pdf, web_page, word
+from whichone.formats.extract import markdown, pdf, web_page, word
 from whichone.formats.family import InputFormat
 from whichone.formats.platforms import blackboard
 from whichone.formats.platforms.moodle import aiken, gift_reading, xml_reading
@@ -60,13 +60,13 @@ _SIGNS: tuple[tuple[Sign, str | tuple[str, str]], ...] = (
     (storycloze.matches, "storycloze"),
     (gift_reading.begins_as_gift, "gift"),
     # Text that a person typed, the surest sign first.
-    (markdown.has_table, "markdown"),
+    (papers.has_markdown_table, "markdown"),
     (delimited.has_header, "csv"),
     (gift_reading.matches, "gift"),
     (delimited.is_named_table, "csv"),
     (markdown.matches, "markdown"),
     (aiken.matches, "aiken"),
-    (paper.matches, "text"),
+    (papers.is_text_paper, "text"),
     (delimited.is_headerless_table, "csv"),
     (lambda source: bool(source.settings.columns), "csv"),
 )

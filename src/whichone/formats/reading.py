@@ -14,7 +14,7 @@ from typing import Any
 from whichone.core.option_names import option
 from whichone.core.schema import InputError, Passage, Question
 from whichone.formats import builder, containers, detect, registry
-from whichone.formats.common import key_lists, reach
+from whichone.formats.common import key_lists, passage_scope
 from whichone.formats.common.names import COLUMNS_EXAMPLE, parse_columns
 from whichone.formats.drafts import Collector
 from whichone.formats.key_styles import KEY_STYLES
@@ -169,7 +169,7 @@ def _finish(
     """From one file's drafts to its passages. What there is to say about them is added to `summary`."""
     collector.row = None
     if collector.passages_by_position and any(passage.text for passage in collector.passages):
-        reach.settle(collector)
+        passage_scope.regroup(collector)
     if key_file is not None and any(collector.drafts()) and not reading_back.read_key(key_file, collector):
         key_lines = detect.format_of(key_file).key_lines
         key_lists.apply_file(key_lines(key_file) if key_lines else key_file.text.split("\n"), collector, key_file.name)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Any
 
 from whichone.core.schema import InputError
-from whichone.formats import bank
+from whichone.formats import bank, papers
 from whichone.formats.datasets import mcscript, mctest, storycloze
-from whichone.formats.exams import markdown, paper, pdf, web_page, word
 from whichone.formats.family import FolderFormat, InputFormat, OutputFormat
 from whichone.formats.omissions import EMPHASIS, FURTHER_FIELDS, IDS, LEVELS, NAMES, UNUSABLE_KEYS
 from whichone.formats.platforms import blackboard
@@ -26,8 +26,16 @@ _QUIZ = "Expected multiple-choice questions with one right answer."
 _AIKEN_SUFFIXES = (".aiken.txt", ".aiken")  # Moodle may refuse a file that does not end in .txt.
 _GIFT_SUFFIXES = (".gift.txt", ".gift")
 
-_workbook = partial(InputFormat, expected=_TABLE, read=workbook.read, is_text=False, key_lines=workbook.key_lines)
+_read_workbook = partial(workbook.read, read_as_paper=papers.read_typed_sheet)
+_workbook = partial(InputFormat, expected=_TABLE, read=_read_workbook, is_text=False, key_lines=workbook.key_lines)
+_read_keyed_text = partial(papers.read, "text", needs_answers=True)
 _binary = partial(InputFormat, is_text=False)
+
+
+def _document(name: str, kind: str, suffixes: tuple[str, ...], **details: Any) -> InputFormat:
+    read, key_lines = partial(papers.read, name), partial(papers.key_lines, name)
+    return InputFormat(name, f"exam paper ({kind})", suffixes, _PAPER, read, key_lines=key_lines, **details)
+
 
 INPUT_FORMATS = (
     InputFormat("jsonl", "", (".jsonl", ".ndjson"), RECORDS, json_file.read),
@@ -40,12 +48,12 @@ INPUT_FORMATS = (
     _workbook("ods", "ods", (".ods",)),
     _binary("parquet", "Parquet", (".parquet",), _TABLE, arrow.read),
     _binary("arrow", "Arrow", (".arrow", ".feather"), _TABLE, arrow.read, companions=arrow.COMPANIONS),
-    InputFormat("text", "exam paper (text)", (".txt", ".text"), _PAPER, paper.read),
-    InputFormat("markdown", "exam paper (Markdown)", (".md", ".markdown"), _PAPER, markdown.read),
-    InputFormat("html", "exam paper (HTML)", (".html", ".htm"), _PAPER, web_page.read, key_lines=web_page.key_lines),
-    _binary("docx", "exam paper (Word)", (".docx",), _PAPER, word.read, key_lines=word.key_lines, margins=word.margins),
-    _binary("pdf", "exam paper (PDF)", (".pdf",), _PAPER, pdf.read, key_lines=pdf.key_lines),
-    InputFormat("aiken", "Aiken", _AIKEN_SUFFIXES, _PAPER, aiken.read),
+    InputFormat("text", "exam paper (text)", (".txt", ".text"), _PAPER, partial(papers.read, "text")),
+    InputFormat("markdown", "exam paper (Markdown)", (".md", ".markdown"), _PAPER, partial(papers.read, "markdown")),
+    _document("html", "HTML", (".html", ".htm")),
+    _document("docx", "Word", (".docx",), is_text=False, margins=papers.list_margins),
+    _document("pdf", "PDF", (".pdf",), is_text=False),
+    InputFormat("aiken", "Aiken", _AIKEN_SUFFIXES, _PAPER, partial(aiken.read, read_as_paper=_read_keyed_text)),
     InputFormat(GIFT, "GIFT", _GIFT_SUFFIXES, _QUIZ, gift_reading.read),
     InputFormat(MOODLE, "Moodle XML", (".xml",), _QUIZ, xml_reading.read),
     InputFormat(QTI, "QTI", (".zip", ".imscc", ".qti"), _QUIZ, package.read),

@@ -14,64 +14,94 @@ from whichone.formats.drafts import Collector, QuestionDraft
 from whichone.formats.key_styles import WrittenKey
 from whichone.formats.summary import counted, excerpt, some
 
-HEADING = re.compile(
-    r"[\W_]*(?:teacher'?’?s?\s+)?(?:answer\s*(?:keys?|sheet)|(?:correct\s+)?answers|keys?|solutions|mark\s*scheme|(?:参考)?答案)"
-    r"(?:\s+(?:and|with|&)\s+explanations?|\s+(?:to|for)\s[^:]{0,40}|\s*\([^()]*\))?[\s*_=-]*(?:[:：】–—]\s*(.*))?",
-    re.I,
-)
-_NUMBER = r"(?:Q(?:uestion)?\.?\s*|No\.\s*)?([0-9]{1,5})"
-_RANGE = re.compile(_NUMBER + r"\s*(?:[-–—~]+|to)\s*([0-9]{1,5})[\s.:)]*((?:[A-H][\s,;]*+)++)(?![a-z])", re.I)
+# The other alphabets that options are lettered in.
+_ALPHABETS = ("АБВГДЕ", "абвгде", "αβγδε", "กขคงจ", "가나다라마", "ㄱㄴㄷㄹㅁ", "アイウエオ", "أبجده", "אבגדה", "कखगघ")
+OTHER_LETTERS = "".join(_ALPHABETS) + "Сс"
+_PLACES = {letter: place for letters in _ALPHABETS for place, letter in enumerate(letters)} | {"С": 2, "с": 2}
+_ROUND = "①-⑧❶-❽➀-➇"
+_NUMBER = r"(?:(?:Q(?:uestion)?|No|Câu)\.?\s*)?[(\[【]?([0-9]{1,5})"
+_RANGE = re.compile(_NUMBER + rf"\s*(?:[-–—~〜－]+|to)\s*([0-9]{{1,5}})[\s.:、)\]】]*((?:[A-K{_ROUND}][\s,;]*+)++)(?![a-z])", re.I)
 _SEVERAL = r"[A-H](?:\s*(?:[,/&+]|and|or)\s*[A-H](?![\w']))+|(?-i:[A-H]{2,4})"
 _PAIR = re.compile(
-    _NUMBER + r"[\s.:)\]、,;=>|–—-]*+(?:(?:correct )?(?:answer|ans|key|答案)[\s.:]*)?"
-    rf"[(\[]?({_SEVERAL}|[A-K])(?![^\W\d]|['’])[)\]]?",
+    _NUMBER + r"[\s.:)\]】、,;=>|–—-]*+(?:【?(?:(?:correct )?(?:answer|ans|key)|答案|đáp án|chọn)[\s.:】]*)?"
+    rf"[(\[]?({_SEVERAL}|[A-K{OTHER_LETTERS}{_ROUND}]|(?<=\()[1-5](?=\)))(?![^\W\d]|['’])[)\]]?",
     re.I,
 )
 _WORDED = re.compile(_NUMBER + r"(?:\s*[:)、,;=|–—-]|\.(?![0-9])|\s)\s*(\S.*)", re.I)
 _LETTERS_ONLY = re.compile(r"(?:[A-Ha-h](?:[\s,;]+|\Z))+|[A-H]{2,}")
 _NAMED = re.compile(r""""?(.+?)"?\s*[:.,;=|\t ]\s*"?([A-Za-z])"?[,;.]*""")
-_FILLER = re.compile(r"[\s.,;|]*")
+_FILLER = re.compile(r"[\s.,;|•/-]*")
+_CELL = re.compile(r"[^\s,;|]+")
+_NARROWED = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(map(ord, '*_`"\u3000'), 32)
 
 
 class Entry(NamedTuple):
+    """A key, and the characters `start:end` of the line of the list that has it. Only a `plain` one is a sign."""
+
     number: str | None
     key: str
+    line: int = 0
+    start: int = 0
+    end: int = 0
+    plain: bool = True
 
 
-def _clean(line: str) -> str:
-    return re.sub(r"[*_`\"]", "", unicodedata.normalize("NFKC", line)).strip(" \t|-•")
+_Match = tuple[QuestionDraft, Entry]
 
 
-def entries_in(line: str) -> list[Entry]:
-    """The keys on a line that holds nothing but numbers with their letters: "1. B  2. A" or "21-25 BADCB"."""
-    line, position, entries = _clean(line), 0, []
-    while position < len(line):
+def plain_sign(sign: str) -> str:
+    """The "B" of a full-width or circled B, and the "2" of a circled 2."""
+    if sign in _PLACES or len(sign) > 1:
+        return sign
+    return str(unicodedata.digit(sign)) if sign.isdigit() else unicodedata.normalize("NFKC", sign)
+
+
+def place_of_letter(letter: str) -> int:
+    return _PLACES[letter] if letter in _PLACES else ord(letter.upper()) - ord("A")
+
+
+def _entries_from(line: str, position: int) -> list[Entry]:
+    entries = []
+    while (position := _FILLER.match(line, position).end()) < len(line):  # type: ignore[union-attr]
         if match := _RANGE.match(line, position):
-            numbers, letters = range(int(match[1]), int(match[2]) + 1), re.findall("[A-Za-z]", match[3])
-            if len(numbers) != len(letters):  # Which letter is missing cannot be known, so none can be trusted.
-                letters = [match[0].strip()] * len(numbers)
-            entries += [Entry(str(number), letter) for number, letter in zip(numbers[:100], letters, strict=False)]
+            numbers, signs = range(int(match[1]), int(match[2]) + 1), list(re.finditer(r"[^\s,;]", match[3]))
+            ends = [match.start(3) + sign.end() for sign in signs]
+            for index, number in enumerate(numbers[:100]):
+                if len(numbers) == len(signs):
+                    entries.append(Entry(str(number), plain_sign(signs[index][0]), 0, ends[index] - 1, ends[index]))
+                else:  # Which letter is missing cannot be known, so none can be trusted.
+                    entries.append(Entry(str(number), match[0].strip()))
         elif match := _PAIR.match(line, position):
-            entries.append(Entry(str(int(match[1])), match[2]))
+            entries.append(Entry(str(int(match[1])), plain_sign(match[2]), 0, *match.span()))
         else:
             return []
-        filler = _FILLER.match(line, match.end())
-        position = filler.end() if filler else match.end()
+        position = match.end()
     return entries
 
 
-def _entries_with_words(line: str) -> list[Entry]:
-    """The keys on a line such as "Passage 1: 1. B 2. A", "3. B (see line 4)" or "3. Seeds"."""
-    label, colon, rest = line.partition(":")
-    if colon and len(label) < 30 and (entries := entries_in(rest)):
+def entries_in(line: str) -> list[Entry]:
+    """The keys on a line of numbers with their letters: "1. B  2. A", "21-25 BADCB" or "Passage 1: 1. B 2. A"."""
+    line = line.translate(_NARROWED)
+    if entries := _entries_from(line, 0):
         return entries
-    if not (worded := _WORDED.fullmatch(line)):
+    for number in itertools.islice(re.finditer(r"(?<![0-9])[(\[]?[0-9]", line[:60]), 4):
+        entries = _entries_from(line, number.start())
+        if len(entries) > 1 or (entries and line[: number.start()].rstrip().endswith((":", "】"))):
+            return entries
+    return []
+
+
+def _entries_with_words(line: str) -> list[Entry]:
+    """The key on a line such as "3. B (see line 4)" or "3. Seeds"."""
+    start = len(line) - len(line.lstrip(" \t|-•"))
+    if not (worded := _WORDED.fullmatch(line.rstrip(" \t|"), start)):
         return []
-    pair = _PAIR.match(line)
+    pair = _PAIR.match(line, start)
     # "3. A storm" could be a letter or an option's text, so it stays whole, for the options to decide.
-    if pair and (pair[0][-1] in ")]" or re.match(r"\s*[.:,;(\[【–—|\t-]|\s\s|\s+[A-Z]", line[pair.end() :])):
-        return [Entry(str(int(pair[1])), pair[2])]
-    return [Entry(str(int(worded[1])), worded[2].strip())]
+    is_apart = pair and (pair[0][-1] in ")]" or re.match(r"\s*[.:,;(\[【–—|\t-]|\s\s|\s+[A-Z\u3000-\u9fff]", line[pair.end() :]))
+    if pair and is_apart and not _LETTERS_ONLY.fullmatch(worded[2]):
+        return [Entry(str(int(pair[1])), plain_sign(pair[2]), 0, *pair.span())]
+    return [Entry(str(int(worded[1])), worded[2].strip(), 0, *worded.span(), plain=False)]
 
 
 def parse(lines: Iterable[str]) -> list[Entry]:
@@ -79,21 +109,23 @@ def parse(lines: Iterable[str]) -> list[Entry]:
     numbered: list[Entry] = []
     bare: list[Entry] = []
     above: list[str] = []  # A row of question numbers, whose keys are in the row below.
-    for line in filter(None, map(_clean, lines)):
-        cells = re.split(r"[\s,;|]+", line)
-        cells = cells[1:] if len(cells) > 2 and len(cells[0]) > 1 and not cells[0].isdigit() else cells
-        if len(above) == len(cells) > 1 and all(len(cell) == 1 and cell.isalpha() for cell in cells):
-            numbered += map(Entry, above, cells)
+    for index, line in enumerate(line.translate(_NARROWED) for line in lines):
+        cells = [cell for cell in _CELL.finditer(line) if cell[0].strip("-•")]
+        named = next((at for at, cell in enumerate(cells[:4]) if len(cell[0]) == 1 or cell[0].rstrip(".").isdecimal()), 0)
+        cells = cells[named:] if len(cells) > named + 1 else cells
+        signs = [Entry(None, plain_sign(cell[0]), index, *cell.span()) for cell in cells]
+        if len(above) == len(cells) > 1 and all(len(cell[0]) == 1 for cell in cells):
+            numbered += [sign._replace(number=number) for number, sign in zip(above, signs, strict=True)]
             above = []
-        elif len(cells) > 2 and all(cell.isdecimal() and len(cell) < 5 for cell in cells):
-            above = [str(int(cell)) for cell in cells]
-            bare += [Entry(None, cell) for cell in cells]
-        elif _LETTERS_ONLY.fullmatch(line):
-            bare += [Entry(None, letter) for letter in re.findall("[A-Za-z]", line)]
-        elif re.fullmatch("[0-9]{1,2}", line):
-            bare.append(Entry(None, line))
+        elif len(cells) > 2 - bool(named) and all(re.fullmatch(r"[0-9]{1,4}\.?", cell[0]) for cell in cells):
+            above = [str(int(cell[0].rstrip("."))) for cell in cells]
+            bare += signs
+        elif _LETTERS_ONLY.fullmatch(line.strip(" \t|-•")):
+            bare += [Entry(None, letter[0], index, *letter.span()) for letter in re.finditer("[A-Za-z]", line)]
+        elif re.fullmatch(r"\s*[0-9]{1,2}\s*", line):
+            bare += signs
         else:
-            numbered += entries_in(line) or _entries_with_words(line)
+            numbered += [entry._replace(line=index) for entry in entries_in(line) or _entries_with_words(line)]
     return numbered or bare
 
 
@@ -116,42 +148,57 @@ def _named_keys(lines: Iterable[str], drafts: Sequence[QuestionDraft]) -> tuple[
     return keys, rest
 
 
-def _by_number(
-    entries: list[Entry], questions: dict[str, list[QuestionDraft]], collector: Collector, place: str
-) -> list[WrittenKey]:
-    keys = defaultdict(list)
+def _series(numbers: Sequence[str | None]) -> list[range]:
+    """The places of each series of numbers. A new one starts where a number comes again."""
+    starts, seen = [0], set()
+    for index, number in enumerate(numbers):
+        if number in seen:
+            starts, seen = [*starts, index], set()
+        seen.add(number)
+    return [range(start, end) for start, end in itertools.pairwise([*starts, len(numbers)])]
+
+
+def _by_number(entries: list[Entry], drafts: list[QuestionDraft], collector: Collector, place: str) -> list[_Match]:
+    """Numbering may start again with each section, and a list may be for only some of the sections."""
+    keys, questions = defaultdict(list), defaultdict(list)
     for entry in entries:
-        keys[entry.number or ""].append(entry.key)
-    pairs: list[WrittenKey] = []
-    for number, same in questions.items():  # Numbering may start again with each passage.
-        if len(keys[number]) == len(same):
-            pairs += zip(same, keys[number], strict=True)
-        elif len(same) == 1 and keys[number]:
-            pairs.append((same[0], " / ".join(dict.fromkeys(keys[number]))))
-        elif keys[number]:
-            counts = f"{counted(len(keys[number]), 'key')} for {counted(len(same), 'question')}"
-            collector.warn(place, f"there are {counts} numbered {number}, so none was used")
-    if spare := [number for number in keys if number not in questions and number not in collector.skipped_numbers]:
+        keys[entry.number].append(entry)
+    for draft in drafts:
+        questions[draft.number].append(draft)
+    sections = [[drafts[index] for index in series] for series in _series([draft.number for draft in drafts])]
+    fitting = [section for section in sections if {draft.number for draft in section} == keys.keys()]
+    pairs: list[_Match] = []
+    for number, same in questions.items():
+        listed = [entry for entry in keys[number] if entry.plain] or keys[number]
+        keyless = [draft for draft in same if draft.key is None and not draft.marked]
+        in_section = [draft for draft in fitting[0] if draft.number == number] if len(fitting) == 1 else []
+        if meant := next((each for each in (same, keyless, in_section) if len(each) == len(listed)), None):
+            pairs += zip(meant, listed, strict=True)
+        elif len(same) == 1 and listed:
+            pairs.append((same[0], listed[0]._replace(key=" / ".join(dict.fromkeys(each.key for each in listed)))))
+        elif listed:
+            counts = f"{counted(len(listed), 'key')} for {counted(len(same), 'question')}"
+            for draft in keyless:
+                collector.warn(draft.source, f"the list at {place} has {counts} numbered {number}, so none was used")
+    spare = [entry.number or "" for entry in entries if entry.plain and entry.number not in questions]
+    if spare := [number for number in dict.fromkeys(spare) if number not in collector.skipped_numbers]:
         collector.warn(place, f"there are keys for questions that were not found: {some(spare)}")
     return pairs
 
 
-def _pair_up(entries: list[Entry], drafts: list[QuestionDraft], collector: Collector, place: str) -> list[WrittenKey]:
+def pair_up(entries: list[Entry], drafts: list[QuestionDraft], collector: Collector, place: str) -> list[_Match]:
     """Match keys to questions by their numbers, else in order, else by counting the questions from 1."""
-    numbers = [entry.number for entry in entries]
-    questions = defaultdict(list)
-    for draft in drafts:
-        questions[draft.number or ""].append(draft)
-    if all(numbers) and "" not in questions and not questions.keys().isdisjoint(numbers):
-        return _by_number(entries, questions, collector, place)
+    numbers, own = [entry.number for entry in entries], [draft.number for draft in drafts]
+    if all(numbers) and not set(own).isdisjoint(numbers) and (all(own) or len(entries) != len(drafts)):
+        return _by_number(entries, [draft for draft in drafts if draft.number], collector, place)
     counts = [int(number) for number in numbers if number]
     if len(entries) == len(drafts) and all(after in (1, before + 1) for before, after in itertools.pairwise(counts)):
-        return [(draft, entry.key) for draft, entry in zip(drafts, entries, strict=True)]
+        return list(zip(drafts, entries, strict=True))
     # A skipped item may or may not have been counted by whoever made the list.
-    countable = list(questions) == [""] and not collector.summary.skipped and len(set(counts)) == len(entries)
+    countable = not any(own) and not collector.summary.skipped and len(set(counts)) == len(entries)
     if countable and all(1 <= count <= len(drafts) for count in counts):
         collector.note("keys matched", "by counting the questions from 1")
-        return [(drafts[count - 1], entry.key) for count, entry in zip(counts, entries, strict=True)]
+        return [(drafts[count - 1], entry) for count, entry in zip(counts, entries, strict=True)]
     cause = f"{counted(len(entries), 'key')} cannot be matched to the {counted(len(drafts), 'question')} read"
     raise InputError(cause, 'Give one key for each question, in order, or number both alike ("1. B").', place)
 
@@ -162,11 +209,15 @@ def _report_missing(drafts: list[QuestionDraft], collector: Collector, place: st
         collector.warn(place, f"no key is listed for question {some(missing)}")
 
 
-def apply(entries: list[Entry], drafts: list[QuestionDraft], collector: Collector, place: str) -> None:
+def apply(entries: list[Entry], drafts: list[QuestionDraft], collector: Collector, place: str) -> list[_Match]:
     """Give the drafts the keys that their own file lists. One that contradicts a question's makes it unusable."""
-    for draft, key in _pair_up(entries, drafts, collector, place):
+    pairs = pair_up(entries, drafts, collector, place)
+    for draft, (_, key, *_) in pairs:
         draft.key = key if draft.key is None or draft.key.upper() == key.upper() else f"{draft.key} / {key}"
-    _report_missing(drafts, collector, place)
+    places = {id(draft): index for index, draft in enumerate(drafts)}
+    first = min((places[id(draft)] for draft, _ in pairs), default=0)
+    _report_missing(drafts[first:], collector, place)
+    return pairs
 
 
 def apply_file(lines: Iterable[str], collector: Collector, name: str) -> None:
@@ -180,7 +231,8 @@ def apply_file(lines: Iterable[str], collector: Collector, name: str) -> None:
         unmatched := [excerpt(line) for line in rest if _NAMED.fullmatch(line.strip()[:300]) and not parse([line])]
     ):
         collector.warn(name, f"there are keys for questions that were not found: {some(unmatched)}")
-    for draft, key in keys + (_pair_up(entries, drafts, collector, name) if entries else []):
+    keys += [(draft, entry.key) for draft, entry in (pair_up(entries, drafts, collector, name) if entries else [])]
+    for draft, key in keys:
         draft.listed_key = key
     _report_missing(drafts, collector, name)
     collector.note(

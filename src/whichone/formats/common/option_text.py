@@ -9,12 +9,13 @@ import warnings
 
 from whichone.formats.drafts import QuestionDraft
 
+_RIGHT = r"(?:(?:the )?(?:correct|right)(?: answer| option)?|answer|ans\.?|key|correct[ao]|đúng|đáp án|benar|正确|正确答案|答案|정답)"
 _MARKED = re.compile(
     r"[*✓✔√✅]\s*(?P<after>[^*]+)|(?P<before>[^*]*[^*\s])\s*[*✓✔√✅]"
-    r"|(?P<worded>.*\S)\s*(?:[(\[](?:correct|right|correct answer|answer|key)[)\]]|(?:<-+|←)\s*correct)",
+    rf"|[(\[]{_RIGHT}[)\]]\s*(?P<led>.+)|(?P<worded>.*[^\s<])\s*(?:[(\[【（]{_RIGHT}[)\]】）]|(?:<[-=]+|[←⬅]\ufe0f?)\s*(?:{_RIGHT})?)",
     re.I | re.S,
 )
-_MAY_BE_MARKED = re.compile(r"[*✓✔√✅✗✘❌]|correct|right|answer|key")
+_MAY_BE_MARKED = re.compile(r"[*✓✔√✅✗✘❌<←⬅đ正答정]|correct|right|ans|key|benar")
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""", re.S)
 _VERDICT = re.compile(r"""(?:\A|[,;|\n])\s*(right|wrong)\s*:\s*("(?:[^"]|"")*+"(?=\s*(?:[,;|\n]|\Z)))?""", re.I)
 _VERDICT_NOTE = re.compile(
@@ -31,6 +32,13 @@ def flag(text: str) -> bool | None:
     """Whether a cell or field beside an option calls it right; None if it is no such flag."""
     word = text.strip().lower()
     return True if word in _TRUE else False if word in _FALSE else None
+
+
+def verdict(text: str) -> bool | None:
+    """As `flag`, for a cell of a document's table, which may also hold a box or a grade."""
+    if text in ("✗", "✘", "☐", "0%") or re.fullmatch(r"-[0-9.]+%?", text):
+        return False
+    return True if text in ("☒", "☑", "√", "✅", "100%") else flag(text)
 
 
 def add_feedback(draft: QuestionDraft, index: int, note: str) -> None:
@@ -73,7 +81,7 @@ def take_marks(draft: QuestionDraft) -> QuestionDraft:
     if any(matches) and not all(matches):
         for index, match in enumerate(matches):
             if match:
-                draft.options[index] = (match["after"] or match["before"] or match["worded"]).strip()
+                draft.options[index] = (match["after"] or match["before"] or match["led"] or match["worded"]).strip()
                 draft.marked = sorted({*draft.marked, index})
     return draft
 

@@ -14,7 +14,7 @@ _AND = r"\s*(?:,\s*and|[,&、]|and)\s*"
 _SPAN = re.compile(rf"([0-9]{{1,6}}|{_WORD})(?:{_TO}([0-9]{{1,6}}|{_WORD}))?", re.I)
 _DIGITS = rf"[0-9]{{1,6}}(?:{_TO}[0-9]{{1,6}})?"
 _LEADS = (
-    r"\b(?:questions?|items?|numbers|nos?\.|qs?\.?)\s*(?:nos?\.?\s*|numbers?\s*|from\s+|[#(:]\s*)?",
+    r"\b(?:questions?|items?|blanks|gaps|numbers|nos?\.|qs?\.?)\s*(?:nos?\.?\s*|numbers?\s*|from\s+|[#(:]\s*)?",
     r"\bquestions (?:that follow|(?:given )?below) ?[(\[]",
     r"第(?=[^题]{1,12}题)",
     # Bare numbers count only as a range, and in brackets only where they cannot be lines or years.

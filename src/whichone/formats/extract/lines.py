@@ -2,9 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
+
+from whichone.formats.common import emphasis
+from whichone.formats.common.emphasis import Piece
+
+_ODD_SPACES = re.compile("[\u200b\u200e\u200f\ufeff\f\v\r\xa0\u2002-\u200a\u202f]")
+_PLAIN_SPACES = str.maketrans("\xa0\u202f\v" + "".join(map(chr, range(0x2004, 0x200B))), " " * 10)
+_PLAIN_SPACES |= str.maketrans("\u2002\u2003", "\t\t") | dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff\f\r"))
+_SENTENCE_END = re.compile(r"[.!?:。！？：][\"'”’)\]]*$")
+_WIDEST_WRAP = 135
 
 
 class Run(NamedTuple):
@@ -25,7 +36,7 @@ class Cell(NamedTuple):
 
 @dataclass(slots=True)
 class Line:
-    """A line of text, or a paragraph, as the document's reader sees it.
+    """A line of text, or a paragraph, as the document's reader sees it. It is never blank.
 
     `place` is for messages, such as "paragraph 7". Text that cannot be seen has a `hidden` line of its own, after the
     line that it was taken out of. In Word, `paragraph` is the place of the line's `w:p` among all of those in the body,
@@ -41,3 +52,101 @@ class Line:
     paragraph: int | None = None
     offset: int = 0
     automatic: int = 0
+    furniture: bool = False  # A running head, a page number, or text set sideways.
+    heading: bool = False  # Whether the file styles it as one.
+    spaced: bool = False  # Whether a blank line or a gap stands above it.
+    new_page: bool = False  # Whether the page above it was ended early.
+    full: bool = False  # Whether it stopped for lack of room.
+    picture: bool = False  # Whether a picture stands in it or just above it.
+    box: int = 0  # Which block quote or callout it lies in, counted from 1.
+
+    @property
+    def indent(self) -> int:
+        return len(self.text[: len(self.text) - len(self.text.lstrip())].expandtabs(4))
+
+
+@dataclass
+class Document:
+    """A file's lines. `warnings` has the place and the cause of whatever could not be made into lines."""
+
+    lines: list[Line] = field(default_factory=list)
+    warnings: list[tuple[str, str]] = field(default_factory=list)
+    pending: dict[str, bool] = field(default_factory=dict)  # What the next line is to be told of what stood above it.
+
+    def add(self, pieces: Sequence[Piece], place: str, *, label: str = "", **details: Any) -> None:
+        """Add a paragraph, which line feeds may part into several lines. `label` is its automatic number."""
+        offset = 0
+        for text, runs in _styled_lines([piece for piece in pieces if not piece.style & emphasis.HIDDEN]):
+            prefix = f"{label} " if label else ""
+            if text.strip() or (label and not any(piece.text.strip() for piece in pieces)):
+                runs = [Run(start + len(prefix), end + len(prefix), style) for start, end, style in runs]
+                line = Line((prefix + text).rstrip(), place, runs, offset=offset, **(self.pending | details))
+                line.automatic, label, self.pending = min(len(prefix), len(line.text)), "", {}
+                self.lines.append(line)
+            else:
+                self.pending["spaced"] = True
+            offset += len(text) + 1
+        for is_hidden, group in groupby(pieces, lambda piece: bool(piece.style & emphasis.HIDDEN)):
+            if is_hidden and (text := " ".join("".join(piece.text for piece in group).split())):
+                self.lines.append(Line(text, place, hidden=True, **details))
+
+
+def _styled_lines(pieces: Sequence[Piece]) -> Iterator[tuple[str, list[Run]]]:
+    text, runs = "", []
+    for style, group in groupby(pieces, lambda piece: piece.style):
+        words = "".join([piece.text for piece in group])
+        words = words.translate(_PLAIN_SPACES) if _ODD_SPACES.search(words) else words
+        for number, part in enumerate(words.split("\n")):
+            if number:
+                yield text, runs
+                text, runs = "", []
+            if style & emphasis.UNDERLINED and (blank := _as_blank(part)):
+                part = blank
+            elif style and part:
+                runs.append(Run(len(text), len(text) + len(part), style))
+            text += part
+    yield text, runs
+
+
+def _as_blank(underlined: str) -> str:
+    """Underlined spaces are a blank, and with a number among them they are a numbered gap."""
+    if underlined.isspace() and (len(underlined) > 1 or underlined in "\t\u3000"):
+        return "_____"
+    is_gap = re.fullmatch(r"\s+[(（]?\d{1,3}[.)）]?\s+", underlined[:80])
+    return f" __{underlined.strip()}__ " if is_gap else ""
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-10:]))
+
+
+def mark_full_lines(lines: Sequence[Line]) -> None:
+    """Find the width at which typed lines were wrapped, if they were, and mark those that reach it."""
+    pairs = [(line, below) for line, below in pairwise(lines) if not below.spaced and len(line.text) < _WIDEST_WRAP]
+    broken = sorted(
+        len(line.text)
+        for line, below in pairs
+        if len(line.text) > 15 and (start := below.text.lstrip())[0].islower() and start[1:2] not in ".)"
+        if not ends_sentence(line.text)
+    )
+    for line, below in pairs if broken else ():
+        line.full = len(line.text) + len(below.text.split(maxsplit=1)[0]) + 1 > 0.92 * broken[len(broken) // 2]
+
+
+def of_rows(rows: Iterable[tuple[str, str]]) -> Document:
+    """Plain texts, each with its place."""
+    document = Document()
+    for place, text in rows:
+        document.add([Piece(text, emphasis.PLAIN)], place)
+    return document
+
+
+def of_text(text: str) -> Document:
+    document, spaced = Document(), False
+    text = text.translate(_PLAIN_SPACES) if _ODD_SPACES.search(text) else text
+    for number, row in enumerate(text.split("\n"), 1):
+        if row := row.rstrip():
+            document.lines.append(Line(row, f"line {number}", spaced=spaced))
+        spaced = not row
+    mark_full_lines(document.lines)
+    return document

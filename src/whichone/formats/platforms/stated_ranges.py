@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
-from whichone.formats.common import directions, reach
+from whichone.formats.common import directions, passage_scope
 from whichone.formats.common.directions import Direction
 from whichone.formats.drafts import Collector, PassageDraft, QuestionDraft
 from whichone.formats.platforms.items import ItemKind, QuizItem
@@ -64,5 +64,5 @@ def outside(
         draft = QuestionDraft(each.text, [], each.place, number=str(number), label=each.content.name or None)
         draft.headings = said_above.get(each, [])
         passage.drafts.append(draft)
-    reached = reach.reaches(passage, collector)
+    reached = passage_scope.in_scope(passage, collector)
     return [each for (_, each), has in zip(numbered, reached, strict=True) if not has and each.kind is ItemKind.CHOICE]

@@ -6,7 +6,7 @@ import datetime
 import io
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, BinaryIO
 
 from defusedxml.ElementTree import iterparse
@@ -16,8 +16,6 @@ from whichone.formats import containers, limits
 from whichone.formats.common import key_lists, prose
 from whichone.formats.common.names import find_roles
 from whichone.formats.drafts import Collector
-from whichone.formats.exams import paper
-from whichone.formats.exams.lines import Line
 from whichone.formats.omissions import Omissions
 from whichone.formats.source import Source, opening
 from whichone.formats.tables import header, own_sheet, rows
@@ -156,22 +154,24 @@ def _listed_passages(table: list[rows.Row]) -> dict[str, str]:
     return {}
 
 
-def _read_sheet(table: list[rows.Row], source: Source, collector: Collector, passages: dict[str, str]) -> None:
+_PaperReader = Callable[[list[tuple[str, str]], Source, Collector, bool], bool]
+
+
+def _read_sheet(table: list[rows.Row], source: Source, collector: Collector, passages: dict[str, str], read_as_paper: _PaperReader) -> None:
     try:
         rows.read(table, source.settings, collector, passages)
     except InputError:
         table = _filled(table)
         # An exam paper typed down the sheet, or just a passage whose questions are on the next sheet.
-        lines = [Line("\t".join(filter(None, cells)), place, whole=True) for place, cells in table]
+        lines = [(place, "\t".join(filter(None, cells))) for place, cells in table]
         is_passage = all(len(list(filter(None, cells))) == 1 for _, cells in table) and any(
-            prose.is_long(line.text) for line in lines
+            prose.is_long(text) for _, text in lines
         )
-        if source.settings.columns or not (is_passage or paper.has_questions(lines)):
+        if source.settings.columns or not read_as_paper(lines, source, collector, is_passage):
             raise
-        paper.read_lines(lines, collector)
 
 
-def read(source: Source, collector: Collector) -> None:
+def read(source: Source, collector: Collector, read_as_paper: _PaperReader) -> None:
     tables = sheets(source, collector)
     listed = {name: _listed_passages(_filled(table)) for name, table in tables.items()} if len(tables) > 1 else {}
     passages = {id: text for sheet in listed.values() for id, text in sheet.items()}
@@ -188,7 +188,7 @@ def read(source: Source, collector: Collector) -> None:
                 collector.note("keys from", f"sheet {name}")
             else:
                 collector.end_passage()
-                _read_sheet(table, source, collector, passages)
+                _read_sheet(table, source, collector, passages, read_as_paper)
         except InputError as error:
             errors.append(error)
             collector.skip(collector.at(f"sheet {name}"), error.cause)

@@ -7,14 +7,12 @@ A file that is typed more freely is read as an exam paper.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import BinaryIO
 
 from whichone.core.schema import LETTERS, Passage, Question
 from whichone.core.shuffling import may_shuffle
 from whichone.formats.drafts import Collector, QuestionDraft
-from whichone.formats.exams import paper
-from whichone.formats.exams.lines import of_text
 from whichone.formats.omissions import Omissions, place_of
 from whichone.formats.platforms.exporting import warn_of_missing_keys, warn_of_shuffling, warn_of_suffix
 from whichone.formats.source import Source
@@ -63,10 +61,10 @@ def matches(source: Source) -> bool:
     return 0 < questions < 2 * answers and not re.search(r"^[ \t]*(?:Q\w* ?)?\d+[.):]", source.head, re.M)
 
 
-def read(source: Source, collector: Collector) -> None:
+def read(source: Source, collector: Collector, read_as_paper: Callable[[Source, Collector], None]) -> None:
     blocks, is_whole = _blocks(source.text) or ([], False)
     if not is_whole:
-        paper.read_lines(of_text(source.text, source.name), collector, needs_answers=True)
+        read_as_paper(source, collector)
         return
     collector.key_style = "letter"
     for number, line, options, key in blocks:

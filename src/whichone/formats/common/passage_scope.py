@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
+from whichone.core.layout import Layout, Span
 from whichone.formats.common import directions, prose
 from whichone.formats.common.directions import Direction, directions_in, names_its_parts, tag_of
 from whichone.formats.drafts import Collector, PassageDraft, QuestionDraft
@@ -57,7 +58,7 @@ def _points_to_a_text(draft: QuestionDraft) -> bool:
     return "\n" not in draft.text and bool(_POINTS_TO_A_TEXT.search(draft.text))
 
 
-class _Shelf:
+class _EarlierTexts:
     """The paper's texts up to the current one. A name means the last text that had it, else the first that will."""
 
     def __init__(self, passages: Sequence[PassageDraft]) -> None:
@@ -86,11 +87,11 @@ class _Shelf:
         return [text for title, text in self.titled if title in direction.titles]
 
 
-class _Stretch:
+class _Section:
     """The questions under one passage, or under a heading that has none."""
 
-    def __init__(self, passage: PassageDraft, shelf: _Shelf, counted: int, collector: Collector) -> None:
-        self.passage, self.shelf, self.collector = passage, shelf, collector
+    def __init__(self, passage: PassageDraft, earlier: _EarlierTexts, counted: int, collector: Collector) -> None:
+        self.passage, self.earlier, self.collector = passage, earlier, collector
         self.own: _Texts = [passage] if passage.text else []
         self.own_ids = set(map(id, [passage, *passage.parts]))
         self.count = len(passage.drafts)
@@ -122,12 +123,12 @@ class _Stretch:
 
     def _meant(self, direction: Direction) -> _Texts:
         """The texts that a direction names, or counts back."""
-        if named := self.shelf.named(direction):
+        if named := self.earlier.named(direction):
             is_all = self.passage.parts and len(named) == len(self.passage.parts) and self._are_own(named)
             return self.own if is_all else named
         if direction.several and self.is_several:
             return self.own
-        return self.shelf.texts[-direction.several :] if 0 < direction.several <= len(self.shelf.texts) else []
+        return self.earlier.texts[-direction.several :] if 0 < direction.several <= len(self.earlier.texts) else []
 
     def _are_own(self, texts: _Texts) -> bool:
         return all(id(text) in self.own_ids for text in texts)
@@ -179,11 +180,11 @@ class _Stretch:
 
     def _by_stem(self, draft: QuestionDraft, texts: _Texts) -> _Texts:
         """The texts of a question whose stem may name others than those that it has."""
-        if len(draft.text) > 600 or len(texts) > 1 or not self.shelf.may_be_named_in(draft.text):
+        if len(draft.text) > 600 or len(texts) > 1 or not self.earlier.may_be_named_in(draft.text):
             return texts
         stem = Direction.of(draft.text)
         meant = self._meant(stem)
-        is_counted = not self.shelf.named(stem)
+        is_counted = not self.earlier.named(stem)
         if not meant or (texts and self._are_own(meant) and texts[0] is self.passage):
             return texts
         if self.is_several and not self._are_own(meant):
@@ -192,7 +193,7 @@ class _Stretch:
             return texts  # One quoted title may be only a word.
         if len(meant) == 1 and texts and meant[0] is not texts[0] and _COMPARES.search(draft.text):
             return [*meant, *texts]
-        if is_counted and len(self.shelf.texts) > stem.several:
+        if is_counted and len(self.earlier.texts) > stem.several:
             reason = f"the question speaks of {stem.several} texts, and is given the last {stem.several} above it"
             self.collector.warn(draft.source, reason, text=draft.text)
         return meant
@@ -228,11 +229,11 @@ class _Stretch:
     def _by_subject(self, given: list[_Texts], claimed: Container[int]) -> None:
         """Take the passage from questions that "test grammar". Of any other subject, warn."""
         drafts = self.passage.drafts
-        said = list(_in_turn([*self.shelf.ahead, *self.above], 0))
+        said = list(_in_turn([*self.earlier.ahead, *self.above], 0))
         for position, draft in enumerate(drafts):
             said += [each for heading in draft.headings for each in _in_turn(directions_in(heading.text), position)]
         subjects = [(each, self._positions(each, first)) for each, first in said if each.gives_a_subject]
-        self.shelf.ahead = [each for each, positions in subjects if each.numbers and not positions][-_TITLED:]
+        self.earlier.ahead = [each for each, positions in subjects if each.numbers and not positions][-_TITLED:]
         for direction, positions in subjects:
             is_sure = direction.needs_no_text
             if is_sure or len(positions) < self.count:
@@ -249,32 +250,35 @@ class _Stretch:
                 self.collector.warn(drafts[0].source, f"{lead} {excerpt(said)}; {outcome} {names}", text=said)
 
 
-def reaches(passage: PassageDraft, collector: Collector) -> list[bool]:
+def in_scope(passage: PassageDraft, collector: Collector) -> list[bool]:
     """For each question of a passage that stands alone, whether the instructions let it have the passage."""
-    shelf = _Shelf([passage])
-    shelf.add(passage)
-    return list(map(bool, _Stretch(passage, shelf, 0, collector).texts()))
+    earlier = _EarlierTexts([passage])
+    earlier.add(passage)
+    return list(map(bool, _Section(passage, earlier, 0, collector).texts()))
 
 
 def _joined(texts: _Texts, place: str) -> PassageDraft:
     """Each text keeps its name and title, since the questions use them."""
     if len(texts) == 1:
         return replace(texts[0], drafts=[])
-    headed = ((": ".join(filter(None, (text.name, text.extra.get("title")))), text.text) for text in texts)
-    return PassageDraft(
-        "\n\n".join("\n".join(filter(None, each)) for each in headed), texts[0].place if texts else place
-    )
+    joined, spans = "", list[Span]()
+    for text in texts:
+        heading = ": ".join(filter(None, (text.name, text.extra.get("title"))))
+        joined += "\n\n" * bool(joined) + f"{heading}\n" * bool(heading)
+        spans += [replace(span, start=span.start + len(joined), end=span.end + len(joined)) for span in text.layout.spans]
+        joined += text.text
+    return PassageDraft(joined, texts[0].place if texts else place, layout=Layout(joined, tuple(spans)))
 
 
-def settle(collector: Collector) -> None:
+def regroup(collector: Collector) -> None:
     """Regroup the collected questions by their texts."""
-    shelf, counted = _Shelf(collector.passages), 0
+    earlier, counted = _EarlierTexts(collector.passages), 0
     passages: list[PassageDraft] = []
     used: set[int] = set()
     for passage in collector.passages:
         if passage.text and not passage.lent:
-            shelf.add(passage)
-        given = [] if passage.lent else _Stretch(passage, shelf, counted, collector).texts()
+            earlier.add(passage)
+        given = [] if passage.lent else _Section(passage, earlier, counted, collector).texts()
         counted += len(passage.drafts)
         used.update(id(text) for texts in given for text in texts)
         if all(list(map(id, texts)) == ([id(passage)] if passage.text else []) for texts in given):

@@ -232,8 +232,9 @@ def test_alternate_lettering(load):
     )
 
 
-def test_a_cloze_test_has_empty_stems(load):
+def test_a_row_of_options_without_a_gap_has_no_stem_and_is_reported(load):
     result = load("paper.txt", "<FERRY>\n1. A. up  B. down  C. in\n2. A. cat B. dog C. hen")
+    assert "no gap 2 was found" in result.notices
     assert result.rows == [("<FERRY>", "", "up|down|in", None), ("<FERRY>", "", "cat|dog|hen", None)]
 
 
@@ -313,7 +314,8 @@ def test_notes_and_covers_are_no_part_of_the_next_passage(load, three):
     )
     result = load("paper.txt", paper(frame=frame))
     assert result.rows == three
-    assert len(result.summary.skipped) == 3
+    assert [question.extra["explanation"][:11] for question in result.questions[:2]] == ["The passage", "Some pupils"]
+    assert result.bank[0].layout.before[0].text == cover.strip()
 
 
 def test_a_passage_inside_each_question(load):

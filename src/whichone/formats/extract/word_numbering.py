@@ -10,6 +10,15 @@ from typing import Any, cast
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _ROMAN = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_ALPHABETS = {
+    "Letter": "abcdefghijklmnopqrstuvwxyz",
+    "Circle": "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳",
+    "russian": "абвгдежзик",
+    "ganada": "가나다라마바사아",
+    "Counting": "一二三四五六七八九十",
+    "thaiLetters": "กขคงจฉชซ",
+    "arabicAbjad": "أبجدهو",
+}
 
 
 def value(element: Any, path: str) -> str | None:
@@ -20,14 +29,16 @@ def value(element: Any, path: str) -> str | None:
     return cast("str | None", element.get(f"{W}val"))
 
 
-def _written(number: int, style: str) -> str:
-    if style.endswith("Letter") and 0 < number <= 26:
-        text = chr(96 + number)
+def written(number: int, style: str) -> str:
+    """A list's number in one of Word's styles, such as "lowerLetter"."""
+    alphabet = next((signs for name, signs in _ALPHABETS.items() if name in style), "")
+    if 0 < number <= len(alphabet):
+        text = alphabet[number - 1]
     elif style.endswith("Roman") and 0 < number < 40:
         text = "x" * (number // 10) + _ROMAN[number % 10]
     else:
-        return chr(ord("①") + number - 1) if "Circle" in style and 0 < number <= 20 else str(number)
-    return text.upper() if style.startswith("upper") else text
+        return str(number)
+    return text.upper() if "upper" in style.lower() else text
 
 
 class Numbering:
@@ -78,7 +89,7 @@ class Numbering:
 
         def number(match: re.Match[str]) -> str:
             shown = self._level(list_id, int(match[1]) - 1)
-            return _written(counts.get(int(match[1]) - 1, 1), "" if shown is None else value(shown, "numFmt") or "")
+            return written(counts.get(int(match[1]) - 1, 1), "" if shown is None else value(shown, "numFmt") or "")
 
         label = re.sub(r"%([1-9])", number, value(level, "lvlText") or "")
-        return f"{label}." if label.isalnum() else label
+        return f"{label}." if label.isalnum() and label.isascii() else label.strip()

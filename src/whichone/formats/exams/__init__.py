@@ -1,1 +1,0 @@
-"""Reading exam papers: Word, PDF, text, Markdown and HTML."""

@@ -1,0 +1,196 @@
+"""The words of a PDF's pages, each with its place and style, as PDFium finds them."""
+
+from __future__ import annotations
+
+import math
+import re
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from ctypes import c_double, c_float, c_int, c_uint, c_void_p, cast, create_string_buffer
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import pypdfium2
+from pypdfium2 import raw
+
+from whichone.core.schema import InputError
+from whichone.formats import limits
+from whichone.formats.common import emphasis
+from whichone.formats.common.emphasis import Piece
+from whichone.formats.source import Source, opening
+
+_ONE_AT_A_TIME = threading.Lock()  # PDFium cannot be used by two threads at once.
+_WORD = re.compile(r"[^\s\ufffe\x02]+[\ufffe\x02]?")  # PDFium writes a hyphen at a line's end in these two ways.
+_SPELLED = str.maketrans({"\ufffe": "-", "\x02": "-", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+_SPELLED |= str.maketrans("\uf0b7\uf0a7\uf0fc\uf0fe\uf0a8\uf06f\uf071", "••✓☑☐☐☐") | dict.fromkeys(range(2), "\ufffd")
+
+
+@dataclass(slots=True)
+class Word:
+    """`base` is the height of its baseline, which grows down the page. `order` is its place in the file."""
+
+    pieces: list[Piece]
+    left: float
+    right: float
+    base: float
+    size: float
+    order: int
+
+    @property
+    def text(self) -> str:
+        return self.pieces[0].text if len(self.pieces) == 1 else "".join(piece.text for piece in self.pieces)
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+@dataclass
+class Page:
+    top: float
+    bottom: float
+    words: list[Word] = field(default_factory=list)
+    sideways: list[Word] = field(default_factory=list)
+    rules: list[Box] = field(default_factory=list)  # Level lines that underline no word.
+    pictures: list[Box] = field(default_factory=list)
+
+
+class _Font(NamedTuple):
+    style: int
+    size: float
+    angle: int
+    is_white: bool
+    is_unpainted: bool
+
+
+def _colour(getter: Any, *arguments: Any) -> tuple[int, int, int]:
+    red, green, blue, alpha = c_uint(), c_uint(), c_uint(), c_uint()
+    is_painted = getter(*arguments, red, green, blue, alpha) and alpha.value
+    return (red.value, green.value, blue.value) if is_painted else (255, 255, 255)
+
+
+class _PageReader:
+    def __init__(self, page: Any) -> None:
+        self.page, self.text_page = page, page.get_textpage()
+        self.handle = self.text_page.raw
+        self.fonts: dict[int | None, _Font] = {}
+        self.turn = 0  # The quarter turns by which most of the text is rotated.
+        self.lines: dict[int, list[Box]] = defaultdict(list)  # Level lines, by their height.
+        self.fills: list[tuple[Box, bool]] = []  # Painted areas, and whether each is coloured.
+        self.used: set[Box] = set()
+
+    def _font(self, index: int) -> _Font:
+        drawn = raw.FPDFText_GetTextObject(self.handle, index)
+        if (key := cast(drawn, c_void_p).value) not in self.fonts:
+            name, flags, matrix = create_string_buffer(128), c_int(), raw.FS_MATRIX()
+            raw.FPDFText_GetFontInfo(self.handle, index, name, 128, flags)
+            raw.FPDFText_GetMatrix(self.handle, index, matrix)
+            mode = raw.FPDFTextObj_GetTextRenderMode(drawn)
+            is_bold = re.search(rb"(?i)bold|black|heavy|cmbx", name.value) or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
+            style = emphasis.BOLD * bool(is_bold) + emphasis.ITALIC * bool(re.search(rb"(?i)ital|obliq", name.value))
+            colour = emphasis.of_colour(*_colour(raw.FPDFText_GetFillColor, self.handle, index))
+            self.fonts[key] = _Font(
+                style | colour & ~emphasis.HIDDEN,
+                abs(raw.FPDFText_GetFontSize(self.handle, index)) * math.hypot(matrix.c, matrix.d) or 10,
+                round(math.degrees(math.atan2(matrix.b, matrix.a)) / 15) * 15 % 360,
+                colour == emphasis.HIDDEN and mode == raw.FPDF_TEXTRENDERMODE_FILL,
+                mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
+            )
+        return self.fonts[key]
+
+    def _upright(self, left: float, bottom: float, right: float, top: float) -> Box:
+        for _ in range(self.turn):
+            left, bottom, right, top = bottom, -right, top, -left
+        return Box(left, -top, right, -bottom)
+
+    def _box(self, index: int) -> Box:
+        raw.FPDFText_GetLooseCharBox(self.handle, index, box := raw.FS_RECTF())
+        return self._upright(box.left, box.bottom, box.right, box.top)
+
+    def _drawings(self, result: Page) -> None:
+        edges = c_float(), c_float(), c_float(), c_float()
+        for index in range(raw.FPDFPage_CountObjects(self.page.raw)):
+            kind = raw.FPDFPageObj_GetType(drawn := raw.FPDFPage_GetObject(self.page.raw, index))
+            if kind == raw.FPDF_PAGEOBJ_TEXT or not raw.FPDFPageObj_GetBounds(drawn, *edges):
+                continue
+            box, filled = self._upright(*(edge.value for edge in edges)), c_int()
+            if kind != raw.FPDF_PAGEOBJ_PATH:
+                self.fills.append((box, False))
+                result.pictures += [box] * (kind == raw.FPDF_PAGEOBJ_IMAGE)
+            elif box.bottom - box.top < 2.6 < box.right - box.left:
+                self.lines[round((box.top + box.bottom) / 2)].append(box)
+            elif raw.FPDFPath_GetDrawMode(drawn, filled, c_int()) and filled.value and box.right - box.left > 4:
+                colour = emphasis.of_colour(*_colour(raw.FPDFPageObj_GetFillColor, drawn))
+                self.fills += [(box, bool(colour))] * (colour != emphasis.HIDDEN)
+        del self.fills[500:]  # A page with more is a drawing.
+
+    def _word(self, text: str, start: int, font: _Font, has_painted_text: bool) -> Word:
+        last = start + len(text) - 1
+        raw.FPDFText_GetCharOrigin(self.handle, start, x := c_double(), y := c_double())
+        left, base, _, _ = self._upright(x.value, y.value, x.value, y.value)
+        if last > start and self._font(last).size > 1.2 * font.size:  # It starts with a footnote's raised number.
+            raw.FPDFText_GetCharOrigin(self.handle, last, x, y)
+            base, font = self._upright(x.value, y.value, x.value, y.value).top, self._font(last)
+        right, style, size = max(self._box(last).right, left), 0, font.size
+        behind = [
+            is_coloured and box.bottom - box.top < 2 * size
+            for box, is_coloured in self.fills
+            if box.top < base - size / 3 < box.bottom and box.left < (left + right) / 2 < box.right
+        ]
+        if size < 2 or (font.is_white and not behind) or (font.is_unpainted and has_painted_text):
+            style = emphasis.HIDDEN
+        style |= emphasis.HIGHLIGHTED * any(behind)
+        heights = range(round(base - 0.45 * size), round(base + 0.28 * size) + 1) if self.lines else ()
+        lines = [box for height in heights for box in self.lines.get(height, ()) if box.left < right and left < box.right]
+        if not lines and (last == start or self._font(last).style == font.style):
+            return Word([Piece(text.translate(_SPELLED), font.style | style)], left, right, base, size, start)
+        styles = []
+        for index in range(start, last + 1):
+            letter = self._box(index)
+            own = [box for box in lines if box.left < (letter.left + letter.right) / 2 < box.right]
+            self.used.update(own)
+            marks = {emphasis.HIDDEN if box.bottom < base - size / 8 else emphasis.UNDERLINED for box in own}
+            styles.append(self._font(index).style | style | sum(marks))
+        letters = groupby(zip(text, styles, strict=True), lambda pair: pair[1])
+        pieces = [Piece("".join(pair[0] for pair in run).translate(_SPELLED), each) for each, run in letters]
+        return Word(pieces, left, right, base, size, start)
+
+    def read(self) -> Page:
+        count = self.text_page.count_chars()
+        text = self.text_page.get_text_range()
+        if len(text) != count:
+            text = "".join(chr(min(raw.FPDFText_GetUnicode(self.handle, index), 0x10FFFF)) for index in range(count))
+        spelled = [(match[0], match.start(), self._font(match.start())) for match in _WORD.finditer(text)]
+        angles = Counter(font.angle for _, _, font in spelled if font.angle % 90 == 0)
+        self.turn = max(angles, key=angles.__getitem__, default=0) // 90
+        whole = self._upright(*self.page.get_bbox())
+        result = Page(whole.top, whole.bottom)
+        self._drawings(result)
+        # The text of a scan that was recognised is all unpainted, and is what the picture shows.
+        has_painted_text = 2 * sum(font.is_unpainted for _, _, font in spelled) < len(spelled)
+        for letters, start, font in spelled:
+            word = self._word(letters, start, font, has_painted_text)
+            if not letters.isascii():
+                word.pieces = [Piece(_whole_characters(piece.text), piece.style) for piece in word.pieces]
+            is_on_page = whole.left - 5 < word.left < whole.right and whole.top < word.base < whole.bottom + 5
+            (result.words if font.angle == 90 * self.turn and is_on_page else result.sideways).append(word)
+        result.rules = [box for boxes in self.lines.values() for box in boxes if box not in self.used]
+        return result
+
+
+def _whole_characters(text: str) -> str:
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def pages(source: Source) -> Iterator[Page]:
+    with _ONE_AT_A_TIME, opening(source.name, "a PDF"), pypdfium2.PdfDocument(source.data) as document:
+        if len(document) > limits.PDF_PAGES:
+            raise InputError(f"has more than the limit of {limits.PDF_PAGES:,} pages", "Split it.", source.name)
+        for page in document:
+            yield _PageReader(page).read()
+            page.close()

@@ -1,0 +1,147 @@
+"""HTML as lines."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from typing import Any
+
+from whichone.formats.common import emphasis, markup, xml_tree
+from whichone.formats.common.emphasis import Piece
+from whichone.formats.extract.lines import Cell, Document
+from whichone.formats.extract.word_numbering import written
+from whichone.formats.source import Source, opening
+
+_BLOCKS = re.compile(
+    r"p|div|h[1-6]|li|[uod]l|d[td]|t[rdh]|table|caption|blockquote|pre|hr|section|article|header|footer|main|form"
+    r"|fieldset|legend|details|summary|figure|figcaption|body|option"
+)
+_RULE = re.compile(r"([^{}]*+)\{([^{}]*+)\}")
+_STYLES = {
+    r"display:none|visibility:hidden|mso-hide:all|line-through|(?:opacity|font-size):0(?:p[xt])?;": emphasis.HIDDEN,
+    r"font-weight:(?:bold|[6-9]00)": emphasis.BOLD,
+    r"font-style:italic": emphasis.ITALIC,
+    r"text-decoration[\w-]*:underline": emphasis.UNDERLINED,
+    r"background(?:-color)?:(?!white|#fff(?:fff)?\b|transparent|none|rgb\(255,255,255)": emphasis.HIGHLIGHTED,
+}
+_COLOURS = {"white": "#fff", "red": "#f00", "green": "#080", "blue": "#00f"}
+_LISTS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+
+
+def matches(source: Source) -> bool:
+    doctype = re.match(r"\s*<!doctype html", source.head, re.I)
+    return bool(doctype) or xml_tree.root_name(source) in ("html", "body", "p", "div", "h1", "h2")
+
+
+def style_of(css: str, outer: int = emphasis.PLAIN) -> int:
+    """The style of text under these CSS declarations, inside text of the style `outer`."""
+    css = re.sub(r"\s+|!important", "", css).lower() + ";"
+    style = outer | sum(style for pattern, style in _STYLES.items() if re.search(pattern, css))
+    for name in re.findall(r"(?<![\w-])color:([^;]+)", css)[-1:]:
+        name = _COLOURS.get(name, name)
+        if re.fullmatch("#[0-9a-f]{3}|#[0-9a-f]{6}", name):
+            parts = list(bytes.fromhex(name[1:] if len(name) == 7 else "".join(digit * 2 for digit in name[1:])))
+        else:
+            parts = [int(part) for part in re.findall(r"\d{1,3}", name)[:3]]
+        colour = emphasis.of_colour(*parts) if len(parts) == 3 else emphasis.PLAIN
+        style |= 0 if colour == emphasis.HIDDEN and style & emphasis.HIGHLIGHTED else colour
+    return style
+
+
+class _Page:
+    def __init__(self, root: Any, document: Document, paragraphs: int, tables: int) -> None:
+        self.document, self.paragraphs, self.tables = document, paragraphs, tables
+        self.pieces: list[Piece] = []
+        self.label = ""
+        self.rules: dict[str, str] = defaultdict(str)  # Only a selector of one tag, class or id is understood.
+        for sheet in root.iter("style"):
+            plain = re.sub(r"/\*.*?\*/|@media[^{]*\{(?:[^{}]*\{[^{}]*\})*+\s*\}", "", sheet.text or "", flags=re.S)
+            for selectors, css in _RULE.findall(plain):
+                for selector in selectors.split(","):
+                    self.rules[selector.strip()] += f"{css};"
+
+    def _css(self, element: Any) -> str:
+        names = ["", *(f".{name}" for name in element.get("class", "").split()), f"#{element.get('id')}"]
+        rules = [self.rules.get(tag + name, "") for name in names for tag in (element.tag, "") if tag + name]
+        given = [f"{name}:{element.get(old)};" for old, name in (("color", "color"), ("bgcolor", "background")) if element.get(old)]
+        return "".join([*rules, *given, element.get("style", "")])
+
+    def flush(self, cell: Cell | None, heading: bool = False) -> None:
+        if any(piece.text.strip() for piece in self.pieces):
+            self.paragraphs += cell is None
+            place = f"table {cell.table + 1}, row {cell.row + 1}" if cell else f"paragraph {self.paragraphs}"
+            is_shown = any(piece.text.strip() and not piece.style & emphasis.HIDDEN for piece in self.pieces)
+            self.document.add(self.pieces, place, label=self.label, cell=cell, heading=heading)
+            self.document.pending.pop("spaced", None)
+            self.label = "" if is_shown else self.label
+        self.pieces = []
+
+    def _put(self, text: str | None, style: int, inside: str) -> None:
+        if text and inside != "pre":
+            text = re.sub("[ \t\r\n\f]+", " ", markup.shifted(text, inside) if inside in ("sup", "sub") else text)
+            text = text.lstrip(" ") if not self.pieces or self.pieces[-1].text.endswith((" ", "\n")) else text
+        if text:
+            self.pieces.append(Piece(text, style))
+
+    def read(self, element: Any, style: int, cell: Cell | None, inside: str = "") -> None:
+        tag = element.tag
+        if not isinstance(tag, str) or tag in ("script", "style", "title", "template", "button"):
+            return
+        if is_block := bool(_BLOCKS.fullmatch(tag)):
+            self.flush(cell)
+        css = self._css(element)
+        style |= emphasis.OF_TAG.get(tag, 0) | emphasis.HIDDEN * ("hidden" in element.attrib)
+        style, inside = style_of(css, style) if css else style, tag if tag in ("pre", "sup", "sub") else inside
+        if tag == "br":
+            self.pieces.append(Piece("\n", style & emphasis.HIDDEN))
+        elif tag in ("img", "svg"):
+            self.document.pending["picture"] = True
+        elif tag == "input" and element.get("type") in ("radio", "checkbox"):
+            self.pieces.append(Piece("\n" * bool(self.pieces) + ("☒ " if "checked" in element.attrib else "☐ "), style))
+        elif tag == "table":
+            self.tables += 1
+            cell = Cell(self.tables - 1, -1, 0)
+        self._put(element.text, style, inside)
+        self._children(element, style, cell, inside, css)
+        if is_block:
+            self.flush(cell, heading=bool(re.fullmatch("h[1-6]", tag)))
+
+    def _children(self, element: Any, style: int, cell: Cell | None, inside: str, css: str) -> None:
+        count = int(element.get("start")) - 1 if re.fullmatch("[0-9]{1,5}", element.get("start", "")) else 0
+        rows = [row for child in element for row in (child if child.tag in ("thead", "tbody", "tfoot") else [child])]
+        for child in rows:
+            own = cell
+            if child.tag == "li" and not style & emphasis.HIDDEN and not re.search(r"list-style[\w-]*: *none", css):
+                count += 1
+                named = re.search(r"(lower|upper)-(alpha|latin|roman)", css)
+                kind = named[1] + ("Roman" if named[2] == "roman" else "Letter") if named else ""
+                self.flush(cell)
+                number = written(count, kind or _LISTS.get(element.get("type"), ""))
+                self.label = f"{number}." if element.tag == "ol" else "•"
+            elif cell and child.tag in ("tr", "td", "th"):
+                own = cell._replace(row=count) if child.tag == "tr" else cell._replace(column=count)
+                count += int(child.get("colspan")) if re.fullmatch("[1-9]", child.get("colspan", "")) else 1
+            self.read(child, style, own, inside)
+            self._put(child.tail, style, inside)
+
+
+def add(page: str, document: Document, paragraphs: int = 0, tables: int = 0) -> tuple[int, int]:
+    """Add a page's lines to a document that has so many paragraphs and tables, and say how many it then has."""
+    from lxml import etree
+
+    root = etree.fromstring(page.encode(errors="replace"), parser := etree.HTMLParser(encoding="utf-8", huge_tree=True))
+    if any(error.level_name == "FATAL" for error in parser.error_log):
+        raise ValueError(parser.error_log.last_error.message)
+    if root is None:
+        return paragraphs, tables
+    reader = _Page(root, document, paragraphs, tables)
+    reader.read(root, emphasis.PLAIN, None)
+    reader.flush(None)
+    return reader.paragraphs, reader.tables
+
+
+def extract(source: Source) -> Document:
+    document, text = Document(), source.text
+    with opening(source.name, "a web page"):
+        add(text, document)
+    return document

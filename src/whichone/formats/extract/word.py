@@ -1,0 +1,237 @@
+"""Word's docx as lines."""
+
+from __future__ import annotations
+
+import email
+import email.policy
+import io
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from whichone.formats import containers
+from whichone.formats.common import emphasis, markup
+from whichone.formats.common.emphasis import Piece
+from whichone.formats.extract import web_page
+from whichone.formats.extract.lines import Cell, Document, Line, Run
+from whichone.formats.extract.word_numbering import Numbering, W, value
+from whichone.formats.source import Source, opening
+
+_MATH_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
+_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
+_RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+_PICTURES = ("{*}blip", "{*}imagedata", "{*}chart", "{*}relIds")
+_NOT_SHOWN = {f"{W}del", f"{W}moveFrom", f"{W}pPr", f"{W}txbxContent", _FALLBACK}
+_CHARACTERS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
+_RUN, _TEXT, _PARAGRAPH, _RUN_SETTINGS, _BOX, _VALUE = (W + name for name in ("r", "t", "p", "rPr", "txbxContent", "val"))
+_SWITCHES = {f"{W}b": emphasis.BOLD, f"{W}i": emphasis.ITALIC, f"{W}u": emphasis.UNDERLINED}
+_SWITCHES |= {W + name: emphasis.HIDDEN for name in ("vanish", "strike", "dstrike")}
+_SWITCHES |= {f"{W}highlight": emphasis.HIGHLIGHTED}
+_OFF = ("0", "false", "off", "none", "white")
+# The ticks, boxes, arrows and round numbers of the font Wingdings.
+_SYMBOLS = dict(zip("FC FE FB A8 6F 71 A1 E0 E8 81 82 83 84 85".split(), "✓☑✗☐☐☐○→→①②③④⑤", strict=True))
+_MARGIN = re.compile(r"word/(header|footer|footnote|endnote|comment)s?[0-9]*\.xml")
+_PAGE_NUMBER = re.compile(r"(?:^|\t)[ -]*(?:page )?[0-9]*(?: ?(?:of|/) ?[0-9]*)?[ -]*(?=\t|$)|^page$", re.I)
+_Settings = dict[str, int]  # What each setting of a run adds to its style.
+
+
+def matches(source: Source) -> bool:
+    return any(name.startswith("word/document") for name in containers.zip_names(source))
+
+
+def _colour(code: str | None) -> int:
+    return emphasis.of_colour(*bytes.fromhex(code)) if code and re.fullmatch("[0-9a-fA-F]{6}", code) else 0
+
+
+def _is_shaded(shading: Any) -> bool:
+    fill = "auto" if shading is None else shading.get(f"{W}fill", "auto")
+    return fill != "auto" and _colour(fill) != emphasis.HIDDEN
+
+
+def _settings(element: Any) -> _Settings:
+    settings = {}
+    for setting in () if element is None else element:
+        if setting.tag in _SWITCHES:
+            settings[setting.tag] = _SWITCHES[setting.tag] * (setting.get(_VALUE) not in _OFF)
+        elif setting.tag == f"{W}color":
+            settings["colour"] = _colour(setting.get(_VALUE))
+        elif setting.tag == f"{W}shd":
+            settings["shade"] = _is_shaded(setting) * emphasis.HIGHLIGHTED
+    return settings
+
+
+class _Body:
+    def __init__(self, opened: Any, name: str, document: Document) -> None:
+        self.name, self.document = name, document
+        self.counted = self.tables = 0
+        self.root, self.relations = opened.element.body, opened.part.rels
+        self.places = {paragraph: index for index, paragraph in enumerate(self.root.iter(_PARAGRAPH))}
+        self.styles = {style.get(f"{W}styleId"): style for style in opened.styles.element.iter(f"{W}style")}
+        names = {id: (value(style, "name") or "").lower() for id, style in self.styles.items()}
+        self.headings = {id for id, name in names.items() if name.startswith(("heading", "title", "subtitle"))}
+        self.with_boxes = {next(box.iterancestors(_PARAGRAPH), None) for box in self.root.iter(_BOX)}
+        self.with_pictures = {next(each.iterancestors(_PARAGRAPH), None) for each in self.root.iter(*_PICTURES)}
+        breaks = (each for each in self.root.iter(f"{W}br") if each.get(f"{W}type") == "page")
+        self.with_breaks = {next(each.iterancestors(_PARAGRAPH), None) for each in breaks}
+        parts = [rel.target_part for rel in self.relations.values() if rel.reltype.endswith("/numbering")]
+        self.numbering = Numbering(parts[0].element if parts else None, self.styles)
+        self.of_style = cache(self._of_style)
+
+    def _of_style(self, id: str | None, depth: int = 0) -> _Settings:
+        if id is None or id not in self.styles or depth > 20:
+            return {}
+        style = self.styles[id]
+        return self._of_style(value(style, "basedOn"), depth + 1) | _settings(style.find(_RUN_SETTINGS))
+
+    def piece(self, run: Any, settings: _Settings) -> Piece:
+        text, position = "", None
+        for part in run:
+            if part.tag == _TEXT:
+                text += part.text or ""
+            elif part.tag == _RUN_SETTINGS:
+                settings = settings | self.of_style(value(part, "rStyle")) | _settings(part)
+                position = value(part, "vertAlign")
+            elif part.tag == f"{W}sym":
+                text += _SYMBOLS.get(part.get(f"{W}char", "")[-2:].upper(), "") * ("ding" in part.get(f"{W}font", ""))
+            else:
+                text += _CHARACTERS.get(part.tag, "")
+        style = 0
+        for name, each in settings.items():
+            style |= each if name != "colour" else 0
+        colour = settings.get("colour", 0)
+        if colour != emphasis.HIDDEN or not (style & emphasis.HIGHLIGHTED or self._has_a_background(run)):
+            style |= colour
+        return Piece(markup.shifted(text, position[:3]) if position in ("superscript", "subscript") else text, style)
+
+    def _has_a_background(self, run: Any) -> bool:
+        """Whether white text can be seen here: in a shaded paragraph or cell, a styled table's head, or a text box."""
+        for outer in run.iterancestors(_PARAGRAPH, f"{W}tc", f"{W}tbl", _BOX):
+            style = self.styles.get(value(outer, "pPr/pStyle") or value(outer, "tblPr/tblStyle") or "")
+            shadings = [outer.find(f"*/{W}shd"), *(() if style is None else style.iter(f"{W}shd"))]
+            if outer.tag == _BOX or any(map(_is_shaded, shadings)):
+                return True
+        return False
+
+    def pieces(self, element: Any, settings: _Settings) -> Iterator[Piece]:
+        """The text under a paragraph, run by run. Tracked changes count as accepted."""
+        for child in element:
+            if child.tag == _RUN:
+                yield self.piece(child, settings)
+            elif child.tag == _MATH_TEXT:
+                yield Piece(child.text or "", emphasis.PLAIN)
+            elif child.tag not in _NOT_SHOWN:
+                yield from self.pieces(child, settings)
+
+    def read(self, parent: Any, place: str | None = None, cell: Cell | None = None) -> None:
+        for child in _own(parent, _PARAGRAPH, f"{W}tbl", f"{W}altChunk"):
+            if child.tag == _PARAGRAPH:
+                self.counted += place is None
+                self._paragraph(child, place or f"paragraph {self.counted}", cell)
+            elif child.tag == f"{W}tbl":
+                self._table(child)
+            else:
+                self._inserted_file(self.relations[child.get(_RELATION)].target_part.blob)
+
+    def _paragraph(self, paragraph: Any, place: str, cell: Cell | None) -> None:
+        style = value(paragraph, "pPr/pStyle")
+        pieces = list(self.pieces(paragraph, self.of_style(style)))
+        length = sum(len(piece.text.strip()) for piece in pieces)
+        if paragraph in self.with_pictures:
+            self.document.pending["picture"] = True
+        label = ""
+        if len(paragraph) and paragraph[0].tag == f"{W}pPr":
+            if not length and paragraph[0].find(f"{W}rPr/{W}del") is not None:
+                return
+            label = self.numbering.label(paragraph)
+        is_unused = not length and (label == "•" or not (cell or paragraph in self.with_pictures or label[:1].isdigit()))
+        details = {"heading": style in self.headings and length < 200, "paragraph": self.places[paragraph]}
+        boxes = paragraph.iter(_BOX) if paragraph in self.with_boxes else ()
+        for box in boxes:
+            if next(box.iterancestors(_FALLBACK), None) is None and next(box.iterancestors(_PARAGRAPH)) is paragraph:
+                self.read(box, place, cell)
+        count = len(self.document.lines)
+        self.document.add(pieces, place, label="" if is_unused else label, cell=cell, **details)
+        if label and len(self.document.lines) > count and (line := self.document.lines[count]).automatic:
+            marks = _settings(paragraph[0].find(_RUN_SETTINGS)).values()  # The label has the paragraph mark's style.
+            line.runs = [Run(0, len(label), sum(set(marks)) & ~emphasis.HIDDEN), *line.runs]
+        if paragraph in self.with_breaks:
+            starts_with_it = length and "".join(piece.text for piece in pieces).lstrip(" ").startswith("\n")
+            if starts_with_it:
+                self.document.lines[count].new_page = True
+            else:
+                self.document.pending["new_page"] = True
+
+    def _table(self, table: Any) -> None:
+        number = self.tables = self.tables + 1
+        for row_number, row in enumerate(_own(table, f"{W}tr")):
+            column = 0
+            for cell in _own(row, f"{W}tc"):
+                self.read(cell, f"table {number}, row {row_number + 1}", Cell(number - 1, row_number, column))
+                self.document.pending.pop("spaced", None)
+                column += min(int(value(cell, "tcPr/gridSpan") or 1), 63)
+
+    def _inserted_file(self, data: bytes) -> None:
+        """A web page or a document that Word merges into the body when it opens the file."""
+        name = self.name
+        if data.startswith(b"PK"):
+            containers.open_zip(name, data)
+            inner = _Body(_opened(data), name, self.document)
+            inner.places, inner.counted, inner.tables = dict.fromkeys(inner.places), self.counted, self.tables  # type: ignore[arg-type]
+            inner.read(inner.root)
+            self.counted, self.tables = inner.counted, inner.tables
+        elif data.startswith(b"{\\rtf"):
+            self.document.warnings.append(("", "an inserted RTF part is not read; open the file in Word and save it"))
+        else:
+            if re.match(rb"\s*(?:MIME-Version|From|Content-Type):", data, re.I):
+                message = email.message_from_bytes(data.lstrip(), policy=email.policy.default)
+                data = next(part for part in message.walk() if not part.is_multipart()).get_payload(decode=True)  # type: ignore[assignment]
+            text = Source(name, data).text
+            page = text if markup.has_html(text) else markup.from_text(text)
+            self.counted, self.tables = web_page.add(page, self.document, self.counted, self.tables)
+
+
+def _own(parent: Any, *tags: str) -> Iterator[Any]:
+    """The children with these tags, also where a content control wraps them."""
+    for child in parent:
+        if child.tag in tags:
+            yield child
+        elif child.tag not in _NOT_SHOWN:
+            yield from _own(child, *tags)
+
+
+def hidden_runs(opened: Any) -> list[Any]:
+    """The `w:r` elements that cannot be seen, in the body of a document that python-docx has opened."""
+    body = _Body(opened, "", Document())
+    paragraphs = ((each, body.of_style(value(each, "pPr/pStyle"))) for each in body.places)
+    return [run for each, settings in paragraphs for run in _own(each, _RUN) if body.piece(run, settings).style & emphasis.HIDDEN]
+
+
+def _opened(data: bytes) -> Any:
+    import docx
+
+    return docx.Document(io.BytesIO(data))
+
+
+def margins(source: Source) -> list[Line]:
+    """Each text of the headers, footers, notes and comments once, unless it is a page number."""
+    from docx.oxml import parse_xml
+
+    archive, texts = containers.open_zip(source.name, source.data), dict[str, str]()
+    for part in filter(None, map(_MARGIN.fullmatch, archive.namelist())):
+        with opening(source.name, "a Word document"):
+            root = parse_xml(archive.read(part[0]))
+        for paragraph in root.iter(_PARAGRAPH):
+            typed = "".join(each.text or "\t" for run in _own(paragraph, _RUN) for each in _own(run, _TEXT, f"{W}tab"))
+            place = f"page {part[1]}" if part[1].endswith("er") else part[1]
+            texts.setdefault(" ".join(_PAGE_NUMBER.sub("", typed).split()), place)
+    return [Line(text, place) for text, place in texts.items() if text]
+
+
+def extract(source: Source) -> Document:
+    containers.open_zip(source.name, source.data)
+    document = Document()
+    with opening(source.name, "a Word document"):
+        body = _Body(_opened(source.data), source.name, document)
+        body.read(body.root)
+    return document

@@ -1,0 +1,255 @@
+"""Choosing for the whole paper: the chain of numbers and option runs that fits best, by dynamic programming.
+
+A candidate scores for what it shows itself, and for how it follows the one before: numbers run on, and a section keeps
+one style of label and one count of options. Only the few best chains are kept, so the work is linear.
+"""
+
+from __future__ import annotations
+
+import heapq
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from whichone.formats.common import prose
+from whichone.formats.papers import phrases
+from whichone.formats.papers.marks import Mark, Marks
+from whichone.formats.papers.option_runs import OptionRun, option_runs
+from whichone.formats.papers.stretches import Body, Position
+
+_OF_NUMBER = {"worded": 2.2, "closed": 1.5, ")": 1.5, "enclosed": 1.3, "decimal": 1.0, "roman": 1.0, "bare": 0.6}
+_OF_SETTING = {"first": 0, "apart": -0.6, "spaced": -1.0, "glued": -1.2}
+_OF_FAMILY = {"upper": 0.3, "circled": 0.3, "digit": -0.6, "roman": -0.9}
+_UNNUMBERED = -1.6
+_RARE = 2.2  # The cost of labels of a kind that the paper hardly uses.
+_NUMBERS_TRIED = 12
+_STEM_LINES = 120
+_CHAINS = 5
+_NUMBERED_GAP = re.compile(r"_\s*\(?\d{1,3}\)?\s*_|\(\d{1,3}\)\s*[_.…]{2}")
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A question as it could be: its number, where it starts, and its labels."""
+
+    number: Mark | None
+    start: Position
+    run: OptionRun
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class _Chain:
+    score: float
+    last: Candidate
+    count: int | None  # The last question's number, counting on past those that have none.
+    rest: _Chain | None
+
+
+def _is_keyed(body: Body, marks: Marks, run: OptionRun) -> bool:
+    last = run.labels[-1]
+    for index in range(last.line + 1, last.line + 5):
+        if index in marks.notes and marks.notes[index].family == "answer":
+            return True
+        is_apart = not run.labels[0].sign.isalpha() and index < len(body.lines) and not body.lines[index].cell and not body.runs_on(index - 1, index)
+        if index in marks.first_numbers or index in marks.first_labels or (is_apart and index not in marks.notes):
+            break
+    texts = [body.lines[label.line].text for label in run.labels]
+    is_marked = sum(bool(label.key) for label in run.labels) == 1 or any(re.search(r"[✓✔✅]|\(correct\)", text) for text in texts)
+    return is_marked or bool(phrases.TYPED_KEY.search(texts[-1][-40:]))
+
+
+def _asking(stem: str) -> float:
+    if "?" in stem or "？" in stem or "؟" in stem or "__" in stem or "...." in stem or "……" in stem:
+        return 0.7
+    return 0.3 if prose.asks(stem) or stem.endswith(("—", "–")) else 0
+
+
+def _unnumbered_start(body: Body, marks: Marks, first: Mark) -> int | None:
+    """The first line of a stem that has no number: the paragraph above the options, with any list that it leads in."""
+    lines = body.lines
+    top = first.line - 1 if not lines[first.line].text[: first.start].strip() else first.line
+    if (cell := lines[first.line].cell) and top >= 0 and (lines[top].cell or (-1,))[0] == cell.table:
+        rows = range(top, max(top - 20, -1), -1)  # The rows of settings between a table's stem and its options.
+        own = [index for index in rows if (lines[index].cell or (-1,))[0] == cell.table]
+        if lines[own[-1]].cell == (cell.table, 0, 0) and any(index in marks.notes for index in own):
+            return None if any(index in marks.first_labels for index in own[:-1]) else own[-1]
+    while top > 0 and (phrases.OPTIONS_HEADING.fullmatch(lines[top].text.strip()) or (top in marks.notes and marks.notes[top].shape == "sign")):
+        top -= 1
+    if top < 0 or top in marks.notes:
+        return None
+    if not prose.asks_outright(lines[top].text) and len(lines[top].text) < 100:
+        for index in range(top - 1, max(top - 8, -1), -1):
+            if index + 1 < top and index + 1 not in marks.first_labels:
+                break
+            if index not in marks.first_labels and prose.asks(lines[index].text) and index + 1 < top:
+                is_prompt = top in marks.first_labels or phrases.PROMPT.match(lines[top].text)
+                top = index if is_prompt and marks.first_labels[index + 1].family != first.family else top
+                break
+    for _ in range(8):
+        if not top or top - 1 in marks.notes or top - 1 in marks.first_labels or not body.runs_on(top - 1, top):
+            break
+        top -= 1
+    return top
+
+
+def _numbered(body: Body, marks: Marks, run: OptionRun, numbers: Sequence[Mark], inner: list[OptionRun]) -> Iterator[tuple[Mark, float]]:
+    """Each number above a run that could be its question's, with a score. `inner` are the runs among them."""
+    lines, first, listed = body.lines, run.labels[0], _listed(numbers, marks)
+    reached, cost, passed, values = first.line, 0.0, Counter[str](), list[int | None]()
+    for index, number in reversed(list(enumerate(numbers))):
+        for line in range(number.line + 1, reached):
+            note, label = marks.notes.get(line), marks.first_labels.get(line)
+            cost += 0.3 * bool(label and label.shape != "bare" and (label.value, label.shape, label.family) == (0, first.shape, first.family))
+            cost += 9 if note and note.family == "answer" and note.end < len(lines[line].text) else 2 * _is_a_heading(lines[line].text)
+        while inner and inner[-1].labels[0].at >= number.after:
+            cost += _cost_in_stem(body, inner.pop(), run)
+        if cost > 4 or first.line - number.line > _STEM_LINES:
+            return
+        reached, stem = number.line + 1, " ".join(map(body.words, body.between(number.after, first.at)))
+        score = _OF_NUMBER.get(number.shape, 1.2) + _OF_SETTING[number.setting] - cost - passed[number.shape]
+        score -= 2 * ((number.value or -1) + 1 in values) + 1.5 * (stem[:4].lower() == "read" and stem.endswith(":") and run.family == "digit")
+        score += _asking(stem) - min(len(stem) / 600, 0.8) - 0.5 * (first.setting == "glued" and not _asking(stem))
+        top = next(at for at in range(index, -1, -1) if at not in listed or numbers[at].value == 1 or not at)
+        above = numbers[top - 1] if top else None
+        if above and number.line - above.line == 1 and number.value in (None, above.value) and above.end == len(lines[above.line].text):
+            score -= 3  # "Question 3" stands right above this "Question:" or "3.".
+        elif number.setting == "first" and index not in listed:
+            passed[number.shape] += 1
+            values += [number.value] * (number.shape != "bare")
+            cost += 0.5 * (number.shape in ("worded", "closed", ")") and bool(_asking(lines[number.line].text)))
+        is_in_a_stem = index in listed and above and numbers[top].line - above.line <= 3 and above.setting == "first"
+        is_asked_of = index in listed and lines[numbers[top].line - 1].text.endswith("?") and numbers[top].line > 0
+        yield number, score - (1 if is_in_a_stem else 3.2 * is_asked_of)
+
+
+def _unnumbered(body: Body, marks: Marks, run: OptionRun, line: int, is_keyed: bool) -> float:
+    """The score of a run whose stem starts at a line and has no number."""
+    lines, first, last = body.lines, run.labels[0], run.labels[-1]
+    stem = " ".join(map(body.words, body.between((line, 0), first.at)))
+    asking, note, label = _asking(stem), marks.notes.get(line - 1), marks.first_labels.get(line)
+    faults = {
+        "prose follows it": 0.3 * (last.line + 1 < len(lines) and not _asking(lines[last.line + 1].text) and not is_keyed),
+        "it is a bank of words for gaps": 2 * bool(_NUMBERED_GAP.search(stem)),
+        "its stem is an option": bool(label and label.shape != "bare" and not asking),
+        "it is in an explanation": bool(note and note.shape == "remark" and not asking and not is_keyed),
+        "it is a dialogue": _is_a_dialogue(marks, run),
+        "it ends in a paragraph": 0.015 * max(len(lines[last.line].text.split()) - 40, 0),
+        "it starts in mid-sentence": 0.5 * (first.setting == "spaced"),
+    }
+    return _UNNUMBERED + asking + 0.4 * (first.value is None and asking > 0.5) - sum(faults.values())
+
+
+def _candidates(body: Body, marks: Marks, runs: Sequence[OptionRun]) -> Iterator[Candidate]:
+    ends = [number.after for number in marks.numbers]
+    whole = [run for run in runs if run.score > 0.25 and run.family != "plain"]
+    starts = [run.labels[0].at for run in whole]
+    for run in runs:
+        first, is_keyed = run.labels[0], _is_keyed(body, marks, run)
+        own = run.score + _OF_FAMILY.get(run.family, 0) + 1.5 * is_keyed - 0.4 * (first.shape in (":", ",", "/"))
+        own -= 0.35 * max(len(run.labels) - 5, 0) * (run.family not in ("digit", "roman"))
+        top, end = bisect_right(ends, first.at), bisect_left(starts, first.at)
+        numbers = marks.numbers[max(top - _NUMBERS_TRIED, 0) : top]
+        for number, score in _numbered(body, marks, run, numbers, whole[max(end - 20, 0) : end]):
+            yield Candidate(number, number.at, run, own + score)
+        if first.setting != "glued" and (line := _unnumbered_start(body, marks, first)) is not None:
+            yield Candidate(None, (line, 0), run, own + _unnumbered(body, marks, run, line, is_keyed))
+
+
+def _is_a_heading(text: str) -> bool:
+    text = text.strip()
+    return bool(prose.is_section(text) or phrases.SECTION.match(text)) and not re.match(r"[IVX]+\W|[Ⅰ-Ⅻ]", text)
+
+
+def _is_a_dialogue(marks: Marks, run: OptionRun) -> bool:
+    around = (marks.first_labels.get(index) for index in (run.labels[0].line - 1, run.labels[-1].line + 1))
+    return len(run.labels) == 2 and (run.labels[0].shape == ":" or any(label and label.value in (0, 1) for label in around))
+
+
+def _cost_in_stem(body: Body, inner: OptionRun, run: OptionRun) -> float:
+    """A stem may hold a list, but one that is labelled as the options are is likely another question's options."""
+    first, other = inner.labels[0], run.labels[0]
+    if inner.labels[-1].at >= other.at or first.setting not in ("first", "apart"):
+        return 0
+    if (first.family, first.shape) != (other.family, other.shape):
+        return 1.5 if inner.family == "upper" and first.shape not in (":", "enclosed", "bare") and len(inner.labels) > 2 else -0.5 * (inner.family != "digit")
+    if re.search(r"(?:statements|sentences|these)\W*:$", body.lines[first.line - 1].text):
+        return -1.5
+    return 0.5 if first.shape == "bare" else 3
+
+
+def _listed(numbers: Sequence[Mark], marks: Marks) -> set[int]:
+    """Among the numbers above some options, the places of those in a close list from 1, as a stem may hold."""
+    listed: set[int] = set()
+    for index, (above, number) in enumerate(pairwise(numbers)):
+        is_next = number.value == (above.value or 0) + 1 and number.line - above.line <= 3 and number.shape == above.shape
+        if is_next and (above.value == 1 or index in listed) and number.shape != "worded":
+            if not any(line in marks.first_labels for line in range(above.line + 1, number.line)):
+                listed |= {index, index + 1}
+    return listed
+
+
+def _following(chain: _Chain | None, candidate: Candidate) -> float:
+    """What a candidate gains or loses by coming next."""
+    number = candidate.number
+    value = number.value if number else None
+    if chain is None:
+        return 0.3 * (value == 1)
+    before, run, other = chain.last, candidate.run, chain.last.run
+    gain = 0.0
+    if run.family == other.family:
+        gain = 0.8 * (run.labels[0].shape == other.labels[0].shape) + 0.5 * (len(run.labels) == len(other.labels))
+    if not number or not before.number:
+        gain -= 0.8 * (bool(number) != bool(before.number))
+    if not number or value is None or chain.count is None:
+        return gain
+    step, is_alike = value - chain.count, not before.number or number.shape == before.number.shape
+    if step == 1:
+        return gain + (2 if is_alike else 1.2) + 0.8 * (not before.number)
+    return gain - 0.5 * (not is_alike) + (0.3 if 0 <= step <= 6 else 0 if value == 1 else -0.6)
+
+
+def _best_chain(candidates: Sequence[Candidate], rare: set[str]) -> list[Candidate]:
+    best: list[_Chain] = []
+    by_count: dict[int | None, _Chain] = {}
+    open_chains: list[tuple[Position, int, _Chain]] = []  # Those whose last question has not ended yet.
+
+    def close(chain: _Chain) -> None:
+        if chain.count not in by_count or chain.score > by_count[chain.count].score:
+            by_count[chain.count] = chain
+        best.append(chain)
+        best.sort(key=lambda each: -each.score)
+        del best[_CHAINS:]
+
+    for order, candidate in enumerate(candidates):
+        while open_chains and open_chains[0][0] < candidate.start:
+            close(heapq.heappop(open_chains)[2])
+        value = candidate.number.value if candidate.number else None
+        earlier = [None, *best, *([by_count[value - 1]] if value and value - 1 in by_count else [])]
+        scores = [(chain.score if chain else 0) + _following(chain, candidate) for chain in earlier]
+        before = earlier[scores.index(max(scores))]
+        count = value if value is not None else before.count + 1 if before and before.count else None
+        chain = _Chain(max(scores) + candidate.score - _RARE * (candidate.run.family in rare), candidate, count, before)
+        heapq.heappush(open_chains, (candidate.run.labels[-1].after, order, chain))
+    for _, _, chain in open_chains:
+        close(chain)
+    chosen, link = [], best[0] if best and best[0].score > 0 else None
+    while link:
+        chosen.append(link.last)
+        link = link.rest
+    return chosen[::-1]
+
+
+def choose(body: Body, marks: Marks) -> list[Candidate]:
+    """The paper's questions, in order."""
+    candidates = [each for each in _candidates(body, marks, option_runs(body, marks)) if each.score > -3]
+    candidates.sort(key=lambda candidate: candidate.start)
+    chosen = _best_chain(candidates, set())
+    families = Counter(candidate.run.family for candidate in chosen)
+    if len(chosen) > 4 and any(count < len(chosen) / 7 and family != "upper" for family, count in families.items()):
+        every = {candidate.run.family for candidate in candidates}
+        return _best_chain(candidates, {family for family in every if families[family] < len(chosen) / 7} - {"upper"})
+    return chosen

@@ -1,0 +1,153 @@
+"""The paragraphs between a paper's questions, and what each of them looks like."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from whichone.formats.common import emphasis, key_lists, prose
+from whichone.formats.extract.lines import Line, ends_sentence
+from whichone.formats.papers import phrases
+from whichone.formats.papers.marks import Mark, Marks
+from whichone.formats.papers.questions import PaperQuestion
+from whichone.formats.papers.stretches import Body, Stretch, Text
+
+Kind = Literal["direction", "section", "name", "heading", "form", "title", "text"]
+
+_LABELS_NAMED = re.compile(r"(?<![A-Za-z])\(?A\)?\s?[,、，/]\s*\(?B\)?\s?[,、，/]?\s*(?:\w{1,4}\s)?\(?C(?![A-Za-z])|\(A\s?[-–]\s?[C-H]\)")
+_RANGE = re.compile(r"(?<![\d.,:])(\d{1,3})[^\d\s_]{0,3}\s?(?:[-–—~～〜至到、]|\s[^\d\s_,.]{1,7}\s(?:[^\d\s_,.]{1,9}\s)?)\s?(\d{1,3})(?![\d:]|[.,]\d)")
+_ENGLISH = re.compile(r"\b(?:the|of|to|and|is|was|are|it|you|he|she|they|what|why|how|which|for|with|that|in|on|at)\b", re.I)
+_CONTENT_WORD = re.compile(r"[^\W\d_\u3040-\u9fff]{3,}|[\u3040-\u9fff]{2}")
+WRITING_SPACE = re.compile(r"[_.…\s]{5,}|_{3,}")
+
+
+@dataclass
+class Paragraph:
+    """Lines that run on into each other, or a table's row. `number` and `note` are the marks that it begins with."""
+
+    joined: Text
+    number: Mark | None
+    note: Mark | None
+
+    @property
+    def text(self) -> str:
+        return self.joined.text
+
+    @property
+    def stretches(self) -> Sequence[Stretch]:
+        return self.joined.stretches
+
+    @property
+    def line(self) -> Line:
+        return self.joined.body.lines[self.stretches[0].line]
+
+    @cached_property
+    def words(self) -> int:
+        return prose.word_count(self.text)
+
+    @cached_property
+    def entries(self) -> list[key_lists.Entry]:
+        """The keys on it, if it is a line of a list of keys."""
+        return key_lists.entries_in(self.text) if len(self.text) < 3000 and re.search(r"\d", self.text[:60]) else []
+
+    @cached_property
+    def is_stressed(self) -> bool:
+        """Whether nearly all of it is in bold or italics."""
+        styled = sum(run.end - run.start for run in self.line.runs if run.style & (emphasis.BOLD | emphasis.ITALIC))
+        return styled > 0.8 * len(self.line.text.strip())
+
+    @cached_property
+    def kind(self) -> Kind:
+        """What it is, if it stands at a passage's start or end."""
+        text, is_short = self.text, self.words <= 12
+        title = prose.after_passage_heading(text) if len(text) < 300 else None
+        if self.words < 90 and (prose.is_instruction(text) or _is_a_direction(text)):
+            return "section" if phrases.SECTION.match(text) else "direction"
+        if re.fullmatch(r"[(（]?[A-H][)）]?|(?i:passage) \.\d+", text) or (title is not None and prose.word_count(title) <= 10 and not ends_sentence(title)):
+            return "name"
+        is_lettered = re.fullmatch(r"[A-H][.)]\s*[^a-z]{5,60}", text)
+        if prose.is_section(text) or is_lettered or (phrases.SECTION.match(text) and self.words < 40 and (is_short or text[0] not in "IVX" or self.is_stressed or phrases.MARKS.search(text))):
+            return "section"
+        if (phrases.FORM_FIELD.match(text) and not prose.is_long(text)) or WRITING_SPACE.fullmatch(text):
+            return "form"
+        if self.line.heading and self.words < 30:
+            return "heading"
+        return "title" if is_short and not ends_sentence(text) else "text"
+
+
+def _is_a_direction(text: str) -> bool:
+    if _LABELS_NAMED.search(text) and not phrases.EXPLAINS.match(text):
+        return True
+    return bool(phrases.DIRECTION.match(text)) and len(re.findall(r"[.!?]\s+[A-Z]", text)) < 3 and prose.word_count(text) < 60
+
+
+def _goes_on(body: Body, marks: Marks, own: list[Stretch], stretch: Stretch) -> bool:
+    above, line, first = body.lines[own[-1].line], body.lines[stretch.line], own[0].line
+    if above.cell and line.cell and above.cell[:2] == line.cell[:2] and above.cell != line.cell:
+        return first in marks.notes or len(above.text) < 6 or max(len(above.text), len(line.text)) < 60
+    number, words = marks.first_numbers.get(stretch.line), body.words(stretch)
+    if stretch.line in marks.notes or not body.runs_on(own[-1].line, stretch.line) or phrases.FORM_FIELD.match(body.words(own[0])):
+        return False
+    if (number and number.shape != "bare" and (ends_sentence(above.text) or first in marks.first_numbers)) or phrases.SECTION.match(words):
+        return False
+    if len(own) == 1 and len(above.text) < 40 and words[0].isupper() and not body.lines[stretch.line].full:
+        return False
+    if not ends_sentence(above.text):
+        return not key_lists.entries_in(body.words(own[0])[:200])
+    so_far = " ".join(map(body.words, own)) if len(own) < 4 else ""
+    if prose.is_instruction(so_far) or _is_a_direction(so_far):
+        return bool(phrases.ADVICE.search(words))
+    return not (prose.is_instruction(words) or _is_a_direction(words) or phrases.KEY_HEADING.fullmatch(words))
+
+
+def paragraphs_of(body: Body, marks: Marks, stretches: Sequence[Stretch]) -> list[Paragraph]:
+    groups: list[list[Stretch]] = []
+    for stretch in stretches:
+        if groups and _goes_on(body, marks, groups[-1], stretch):
+            groups[-1].append(stretch)
+        else:
+            groups.append([stretch])
+    return [Paragraph(Text(body, own), marks.first_numbers.get(own[0].line), marks.notes.get(own[0].line)) for own in groups]
+
+
+def content_words(text: str) -> set[str]:
+    return {word[:6] for word in _CONTENT_WORD.findall(text.casefold()) if word not in phrases.COMMON_WORDS}
+
+
+def is_foreign(text: str, other: str) -> bool:
+    """Whether a text is in another language than an English one, as a teacher's directions often are."""
+    words = text.split()
+    is_accented = 3 * sum(not word.isascii() and any(map(str.isalpha, re.sub(r"[\x00-\x7f]", "", word))) for word in words) > len(words)
+    has_no_english = len(words) > 5 and ends_sentence(text) and not _ENGLISH.search(text)
+    return (is_accented or has_no_english) and 12 * len(_ENGLISH.findall(other[:2000])) > prose.word_count(other[:2000]) > 0
+
+
+class Following:
+    """The next few questions, whose words show whether a text is what they are about."""
+
+    def __init__(self, questions: Sequence[PaperQuestion], *, in_a_sheet: bool = False) -> None:
+        self.questions, self.is_end = questions, not (questions or in_a_sheet)
+        self.number = questions[0].number if questions else None
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(text.text for question in self.questions for text in (question.stem, *question.options))
+
+    @cached_property
+    def words(self) -> set[str]:
+        words = content_words(self.text)
+        return plain if 2 * len(plain := set(filter(str.isascii, words))) > len(words) else words
+
+    def share_in(self, text: str) -> float | None:
+        """The share of their words that a text has. It is None if they have too few words to tell by."""
+        if self.number is not None and re.search(rf"[_(\[]\s*{self.number}\s*[)\].]?\s*[_.…]{{2}}", text):
+            return 1
+        return len(self.words & content_words(text)) / len(self.words) if len(self.words) > 3 else None
+
+    def range_in(self, text: str) -> range | None:
+        """The numbers of a range in any language, such as "5 đến 7", if it starts with the next question's."""
+        ends = ((int(match[1]), int(match[2])) for match in _RANGE.finditer(text))
+        return next((range(first, last + 1) for first, last in ends if first == self.number and 0 < last - first < 60), None)

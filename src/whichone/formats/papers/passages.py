@@ -1,0 +1,273 @@
+"""What students read between the questions: passages, and the headings and directions around them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from whichone.core.layout import Block, BlockKind, Layout, Span
+from whichone.formats.common import prose
+from whichone.formats.common.directions import Direction
+from whichone.formats.drafts import Collector, PassageDraft
+from whichone.formats.papers import line_numbers, phrases
+from whichone.formats.papers.paragraphs import WRITING_SPACE, Following, Paragraph, is_foreign
+from whichone.formats.papers.stretches import Body, Stretch, Text
+from whichone.formats.summary import Notice, excerpt
+
+_ANNOUNCES = re.compile(r"\b(?:read|following|below)\b|阅读|đọc", re.I)
+_QUIZ_FIELD = re.compile(r"(?:quiz title|quiz description|text title):", re.I)
+_UNRELATED, _RELATED = 0.15, 0.4  # The shares of the questions' words that a text has, at most and at least.
+
+
+@dataclass
+class _Group:
+    """A text, and the headings and directions above it."""
+
+    above: list[Paragraph] = field(default_factory=list)
+    body: list[Paragraph] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(paragraph.text for paragraph in self.body)
+
+    @property
+    def name(self) -> str:
+        headings = [each for each in self.above if each.kind == "name"] + self.body[:1]
+        return next(filter(None, (prose.passage_name(each.text[:300]) for each in reversed(headings))), "")
+
+    def has(self, *kinds: str) -> bool:
+        return any(paragraph.kind in kinds for paragraph in self.above)
+
+
+def _groups(paragraphs: Sequence[Paragraph], following: Following) -> list[_Group]:
+    """A new group starts at each heading or direction under a text. The last may have no text."""
+    longest = max((each.text for each in paragraphs), key=len)
+    groups = [_Group()]
+    for paragraph in paragraphs:
+        group, text = groups[-1], paragraph.text
+        has_text = any(each.kind == "text" for each in group.body)
+        if paragraph.kind in ("text", "title") and paragraph.words < 60 and not paragraph.line.cell:
+            is_ranged = following.range_in(text) and (text[0] in "[(" or not text.isascii() or paragraph.is_stressed)
+            english = following.text if text == longest else longest
+            is_for_students = not has_text and (is_foreign(text, english) or (str(following.number) in re.findall(r"\d+", text) and is_foreign(text, "it is")))
+            if is_ranged or _QUIZ_FIELD.match(text) or (is_for_students and not (group.body and group.has("name"))):
+                paragraph.kind = "direction" if paragraph.kind == "text" or is_ranged else "heading"
+        is_titled = paragraph.words < 13 and text.strip('"“” ').casefold() in paragraph.joined.body.quoted
+        if paragraph.kind in ("text", "title"):
+            groups += [_Group()] * bool(has_text and (is_titled or prose.passage_name(text[:300])))
+            groups[-1].body.append(paragraph)
+        elif has_text or (group.has("name") and sum(each.words for each in group.body) > 8) or len(group.body) > 5 and len(groups) > 1:
+            groups.append(_Group([paragraph]))
+        else:
+            group.above += [*group.body, paragraph]
+            group.body = []
+    return groups
+
+
+def _cover_length(paragraphs: Sequence[Paragraph], following: Following) -> int:
+    """How many paragraphs fill the pages before the first passage: those that are sparse, or speak to the candidate."""
+    starts = [
+        index
+        for index, each in enumerate(paragraphs)
+        if index and (each.line.new_page or (each.line.place.startswith("page") and each.line.place != paragraphs[index - 1].line.place))
+    ]
+    length = 0
+    for start in starts:
+        text = " ".join(each.text for each in paragraphs[length:start])
+        words, advice, share = prose.word_count(text), len(phrases.ADVICE.findall(text)), following.share_in(text)
+        is_named = any(each.kind == "name" for each in paragraphs[length:start])
+        is_sparse = words < 60 and paragraphs[start].stretches[0].line > 0 and paragraphs[start - 1].joined.body.lines[paragraphs[start - 1].stretches[-1].line].place == paragraphs[length].line.place
+        if is_named or (share or 0) > _RELATED or not ((is_sparse and (advice or words < 25)) or advice > max(3, words / 25)):
+            break
+        length = start
+    return length
+
+
+class Passages:
+    """Reads the text between a paper's questions, in order. `blocks` waits for the next question."""
+
+    def __init__(self, body: Body, collector: Collector) -> None:
+        self.body, self.collector = body, collector
+        self.blocks: list[Block] = []
+        self.above_passage = 0  # How many of the blocks stand above the last passage.
+        self.is_used = False  # Whether the last passage has had questions, of any type.
+        self.is_at_top = True
+
+    def take_blocks(self) -> tuple[list[Block], int]:
+        taken, self.blocks, self.above_passage = (self.blocks, self.above_passage), [], 0
+        return taken
+
+    def keep(self, text: Text, kind: BlockKind, label: str = "") -> None:
+        """Keep text for the printed paper that is no passage and no multiple-choice question."""
+        self.blocks.append(Block(kind, text.text, label, text.spans()))
+        self.body.assign(text.stretches, kind)
+
+    def _leave_out(self, paragraphs: Sequence[Paragraph], following: Following, kind: BlockKind | None = None) -> None:
+        for paragraph in paragraphs:
+            if WRITING_SPACE.fullmatch(paragraph.text):
+                self.body.assign(paragraph.stretches, "furniture")
+                continue
+            place, had_title = self.collector.at(paragraph.line.place), self.collector.summary.title
+            self.collector.leave_out(place, paragraph.text)
+            own: BlockKind = "direction" if paragraph.kind in ("direction", "text", "form") else "heading"
+            if paragraph.kind == "name":
+                self.body.assign(paragraph.stretches, "heading")  # The passage keeps it as its name.
+            else:
+                self.keep(paragraph.joined, "title" if self.collector.summary.title != had_title else kind or own)
+            numbers = following.range_in(paragraph.text) if paragraph.kind in ("direction", "section") else None
+            if numbers and not Direction.of(paragraph.text).numbers:
+                self.collector.headings.append(Notice(place, "", f"questions {numbers[0]}-{numbers[-1]}"))
+
+    def _set_aside(self, group: _Group, following: Following, reason: str) -> None:
+        self._leave_out(group.above, following)
+        if self.is_at_top and (len(phrases.ADVICE.findall(group.text)) > 1 or not prose.is_long(group.text)):
+            self._leave_out(group.body, following)
+            return
+        text = Text(self.body, [stretch for each in group.body for stretch in each.stretches])
+        self.keep(text, "other question")
+        self.collector.skip(self.collector.at(group.body[0].line.place), reason.format(excerpt(text.text)), text=text.text)
+        self.collector.skipped_numbers.update(re.findall(r"(?<=[_(\[])\s*(\d{1,3})(?=\s*[_)\]])", text.text))
+
+    def _end_passage(self, headings: Sequence[Paragraph], following: Following) -> None:
+        """A heading or direction with no text under it ends the passage above, unless the next questions are on it."""
+        passages = self.collector.passages
+        if not (passages and passages[-1].text and headings and following.questions):
+            return
+        share = following.share_in(passages[-1].text)
+        for each in headings:
+            said = Direction.of(each.text)
+            is_topic = each.kind in ("section", "name") or (each.kind == "heading" and "question" not in each.text.lower())
+            speaks_of_it = prose.stays_with_passage(each.text) if is_topic else said.speaks_of_a_text or said.speaks_of_a_part
+            if said.several or said.names and each.kind != "name" or (speaks_of_it and (share is None or share > 0.05)):
+                return
+            is_unrelated = share is not None and share < _UNRELATED + 0.1 * (len(passages[-1].text) > 1000)
+            is_own = not any(prose.asks_outright(question.stem.text) and "__" not in question.stem.text for question in following.questions)
+            if (is_topic and self.is_used and (share or 0) < _RELATED + 0.1) or (is_unrelated and (is_topic or (self.is_used and each.kind == "direction" and is_own))):
+                place = self.collector.at(each.line.place)
+                doubt = Notice(place, f"the questions under the heading {excerpt(each.text)} have no passage", each.text)
+                self.collector.start(PassageDraft("", place, ended_by=None if is_unrelated and is_own and len(following.words) > 8 else doubt))
+                return
+
+    def _draft(self, stretches: Sequence[Stretch], group: _Group, *, is_part: bool = False) -> PassageDraft:
+        stretches, numbers, taken = line_numbers.taken_from(self.body, stretches)
+        text = Text(self.body, stretches)
+        spans = [
+            Span(at, at + stretch.end - stretch.start, "line number", numbers[stretch.line])
+            for stretch, at in zip(stretches, text.starts, strict=True)
+            if stretch.line in numbers
+        ]
+        if numbers:
+            self.collector.note("line numbers", "removed")
+        heading = group.above[-1] if group.above else None
+        title = prose.after_passage_heading(heading.text) if heading and heading.kind == "name" else ""
+        if heading and heading.kind == "heading" and heading.line.heading and not phrases.EXAM_TITLE.search(heading.text):
+            title = heading.text
+        draft = PassageDraft(text.text, self.collector.at(group.body[0].line.place), extra={"title": title} if title else {})
+        printed = group.name or next((each.text for each in group.above if each.kind == "name" and not title), "")
+        draft.name = group.name
+        draft.layout = Layout(text.text, (Span(0, len(text.text), "text", printed), *text.spans(), *spans))
+        if not is_part:
+            self.body.assign(stretches, "passage", draft)
+            self.body.assign(taken, "furniture")
+        return draft
+
+    def _without_name(self, group: _Group) -> list[Stretch]:
+        """A text's stretches without a name that shares its first line, as in "Passage A: Mina took ..."."""
+        first = group.body[0]
+        rest = prose.after_passage_heading(first.text) if re.match(r"[^:：\n]{4,25}[:：]|\[", first.text) else None
+        return [*first.joined.cut(len(first.text) - len(rest or first.text)), *(each for paragraph in group.body[1:] for each in paragraph.stretches)]
+
+    def _start(self, groups: Sequence[_Group], following: Following) -> None:
+        """Several texts in a row are one passage, which knows its parts, for questions on only one of them."""
+        first, later = groups[0], groups[1:]
+        stretches = self._without_name(first)
+        is_named = first.name and any(group.name for group in later)
+        names = [each for each in first.above if each.kind == "name"][-1:] if is_named else []
+        if is_named:  # Questions may call the first text by its name.
+            stretches = [stretch for each in (*names, *first.body) for stretch in each.stretches]
+        else:
+            self.body.assign(self.body.between(first.body[0].stretches[0][:2], stretches[0][:2]), "heading")
+        self._leave_out([each for each in first.above if not any(each is name for name in names)], following)
+        headings = list(self.collector.headings)
+        self.above_passage, self.is_used = len(self.blocks), False
+        for group in later:
+            is_apart = [each.kind == "direction" and bool(group.name or prose.is_instruction(each.text)) for each in group.above]
+            self._leave_out([each for each, apart in zip(group.above, is_apart, strict=True) if apart], following)
+            kept = [each for each, apart in zip(group.above, is_apart, strict=True) if not apart]
+            stretches += [stretch for each in (*kept, *group.body) for stretch in each.stretches]
+        self.collector.headings = headings
+        self.collector.start(passage := self._draft(stretches, first))
+        for group in groups if later else ():
+            part = self._draft(self._without_name(group), group, is_part=True)
+            part.headings = [Notice(self.collector.at(each.line.place), "", each.text) for each in group.above]
+            passage.parts.append(part)
+        if is_named:
+            starts = [(passage.text.find(part.text), part) for part in passage.parts]
+            texts = [Span(at, at + len(part.text), "text", part.name) for at, part in starts if at >= 0]
+            passage.layout = replace(passage.layout, spans=(*texts, *passage.layout.spans[1:]))
+
+    def _is_a_passage(self, group: _Group, following: Following) -> bool:
+        """Whether a text is one, and not a direction in other words or a stray line."""
+        words, share = sum(each.words for each in group.body), following.share_in(group.text)
+        if group.has("name") or (share or 0) >= _RELATED and words > 7:
+            return True
+        if share is not None and share < 0.1 and words < 90 and len(group.body) < 4:
+            fill_blanks = all("__" in question.stem.text or not question.stem.text for question in following.questions)
+            is_set_off = group.text.endswith(":") or all(each.is_stressed for each in group.body)
+            if is_set_off or (fill_blanks and words < 45) or len(phrases.ADVICE.findall(group.text)) > max(1, words / 12):
+                for each in group.body:
+                    each.kind = "direction"
+                group.above, group.body = group.above + group.body, []
+                return False
+        is_expected = self.is_at_top or any(_ANNOUNCES.search(each.text) for each in group.above)
+        return words >= 15 or (any(each.kind == "text" for each in group.body) and (words >= 8 or is_expected))
+
+    def _belongs_with(self, group: _Group, later: _Group, first: _Group, following: Following) -> bool:
+        """Whether a text and the one under it are read together."""
+        share = following.share_in(group.text)
+        if group.name and later.name or any(Direction.of(each.text).announces_several for each in first.above):
+            return not later.has("section") or (share or 0) > _RELATED
+        opens = later.has("name") or any(each.kind == "direction" and _ANNOUNCES.search(each.text) for each in later.above)
+        if group.has("name") and not later.has("section", "direction"):
+            return True
+        if self.is_at_top and group is first and (len(phrases.ADVICE.findall(group.text)) > max(1, prose.word_count(group.text) / 15)):
+            return False
+        if opens or (later.has("section") and (later.has("direction") or not group.has("section") and not prose.is_long(group.text))):
+            return (share or 0) > 0.3 and prose.is_long(group.text)
+        return share is None or share > 0.05 or not later.has("section", "direction")
+
+    def read(self, paragraphs: Sequence[Paragraph], following: Following) -> None:
+        if self.is_at_top and paragraphs:
+            cover = _cover_length(paragraphs, following)
+            self._leave_out(paragraphs[:cover], following)
+            paragraphs = paragraphs[cover:]
+        if not paragraphs:
+            return
+        groups = _groups(paragraphs, following)
+        first = groups[0]
+        while self.is_at_top and first.body and not first.has("name") and first.body[0].kind == "title" and phrases.EXAM_TITLE.search(first.body[0].text):
+            first.above.append(first.body.pop(0))
+        below = _Group()
+        while groups and not (groups[-1].body and self._is_a_passage(groups[-1], following)):
+            last = groups.pop()
+            is_stray = last.body and not (last.above or self.is_at_top or last.body[0].is_stressed or last.text.isupper())
+            if is_stray and following.questions:
+                self._set_aside(last, following, "{} is neither a passage nor a question")
+            else:
+                below.above = last.above + last.body + below.above
+        start = len(groups) - 1
+        while start > 0 and self._belongs_with(groups[start - 1], groups[start], first, following):
+            start -= 1
+        for group in groups[: None if following.is_end else start]:
+            self._set_aside(group, following, "no question belongs to the text {}")
+        if groups and not following.is_end:
+            group = groups[start]
+            is_unheralded = not (self.is_at_top or group.above) and sum(each.words for each in group.body) < prose.PASSAGE_WORDS
+            self._start(groups[start:], following)
+            if is_unheralded and following.questions and (following.share_in(group.text) or 0) < _RELATED:
+                draft = following.questions[0].draft
+                draft.notices = [*draft.notices, f"{excerpt(group.text)} is read as a new passage"]
+        self._end_passage(below.above, following)
+        self._leave_out(below.above, following)
+        self.is_at_top &= not groups

@@ -1,0 +1,116 @@
+"""The words that the reader knows. A paper's structure decides how it is read, and these only break ties."""
+
+from __future__ import annotations
+
+import re
+
+_ANSWER = (
+    r"(?:the\s+)?(?:correct|right)\s+(?:answer|option|choice)s?|answer\s*key|answer|ans|key|correct|solution"
+    r"|respuesta(?: correcta)?|(?:bonne )?réponse|(?:richtige )?antwort|lösung|resposta(?: correta)?|gabarito|risposta"
+    r"|đáp án(?: đúng)?|đa|(?:kunci )?jawaban|kunci|(?:doğru )?cevap|(?:правильный )?ответ|odpowiedź|เฉลย|정답|正解|解答"
+    r"|(?:正确|正確|参考|參考)?答案|الإجابة(?: الصحيحة)?|उत्तर"
+)
+_REMARK = (
+    r"explanation|(?:(?:general|correct|incorrect) )?feedback|rationale|hint|points?|reason(?:ing)?|justification"
+    r"|why(?: [^:?]{0,30}(?:correct|wrong|right|others?))?|(?:text )?evidence|marks?|pts|difficulty|dif|ref|obj|skill"
+    r"|standard|explicación|explication|explicação|erklärung|giải thích|(?:hướng dẫn|lời) giải|pembahasan|해설|解説"
+    r"|(?:\d{1,3}题)?(?:解析|详解|詳解)|分析|导语|点评|点睛|考点|解答"
+)
+_BEFORE = r"\s*(?:[-•→⇒✓✔✅👉💡*]\s*|=>\s*)?[(\[【]?"
+ANSWER = re.compile(
+    rf"{_BEFORE}(?:(?:the\s+)?(?:correct\s+|right\s+|(?<=the\s))(?:answer|option|choice)\s+is\b(?=\s*:|\s+\(?(?-i:[A-Ka-k])\b)"
+    rf"|(?:{_ANSWER}|chọn)(?:\s*[:：=】]|\s*[.–—-]+(?=\s*\(?\w(?:[).]|\s*$))|(?=\s+\(?(?-i:[A-K①-⑧])\)?\.?$)))[\s:：-]*",
+    re.I,
+)
+LONE_ANSWER = re.compile(
+    r"\W*(?:(?:click|tap)(?: here)? (?:to|for) )?(?:(?:show|see|reveal|view|check) )?(?:the )?(?:correct )?"
+    r"(?:answer|solution)(?: (?:and|&) explanation)?\W*|\W*(?:(?:click|tap)(?: here)? to )?reveal\W*|spoiler\W*",
+    re.I,
+)
+REMARK = re.compile(rf"{_BEFORE}({_REMARK})(?:\s*[:：】\]]|(?<=(?-i:Feedback))$|(?<=(?-i:Explanation))$|(?<=giải)$)\s*", re.I)
+REMARKS_OF_THEIR_OWN = re.compile(r"(?:\w+ )?feedback|rationale|hint|points?|marks?|pts|difficulty|dif|ref|obj|skill|standard")
+# Respondus and text2qti put these above a question.
+PREAMBLE = re.compile(
+    r"\s*(title(?=\s*:\s*.{1,200}$)|points?(?=\s*:\s*[0-9.,]+(?: ?pts?\.?| points?)?(?:$|\s+(?:\d|Title|Type)))"
+    r"|type(?=\s*:\s*(?:(?-i:[A-Z]{1,3})|multiple.{1,12}|true.{1,5}false|essay)(?:$|\s+(?:\d|Title|Points))))\s*:\s*",
+    re.I,
+)
+# A key that is typed in a stem or after the options, such as "(Answer: B)", "[Key B]" or "Ans: B".
+TYPED_KEY = re.compile(
+    rf"[(\[【（]\s*(?:{_ANSWER})(?:\s+is)?[\s:：=.】-]*\(?(?P<enclosed>(?-i:[A-Ka-k1-8①-⑧]))\)?\.?\s*(?:[)\]】）]|$)"
+    rf"|(?<!\S)(?:{_ANSWER})\s*[:：=]\s*\(?(?P<named>(?-i:[A-Ka-k①-⑧]))\)?\.?$|(?:=>|->|→|⇒)\s*(?P<pointed>(?-i:[A-H]))$",
+    re.I,
+)
+KEY_IN_EXPLANATION = re.compile(
+    r"(?:故|所以|因此)应?(?:选择|选项|选|答案[为是选]?)\s*([A-H])(?![A-Za-z]|\s*项?(?:错|不))|(?:正确)?答案[为是选]\s*([A-H])(?![A-Za-z])"
+    r"|\b[Cc]họn (?:đáp án )?([A-H])\b|\b(?:[Cc]hoice|[Oo]ption) ([A-H]) is (?:the )?(?:correct|best answer)\b"
+    r"|\b[Tt]he (?:correct |best )?answer is \(?([A-H])\b"
+)
+KEY_HEADING = re.compile(
+    r"[\W_]*(?:(?:[IVX]+|\d)[.)]\s*)?(?:teacher'?’?s?\s+|[\w ]{0,40}?[-–—:]\s*(?=answer\s*key)|bảng )?"
+    r"(?:answer\s*(?:keys?|sheet)|(?:correct\s+)?answers|keys?|solutions|mark(?:ing)?\s*scheme|respuestas|clave|soluciones"
+    r"|gabarito|corrigé|réponses|lösungen|đáp án.{0,40}|hướng dẫn (?:giải|chấm).{0,30}|kunci jawaban.{0,30}|cevap anahtarı"
+    r"|ответы|ключи?|เฉลย.{0,30}|정답.{0,8}|.{0,40}(?:参考|參考)答案.{0,10}|(?:试题|英语)?答案(?:[及与和].{2,4}|解析)?|解答)"
+    r"(?:\s+(?:and|with|&)\s+explanations?|\s+(?:to|for)\s[^:]{0,40}|\s*\([^()]*\))?[\s*_=-]*(?:[:：】–—]\s*(.*))?",
+    re.I,
+)
+EXPLAINS = re.compile(
+    r"\b(?:the (?:passage|text) (?:says|states|tells|shows)|according to the (?:passage|text)|(?:see|in) (?:paragraph|line) \d"
+    r"|(?:first|second|third|last|final) (?:sentence|paragraph)|(?:other|wrong) (?:\w+ )?(?:options|choices|answers)"
+    r"|(?:option|choice|choose|chose) (?-i:[A-H])\b|(?-i:[A-H]) is (?:correct|wrong|right|incorrect)|correct answer|distractors?)"
+    r"|根据|故选|句意|考查|定位|关键词",
+    re.I,
+)
+
+QUESTION_WORD = r"Q(?:uestion|ues|n)?|Câu(?: hỏi)?|Pregunta|Quest[ãa]o|Frage|Domanda|Soal|Soru|Вопрос|Item|No|ข้อ|문제|問|第"
+OPTIONS_HEADING = re.compile(
+    r"(?:question \d+ )?(?:answer )?(?:options|choices)\s*:?|(?:select|choose) one(?: or more)?\s*:|answers?\s*:?", re.I
+)
+PROMPT = re.compile(r"\s*(?:pick|choose|select|tick|mark|check)\b", re.I)
+MARKS = re.compile(r"[(\[（]\s*(\d[\d.,]*)\s*(?:marks?|points?|pts?)\.?\s*[)\]）]", re.I)
+ASKS = re.compile(
+    r"(?:wh\w+|how|explain|describe|write|give|name|list|discuss|summari[sz]e|find|true or false|choose|select|complete)\b", re.I
+)
+DIRECTION = re.compile(
+    r"(?:[(\[]?\w{1,4}[.)\]]\s*)?(?:mark the letter|blacken|listen (?:to|and|carefully)|fill in|(?:re)?write (?:the|your|a|an|each|about)\b"
+    r"|choose (?:the|a|one|from)\b(?=.*\b(?:word|phrase|sentence|letter|best|correct)|.*:$)|(?:circle|underline|tick) the|find the word"
+    r"|(?:complete|finish) (?:the|each)\b|match (?:the|each)|put the \w+ in|identify the|đọc (?:đoạn|bài|kỹ)|chọn (?:đáp|từ|câu|phương)"
+    r"|khoanh|lee (?:el|la|los|atenta)|lea (?:el|la|los|atenta)|leia (?:o|a|os)\b|lisez|lies den|lesen sie|bacalah|pilihlah"
+    r"|прочитайте|выберите|阅读|閱讀|请|听下面|注意|次の|다음 글)",
+    re.I,
+)
+SECTION = re.compile(
+    r"(?:phần|bài|parte|partie|teil|bagian|sección|seção|bölüm|часть|задание|section|part)\s+(?:\d{1,2}|(?-i:[IVX]{1,4}|[A-H]))\b"
+    r"(?:\s*[:：.)(–—-]|\s*$)|第.{1,3}[部节節篇卷]|[一二三四五六七八九十]{1,2}\s*[、.．]|[Ⅰ-Ⅻ]|(?-i:[IVX]{1,4})\s?[.．、)/](?=\s*(?-i:[^\sa-z]))",
+    re.I,
+)
+ADVICE = re.compile(
+    r"\b(?:your?|each|below|answers?|questions?|marks?|minutes|correct|copyright|rights reserved|booklet|candidates?"
+    r"|instructions?|do not|pencil|ink|examination|invigilator)\b|©|试卷|答题|满分",
+    re.I,
+)
+FORM_FIELD = re.compile(  # Only with a blank to fill: "Date: 5 July" may belong to an advertisement.
+    r"(?:(?:student(?:'s)?\s+|full\s+)?name|class|date|score|period|teacher|grade|nombre|nome?|nama|họ.{1,20}|số báo danh|姓名|班级)"
+    r"\s*(?:[:：]\s*$|[:：]?\s*[_.…]{3})|(?:time\s+allowed|(?:total|max(?:imum|\.)?)\s+marks)\b"
+    r"|end\s+of\s+(?:the\s+)?(?:test|paper|exam|quiz|section)\b|\W+(?:the end|hết)\W*$",
+    re.I,
+)
+EXAM_TITLE = re.compile(
+    r"\b(?:test|quiz|exam|examination|comprehension|worksheet|assessment|practice|homework|questions?|export(?:ed)?|reading"
+    r"|(?:term|year|grade|unit|class|form|level|week|lesson)\s*[0-9]+|đề|examen|prova)\b|阅读理解|试题|试卷|考试",
+    re.I,
+)
+PAGE_FURNITURE = re.compile(
+    r"(?:page|trang|página)\s+\d+(?:\s*(?:of|/|de)\s*\d+)?(?: - mã đề.*)?|-\s*\d+\s*-|go on(?: to the next page)?\W*"
+    r"|\[?(?:please )?turn over\W*|([-=*~─—])(?:\s*\1){2,}|\^{3,}",
+    re.I,
+)
+COMMON_WORDS = frozenset(
+    """about above according after again also always author because been before being best between both correct could
+    does doing done during each even ever every first following from have having here idea into just know last less like
+    likely line made main mainly make many mean meaning means might more most much must never next none only other over
+    paragraph passage people probably question refer refers same says second sentence should some statement still story
+    such take tell text than that their them then there these they thing things think this those three through time true
+    under used very want were what when where which while whom whose will with word words would writer your
+    and are but can did for had has her him his how its new not one our out she the too two was way who why you""".split()
+)

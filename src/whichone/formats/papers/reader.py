@@ -1,0 +1,214 @@
+"""Reading a paper as a whole: propose, choose, give every stretch of every line one role, and check the result."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from whichone.core import cloze
+from whichone.core.layout import Block, Layout
+from whichone.formats.common import prose, passage_scope
+from whichone.formats.drafts import Collector, PassageDraft
+from whichone.formats.extract.lines import Document, Line
+from whichone.formats.paper import Paper, Part, Role
+from whichone.formats.papers import checks, keys, phrases, respondus, sheets
+from whichone.formats.papers.choosing import choose
+from whichone.formats.papers.intervals import Intervals
+from whichone.formats.papers.marks import Marks, propose
+from whichone.formats.papers.paragraphs import Following, is_foreign, paragraphs_of
+from whichone.formats.papers.questions import PaperQuestion, take_apart
+from whichone.formats.papers.stretches import Body, Position, Text
+from whichone.formats.source import Settings
+from whichone.formats.summary import Notice
+
+_LOOKED_AHEAD = 5  # The questions whose words are looked for in a text above them.
+_OWN_PASSAGE_WORDS = 40
+
+
+def _set_apart(lines: Sequence[Line]) -> dict[int, Role]:
+    """The lines that are no part of the exam, by their places."""
+    apart: dict[int, Role] = dict.fromkeys(respondus.settings(lines) if respondus.is_its_style(lines) else (), "furniture")
+    for index, line in enumerate(lines):
+        if line.hidden:
+            apart[index] = "hidden"
+        elif line.furniture or (len(line.text) < 200 and not line.cell and phrases.PAGE_FURNITURE.fullmatch(line.text.strip())):
+            apart[index] = "furniture"
+            if not line.furniture and index + 1 < len(lines) and not any(map(str.isalnum, line.text)):
+                lines[index + 1].spaced = True  # A rule parts the lines around it.
+    return apart
+
+
+def _questions(body: Body, marks: Marks, name: str, needs_answers: bool) -> tuple[list[PaperQuestion], dict[int, tuple[Position, str]]]:
+    """The multiple-choice questions, and by its first line each chosen list that proved to be something else."""
+    chosen, in_its_style = choose(body, marks), respondus.is_its_style(body.lines)
+    questions: list[PaperQuestion] = []
+    others, floor, seen, families, is_in_key = {}, (0, 0), set(), set(), False
+    for index, candidate in enumerate(chosen):
+        limit = chosen[index + 1].start if index + 1 < len(chosen) else (len(body.lines), 0)
+        question = take_apart(body, marks, candidate, floor, limit, name)
+        respondus.take_notes(question, in_its_style)
+        question.write_texts()
+        is_in_key |= any(len(line.text) < 80 and bool(phrases.KEY_HEADING.fullmatch(line.text)) for line in body.lines[floor[0] + 1 : question.top[0]])
+        wording = (question.number, *(option[:12] for option in question.draft.options[:2]))
+        is_again = wording in seen and len(wording[1] + wording[2]) > 4  # A key may print the questions again.
+        if (reason := checks.why_no_choice(question, marks, needs_answers)):
+            others[candidate.start[0]] = question.end, reason
+        elif not (is_in_key and (is_again or (candidate.run.family == "digit" and "digit" not in families))):
+            questions.append(question)
+            seen.add(wording)
+            families.add(candidate.run.family)
+        floor = question.end
+    return questions if checks.are_questions(questions, marks) else [], others
+
+
+def has_questions(document: Document) -> bool:
+    body = Body(document.lines)
+    return bool(_questions(body, propose(body.lines), "", needs_answers=False)[0])
+
+
+def _following(questions: Sequence[PaperQuestion], index: int, marks: Marks) -> Following:
+    """The questions from one on, as far as the next text between two of them."""
+    end = index + 1
+    while end < min(index + _LOOKED_AHEAD, len(questions)):
+        first, last = questions[end - 1].end[0] + 1, questions[end].top[0]
+        if first not in marks.notes and sum(len(line.text) for line in questions[end].body.lines[first:last]) > 60:
+            break
+        end += 1
+    return Following(questions[index:end])
+
+
+def _lend_passage(question: PaperQuestion, collector: Collector) -> None:
+    """A question under no passage may bring its own, above or below the line that asks."""
+    stem, body, own = question.stem, question.body, list[Text]()
+    if not collector.has_passage() and "\n" in stem.text:
+        passage, asked = prose.split_off_passage(stem.text)
+        prompt, _, rest = stem.text.partition("\n")
+        if passage:
+            start = stem.text.index(passage)
+            question.asides.append((stem.cut(0, start), "direction", None))
+            own = [Text(body, stem.cut(start, start + len(passage))), Text(body, stem.cut(len(stem.text) - len(asked)))]
+        elif prose.word_count(rest) >= _OWN_PASSAGE_WORDS and prose.word_count(prompt) < 30 and (prompt.endswith(("?", "？")) or is_foreign(prompt, rest)):
+            own = [Text(body, stem.cut(len(prompt))), Text(body, stem.cut(0, len(prompt)))]
+    if own:
+        collector.note("passages from", "the question's own text")
+        question.stem = own[1]
+        question.write_texts()
+    if own or (collector.passages and collector.passages[-1].lent):
+        collector.resume(own[0].text if own else "", question.draft.source)
+        collector.passages[-1].lent = bool(own)
+    if own:
+        collector.passages[-1].layout = Layout(own[0].text, own[0].spans())
+        body.assign(own[0].stretches, "passage", collector.passages[-1])
+
+
+def _fill_gaps(passage: PassageDraft) -> None:
+    """A question with a number and no stem is asked with the sentence that has its gap."""
+    stemless = {draft.number: draft for draft in passage.drafts if draft.number and not draft.text.strip(" _.…()（）\u3000")}
+    gaps = cloze.find_gaps(passage.text, stemless.keys()) if stemless else {}
+    for number, sentence in cloze.gap_sentences(passage.text, gaps).items() if gaps else ():
+        stemless[number].gap, stemless[number].text = number, sentence
+    for number, draft in stemless.items():
+        if number not in gaps and passage.text:
+            draft.notices = [*draft.notices, f"it has no text of its own, and no gap {number} was found in its passage"]
+    if gaps:
+        passage.layout = replace(passage.layout, text=passage.text, spans=(*passage.layout.spans, *gaps.values()))
+
+
+def _lay_out(collector: Collector, blocks: dict[int, tuple[list[Block], int]], last: list[Block]) -> None:
+    """Give the text that stood above each question to it, or to its passage. A passage with no question is such text."""
+    waiting: list[Block] = []
+    for passage in collector.passages:
+        if not passage.drafts and passage.text:
+            waiting.append(Block("other question", passage.text, spans=passage.layout.spans))
+        for index, draft in enumerate(passage.drafts):
+            own, above = blocks.get(id(draft), ([], 0))
+            if passage.text and not index and (own or waiting):
+                above = len(own) if passage.lent else above
+                passage.layout = replace(passage.layout, before=(*waiting, *own[:above]))
+                waiting, own = [], own[above:]
+            if waiting or own:
+                draft.layout, waiting = replace(draft.layout, before=(*waiting, *own)), []
+    for draft in list(collector.drafts())[-1:]:
+        draft.layout = replace(draft.layout, after=(*waiting, *last))
+
+
+def _parts(body: Body, places: Sequence[int], collector: Collector) -> Iterator[Part]:
+    kept = [passage for passage in collector.passages if passage.drafts]
+    questions = {id(draft): index for index, draft in enumerate(collector.drafts())}
+    texts = {id(draft): index for index, passage in enumerate(kept) if passage.text for draft in passage.drafts}
+    for (line, start, end), role, owner, option in body.assigned:
+        if isinstance(owner, PassageDraft):
+            index = next((texts[id(draft)] for draft in owner.drafts if id(draft) in texts), None)
+            yield Part(role if index is not None else "other question", places[line], start, end, passage=index)
+        else:
+            yield Part(role, places[line], start, end, questions.get(id(owner)), option)
+
+
+def _add(question: PaperQuestion, intervals: Intervals, collector: Collector) -> None:
+    before, number, draft = intervals.last_number, question.number, question.draft
+    if before is not None and number and number > before + 1 and str(number - 1) not in collector.skipped_numbers:
+        draft.notices = [*draft.notices, f"no question {number - 1} was found between {before} and {number}"]
+    _lend_passage(question, collector)
+    collector.add(draft)
+    intervals.passed(draft, question)
+
+
+def read(document: Document, collector: Collector, settings: Settings, *, needs_answers: bool = False, goes_on: bool = False) -> Paper:
+    """Add a document's passages and questions to the collector, and give the record of its lines.
+
+    A document that `goes_on` is one sheet of a workbook, whose last passage may be for the next sheet.
+    """
+    collector.likely_key_style = collector.likely_key_style or "letter"
+    apart = _set_apart(document.lines)
+    places = [index for index in range(len(document.lines)) if index not in apart]
+    body = Body([document.lines[index] for index in places])
+    marks = propose(body.lines)
+    tables = sheets.find(body, marks, settings)
+    questions, others = _questions(body, marks, collector.name, needs_answers)
+    keys.take_from_stems(questions, body)
+    intervals, floor = Intervals(body, collector, others), (0, 0)
+    blocks: dict[int, tuple[list[Block], int]] = {}
+    for index in range(len(questions) + 1):
+        top = questions[index].top if index < len(questions) else (len(body.lines), 0)
+        while tables and tables[0].start < top:
+            table = tables.pop(0)
+            intervals.read(paragraphs_of(body, marks, body.between(floor, table.start)), Following([], in_a_sheet=True))
+            drafts, floor = table.read(collector, settings), table.end
+            for draft in drafts:
+                intervals.passed(draft)
+            blocks |= {id(draft): intervals.passages.take_blocks() for draft in drafts[:1]}
+        if stretches := body.between(floor, top):
+            intervals.read(paragraphs_of(body, marks, stretches), _following(questions, index, marks) if index < len(questions) else Following([], in_a_sheet=goes_on))
+        if index < len(questions):
+            questions[index].write_texts()
+            _add(questions[index], intervals, collector)
+            blocks[id(questions[index].draft)], floor = intervals.passages.take_blocks(), questions[index].end
+    keys.take_from_explanations(questions)
+    keys.take_from_styles(questions, collector)
+    if not goes_on and any(passage.text for passage in collector.passages):
+        passage_scope.regroup(collector)
+    collector.passages_by_position = goes_on
+    for passage in collector.passages:
+        _fill_gaps(passage)
+    for question in questions:
+        question.finish()
+    checks.check(questions)
+    _lay_out(collector, blocks, intervals.passages.blocks)
+    _report(document, apart, collector)
+    parts = [*_parts(body, places, collector), *(Part(role, index, 0, len(document.lines[index].text)) for index, role in apart.items())]
+    return Paper(document.lines, sorted(parts, key=lambda part: (part.line, part.start)))
+
+
+def _report(document: Document, apart: dict[int, Role], collector: Collector) -> None:
+    for place, cause in document.warnings:
+        collector.warn(collector.at(place) if place else collector.name, cause)
+    seen = set()
+    for index, role in sorted(apart.items()):
+        line = document.lines[index]
+        form = re.sub(r"\d+", "", line.text)
+        if role == "hidden" or (form not in seen and any(map(str.isalpha, form))):
+            reason = "hidden or struck-through text" if role == "hidden" else "a running head, or other text beside the exam"
+            collector.summary.left_out.append(Notice(collector.at(line.place), reason, line.text.strip()))
+            collector.note("hidden text left out" if role == "hidden" else "page furniture left out", line.place)
+        seen.add(form)

@@ -1,0 +1,72 @@
+"""A document's tables that are laid out as a spreadsheet is, with a question in each row under a header."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from whichone.formats import tables
+from whichone.formats.common.names import Roles
+from whichone.formats.drafts import Collector, QuestionDraft
+from whichone.formats.paper import Role
+from whichone.formats.papers.marks import Mark, Marks
+from whichone.formats.papers.stretches import Body, Position
+from whichone.formats.source import Settings
+
+_ROLES: dict[str, Role] = {"question": "stem", "passage": "passage", "number": "number", "key": "key"}
+_ROLES |= {"option": "option", "options": "option", "wrong": "option"}
+
+
+@dataclass
+class Sheet:
+    body: Body
+    lines: list[int]
+    rows: list[tuple[str, list[str]]]
+    roles: Roles
+
+    @property
+    def start(self) -> Position:
+        return self.lines[0], 0
+
+    @property
+    def end(self) -> Position:
+        return self.lines[-1] + 1, 0
+
+    def read(self, collector: Collector, settings: Settings) -> list[QuestionDraft]:
+        """Add its questions, and give each cell the role of its column. A further column is the teacher's."""
+        count = len(collector.awaiting_keys)
+        tables.read_rows([(collector.at(place), cells) for place, cells in self.rows], settings, collector)
+        drafts = collector.awaiting_keys[count:]
+        by_place = {draft.source: draft for draft in drafts}
+        by_column = {column: role for name, role in _ROLES.items() for column in self.roles[name]}
+        options = [column for name in ("option", "options", "wrong") for column in self.roles[name]]
+        for index in self.lines:
+            line = self.body.lines[index]
+            column = line.cell.column if line.cell else 0
+            draft, role = by_place.get(collector.at(line.place)), by_column.get(column, "explanation")
+            role = role if draft or role in ("key", "explanation") else "heading"
+            place = options.index(column) if role == "option" and len(options) > 1 else None
+            self.body.assign(self.body.between((index, 0), (index + 1, 0)), role, draft, place)
+        return drafts
+
+
+def find(body: Body, marks: Marks, settings: Settings) -> list[Sheet]:
+    """The tables whose header names a question and its options. Their marks are withdrawn."""
+    sheets = []
+    cells = [(line.cell, index) for index, line in enumerate(body.lines) if line.cell]
+    for _, group in groupby(cells, lambda pair: pair[0].table):
+        own, table = list(group), dict[int, tuple[str, list[str]]]()
+        for cell, index in own:
+            _, row = table.setdefault(cell.row, (body.lines[index].place, []))
+            row += [""] * (cell.column + 1 - len(row))
+            row[cell.column] = f"{row[cell.column]}\n{body.lines[index].text}".strip()
+        named = tables.find_header([row for _, row in table.values()][:3], settings.columns) if len(table) > 1 else None
+        if named and named[1].first("question") is not None:
+            sheets.append(Sheet(body, list(range(own[0][1], own[-1][1] + 1)), list(table.values()), named[1]))
+    taken = {index for sheet in sheets for index in sheet.lines}
+    marks.numbers[:] = [mark for mark in marks.numbers if mark.line not in taken]
+    marks.labels[:] = [mark for mark in marks.labels if mark.line not in taken]
+    for index in taken:
+        marks.first_numbers.pop(index, None)
+        marks.notes[index] = Mark(index, 0, 0, family="sheet")
+    return sheets

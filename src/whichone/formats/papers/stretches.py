@@ -1,0 +1,175 @@
+"""Stretches of a paper's lines: joining them into text, and recording the role of each."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from whichone.core.layout import Span, SpanKind
+from whichone.formats.common import emphasis, prose
+from whichone.formats.common.directions import Direction
+from whichone.formats.drafts import PassageDraft, QuestionDraft
+from whichone.formats.extract.lines import Line, ends_sentence
+from whichone.formats.paper import Role
+
+Position = tuple[int, int]  # A line's index, and a character's index in it.
+
+_BROKEN_WORD = re.compile(r"([^\W\d]+)[-\xad]$")
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef]")
+_KINDS: dict[int, SpanKind] = {emphasis.BOLD: "bold", emphasis.ITALIC: "italic", emphasis.UNDERLINED: "underline"}
+
+
+class Stretch(NamedTuple):
+    line: int
+    start: int
+    end: int
+
+
+class Assigned(NamedTuple):
+    stretch: Stretch
+    role: Role
+    owner: QuestionDraft | PassageDraft | None
+    option: int | None
+
+
+class Body:
+    """The lines of a paper that its reader sees, and the roles given to them so far."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.lines = lines
+        self.assigned: list[Assigned] = []
+
+    def assign(
+        self,
+        stretches: Iterable[Stretch],
+        role: Role,
+        owner: QuestionDraft | PassageDraft | None = None,
+        option: int | None = None,
+    ) -> None:
+        self.assigned += [Assigned(stretch, role, owner, option) for stretch in stretches]
+
+    def words(self, stretch: Stretch) -> str:
+        return self.lines[stretch.line].text[stretch.start : stretch.end]
+
+    def between(self, start: Position, end: Position) -> list[Stretch]:
+        """What lies between two positions, line by line, without the white space at either end."""
+        stretches = []
+        for index in range(start[0], min(end[0] + 1, len(self.lines))):
+            text = self.lines[index].text
+            first, last = start[1] if index == start[0] else 0, end[1] if index == end[0] else len(text)
+            if bare := text[first:last].strip():
+                first = text.index(bare[0], first)
+                stretches.append(Stretch(index, first, first + len(bare)))
+        return stretches
+
+    def runs_on(self, above: int, below: int) -> bool:
+        """Whether a line goes on where the one above it stopped for lack of room."""
+        line, following = self.lines[above], self.lines[below]
+        if line.heading or following.heading or line.cell != following.cell or following.text.startswith("\u3000"):
+            return False
+        start, has_ended = following.text.lstrip(), ends_sentence(line.text)
+        if following.spaced:
+            return False
+        if start[0].islower() and not has_ended and len(line.text) + len(start.split(maxsplit=1)[0]) > 21:
+            return True
+        return line.full and not (has_ended and (following.indent > line.indent + 1 or re.match(r"\w+:\s", start)))
+
+    @cached_property
+    def quoted(self) -> set[str]:
+        """The titles that the paper's directions name, as in 'Use "The Ferry" to answer questions 1-4'."""
+        said = (line.text.strip() for line in self.lines if '"' in line.text or "“" in line.text)
+        return {title for text in said if prose.is_instruction(text) for title in Direction.of(text).titles}
+
+    @cached_property
+    def spellings(self) -> set[str]:
+        return {word for line in self.lines for word in re.findall(r"\w+", line.text.lower())}
+
+
+class Text:
+    """Stretches joined into one text, with a line feed only where the writer meant one.
+
+    Within `one_paragraph`, a blank line is a single line feed. A table has a line for each row, and tabs in it.
+    """
+
+    def __init__(self, body: Body, stretches: Sequence[Stretch], *, one_paragraph: bool = False) -> None:
+        self.body, self.stretches, self.starts = body, stretches, [0] * len(stretches)
+        if len(stretches) == 1:
+            self.text, self.tables = body.words(stretches[0]), set[int]()
+            return
+        self.tables = self._tables_of_data()
+        parts, length = [""], 0
+        for index, stretch in enumerate(stretches):
+            words = body.words(stretch)
+            joint = self._joint(stretches[index - 1], stretch, one_paragraph) if index else ""
+            if joint == " " and (broken := _BROKEN_WORD.search(parts[-1][-40:])) and not re.match(r"(and|or)\b", words):
+                # Only the paper's own spelling elsewhere can tell "fisher-man" from "well-known".
+                joint, rest = "", re.split(r"\W", words, maxsplit=1)[0]
+                if parts[-1].endswith("\xad") or (broken[1] + rest).lower() in body.spellings:
+                    parts[-1], length = parts[-1][:-1], length - 1
+            elif joint == " " and _UNSPACED.match(words) and _UNSPACED.match(parts[-1][-1]):
+                joint = ""
+            self.starts[index] = length + len(joint)
+            length += len(joint) + len(words)
+            parts += [joint, words]
+        self.text = "".join(parts)
+
+    def _tables_of_data(self) -> set[int]:
+        """The tables here that have short cells side by side. The others only frame or place some text."""
+        cells = [(cell, each.end - each.start) for each in self.stretches if (cell := self.body.lines[each.line].cell)]
+        tables = set()
+        for table, group in groupby(cells, lambda pair: pair[0].table):
+            own = dict(group)
+            if len(own) > len({cell.row for cell in own}) and max(own.values()) < 400:
+                tables.add(table)
+        return tables
+
+    def _joint(self, above: Stretch, below: Stretch, one_paragraph: bool) -> str:
+        last, line = self.body.lines[above.line], self.body.lines[below.line]
+        if above.line == below.line:
+            return " " * (below.start > above.end and self.body.words(below)[0] not in ".,?!")
+        if line.cell and line.cell.table in self.tables:
+            if last.cell and last.cell[:2] == line.cell[:2]:
+                return "\t" * (line.cell.column - last.cell.column) or " "
+            return "\n" + "\t" * line.cell.column
+        if line.spaced:
+            return "\n" if one_paragraph else "\n\n"
+        goes_on = one_paragraph and self.body.words(below)[0].islower() and self.body.words(below)[1:2] not in ".)"
+        return " " if goes_on or self.body.runs_on(above.line, below.line) else "\n"
+
+    def cut(self, start: int, end: int | None = None) -> list[Stretch]:
+        """The stretches of `text[start:end]`."""
+        end, found = len(self.text) if end is None else end, []
+        for index in range(max(bisect_right(self.starts, start) - 1, 0), bisect_right(self.starts, end)):
+            line, first, last = self.stretches[index]
+            shift = first - self.starts[index]
+            is_whole = index + 1 < len(self.starts) and end >= self.starts[index + 1]
+            low = first if start <= self.starts[index] else min(start + shift, last)
+            found += self.body.between((line, low), (line, last if is_whole else min(end + shift, last)))
+        return found
+
+    def _styled(self, style: int) -> Iterator[tuple[int, int]]:
+        for (line, first, last), at in zip(self.stretches, self.starts, strict=True):
+            for run in self.body.lines[line].runs:
+                if run.style & style and run.start < last and first < run.end:
+                    yield max(run.start, first) - first + at, min(min(run.end, last) - first + at, len(self.text))
+
+    def spans(self) -> tuple[Span, ...]:
+        """Its styles, tables and pictures."""
+        lines = [self.body.lines[stretch.line] for stretch in self.stretches]
+        spans: list[Span] = []
+        for style, kind in _KINDS.items() if any(line.runs for line in lines) else ():
+            for start, end in self._styled(style):
+                if spans and spans[-1].kind == kind and not self.text[spans[-1].end : start].strip():
+                    start = spans.pop().start
+                if words := self.text[start:end].strip():
+                    start = self.text.index(words[0], start)
+                    spans.append(Span(start, start + len(words), kind))
+        for table in sorted(self.tables):
+            own = [index for index, line in enumerate(lines) if line.cell and line.cell.table == table]
+            last = self.stretches[own[-1]]
+            spans.append(Span(self.starts[own[0]], self.starts[own[-1]] + last.end - last.start, "table"))
+        return (*spans, *(Span(at, at, "picture") for line, at in zip(lines, self.starts, strict=True) if line.picture))
