@@ -20,7 +20,9 @@ OTHER_LETTERS = "".join(_ALPHABETS) + "Сс"
 _PLACES = {letter: place for letters in _ALPHABETS for place, letter in enumerate(letters)} | {"С": 2, "с": 2}
 _ROUND = "①-⑧❶-❽➀-➇"
 _NUMBER = r"(?:(?:Q(?:uestion)?|No|Câu)\.?\s*)?[(\[【]?([0-9]{1,5})"
-_RANGE = re.compile(_NUMBER + rf"\s*(?:[-–—~〜－]+|to)\s*([0-9]{{1,5}})[\s.:、)\]】]*((?:[A-K{_ROUND}][\s,;]*+)++)(?![a-z])", re.I)
+_RANGE = re.compile(
+    _NUMBER + rf"\s*(?:[-–—~〜－]+|to)\s*([0-9]{{1,5}})[\s.:、)\]】]*((?:[A-K{_ROUND}][\s,;]*+)++)(?![a-z])", re.I
+)
 _SEVERAL = r"[A-H](?:\s*(?:[,/&+]|and|or)\s*[A-H](?![\w']))+|(?-i:[A-H]{2,4})"
 _PAIR = re.compile(
     _NUMBER + r"[\s.:)\]】、,;=>|–—-]*+(?:【?(?:(?:correct )?(?:answer|ans|key)|答案|đáp án|chọn)[\s.:】]*)?"
@@ -98,7 +100,9 @@ def _entries_with_words(line: str) -> list[Entry]:
         return []
     pair = _PAIR.match(line, start)
     # "3. A storm" could be a letter or an option's text, so it stays whole, for the options to decide.
-    is_apart = pair and (pair[0][-1] in ")]" or re.match(r"\s*[.:,;(\[【–—|\t-]|\s\s|\s+[A-Z\u3000-\u9fff]", line[pair.end() :]))
+    is_apart = pair and (
+        pair[0][-1] in ")]" or re.match(r"\s*[.:,;(\[【–—|\t-]|\s\s|\s+[A-Z\u3000-\u9fff]", line[pair.end() :])
+    )
     if pair and is_apart and not _LETTERS_ONLY.fullmatch(worded[2]):
         return [Entry(str(int(pair[1])), plain_sign(pair[2]), 0, *pair.span())]
     return [Entry(str(int(worded[1])), worded[2].strip(), 0, *worded.span(), plain=False)]
@@ -111,7 +115,9 @@ def parse(lines: Iterable[str]) -> list[Entry]:
     above: list[str] = []  # A row of question numbers, whose keys are in the row below.
     for index, line in enumerate(line.translate(_NARROWED) for line in lines):
         cells = [cell for cell in _CELL.finditer(line) if cell[0].strip("-•")]
-        named = next((at for at, cell in enumerate(cells[:4]) if len(cell[0]) == 1 or cell[0].rstrip(".").isdecimal()), 0)
+        named = next(
+            (at for at, cell in enumerate(cells[:4]) if len(cell[0]) == 1 or cell[0].rstrip(".").isdecimal()), 0
+        )
         cells = cells[named:] if len(cells) > named + 1 else cells
         signs = [Entry(None, plain_sign(cell[0]), index, *cell.span()) for cell in cells]
         if len(above) == len(cells) > 1 and all(len(cell[0]) == 1 for cell in cells):

@@ -265,7 +265,9 @@ def _joined(texts: _Texts, place: str) -> PassageDraft:
     for text in texts:
         heading = ": ".join(filter(None, (text.name, text.extra.get("title"))))
         joined += "\n\n" * bool(joined) + f"{heading}\n" * bool(heading)
-        spans += [replace(span, start=span.start + len(joined), end=span.end + len(joined)) for span in text.layout.spans]
+        spans += [
+            replace(span, start=span.start + len(joined), end=span.end + len(joined)) for span in text.layout.spans
+        ]
         joined += text.text
     return PassageDraft(joined, texts[0].place if texts else place, layout=Layout(joined, tuple(spans)))
 

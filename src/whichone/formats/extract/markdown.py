@@ -52,7 +52,9 @@ def _inline(text: str, document: Document) -> list[Piece]:
     """A line without its marks of emphasis, its links and its escapes."""
     if not re.search(r"[*_`\[\\<&~]", text):
         return [Piece(text, emphasis.PLAIN)]
-    source = re.sub(r"(?<!\\)(?:_{3,}|__(?=\d{1,3}_)|(?<=[_(]\d)__|(?<=_\d\d)__)", lambda blank: r"\_" * len(blank[0]), text.strip())
+    source = re.sub(
+        r"(?<!\\)(?:_{3,}|__(?=\d{1,3}_)|(?<=[_(]\d)__|(?<=_\d\d)__)", lambda blank: r"\_" * len(blank[0]), text.strip()
+    )
     source = re.sub(r"(?<=\d)\*(?=\d)", r"\\*", source.removesuffix("\\"))
     pieces, styles = [Piece(text[: len(text) - len(text.lstrip())], emphasis.PLAIN)], [emphasis.PLAIN]
     for token in _parser().parseInline(source)[0].children or ():
@@ -121,7 +123,11 @@ def extract(source: Source) -> Document:
         elif table_row is None:
             heading = _HEADING.match(row)
             underlined = re.fullmatch(r"={3,}|-{3,}", below) and len(row) < 60 and not (index and rows[index - 1][1])
-            row = row[heading.end() :].rstrip("# ") if heading else re.sub(r"^(\s*)\*(?=\s+(?:\*\*)?\(?\w[.)])", r"\1-", row)
+            row = (
+                row[heading.end() :].rstrip("# ")
+                if heading
+                else re.sub(r"^(\s*)\*(?=\s+(?:\*\*)?\(?\w[.)])", r"\1-", row)
+            )
             document.add([*_inline(row, document), *hidden], place, heading=bool(heading or underlined), box=box)
         elif not TABLE_RULE.match(row):
             for column, cell in enumerate(re.split(r"(?<!\\)\|", row.strip().removeprefix("|").removesuffix("|"))):

@@ -68,9 +68,20 @@ def _phrases(page: Page) -> Iterator[_Phrase]:
     for row in _rows(page.words):
         base, size = row[0].base, row[0].size
         for rule in page.rules:
-            is_near = any(-2 < rule.left - word.right < size or -2 < word.left - rule.right < size for word in row) if -0.1 * size < rule.top - base < 0.3 * size else False
-            if is_near and rule.right - rule.left > 1.2 * size and not any(rule.left + 2 < word.right and word.left < rule.right - 2 for word in row):
-                row = sorted([*row, Word([Piece("_____", 0)], rule.left, rule.right, base, size, row[0].order)], key=lambda word: word.left)
+            is_near = (
+                any(-2 < rule.left - word.right < size or -2 < word.left - rule.right < size for word in row)
+                if -0.1 * size < rule.top - base < 0.3 * size
+                else False
+            )
+            if (
+                is_near
+                and rule.right - rule.left > 1.2 * size
+                and not any(rule.left + 2 < word.right and word.left < rule.right - 2 for word in row)
+            ):
+                row = sorted(
+                    [*row, Word([Piece("_____", 0)], rule.left, rule.right, base, size, row[0].order)],
+                    key=lambda word: word.left,
+                )
         phrase = None
         for word in row:
             gap = word.left - phrase.right if phrase else 0
@@ -83,7 +94,9 @@ def _phrases(page: Page) -> Iterator[_Phrase]:
                 continue
             if phrase:
                 yield phrase
-            phrase = _Phrase(word.pieces, word.left, word.right, word.base, word.size, word.order, word.right - word.left)
+            phrase = _Phrase(
+                word.pieces, word.left, word.right, word.base, word.size, word.order, word.right - word.left
+            )
         if phrase:
             phrase.pieces = _merged(phrase.pieces)
             yield phrase
@@ -100,7 +113,10 @@ def _furniture(pages: list[tuple[Page, list[_Phrase]]]) -> list[list[_Phrase]]:
     def forms(phrase: _Phrase, number: int) -> set[tuple[str, int]]:
         text, height = phrase.text, round(phrase.base / 8)
         if text.isdecimal() and len(text) < 5:
-            return {(text, height), (f"{int(text) - number:+}", height // 4)}  # A page number keeps step with the pages.
+            return {
+                (text, height),
+                (f"{int(text) - number:+}", height // 4),
+            }  # A page number keeps step with the pages.
         return {(re.sub(r"\d+", "0", text), height)}
 
     def in_margin(page: Page, phrases: list[_Phrase]) -> list[list[_Row]]:
@@ -119,7 +135,11 @@ def _furniture(pages: list[tuple[Page, list[_Phrase]]]) -> list[list[_Phrase]]:
     for number, both in enumerate(margins):
         for rows in both:
             for row in rows:
-                repeated = [each for each in row if max(seen[form] for form in forms(each, number)) >= max(2, min(len(pages) / 4, 3))]
+                repeated = [
+                    each
+                    for each in row
+                    if max(seen[form] for form in forms(each, number)) >= max(2, min(len(pages) / 4, 3))
+                ]
                 is_number = rows is both[1] and row is rows[0] and len(row) == 1 and row[0].text.isdecimal()
                 is_running = 2 * sum(len(each.text) for each in repeated) > sum(len(each.text) for each in row)
                 if is_number or (is_running and not _IN_A_QUESTION.match(row[0].text)):
@@ -134,7 +154,10 @@ def _are_columns(left: list[_Phrase], right: list[_Phrase]) -> bool:
     starts = [row[0] for row in _rows(right)]
     if len(starts) < 3 or not left or sum(len(each.text) > 15 for each in right) < 2:
         return False
-    sides = [is_right for _, is_right in sorted([(each.order, False) for each in left] + [(each.order, True) for each in right])]
+    sides = [
+        is_right
+        for _, is_right in sorted([(each.order, False) for each in left] + [(each.order, True) for each in right])
+    ]
     if sum(one != other for one, other in pairwise(sides)) <= 1 + len(starts) // 10 and len(starts) > 4:
         return sum(len(each.text) > 15 for each in left) > 1  # The file itself has one side before the other.
     later_labels = sum(bool(_LATER_LABEL.match(each.text)) for each in starts)
@@ -186,7 +209,9 @@ def _options_in_turn(rows: list[_Row]) -> list[_Row]:
         while len(edges) > 1 and row[0].left >= edges[0] - 30 and index < len(rows):
             below = rows[index]
             is_close = below[0].base - block[-1][0].base < 1.5 * below[0].size and below[0].left > edges[0]
-            if not is_close or any(_LABEL.match(each.text) or each.left < x < each.right for each in below for x in edges):
+            if not is_close or any(
+                _LABEL.match(each.text) or each.left < x < each.right for each in below for x in edges
+            ):
                 break
             if len(below) == 1 and below[0].left < edges[0] + 6:
                 break
@@ -228,7 +253,15 @@ def _labels_first(rows: list[_Row]) -> list[_Row]:
                 first.pieces, first.right = [Piece(label[0], first.pieces[0].style)], edge
             first.base = rows[top][0].base
             rows[top].insert(0, row.pop(0))
-        taken = lowest + 1 if was_centred else index + 1 if top == index and not is_apart else end if not is_apart or len(row) > 1 else index + 1
+        taken = (
+            lowest + 1
+            if was_centred
+            else index + 1
+            if top == index and not is_apart
+            else end
+            if not is_apart or len(row) > 1
+            else index + 1
+        )
     return [row for row in rows if row]
 
 
@@ -236,7 +269,11 @@ def _add_column(phrases: list[_Phrase], pictures: list[Box], place: str, documen
     rows = _labels_first(_options_in_turn(_rows(phrases)))
     steps = [below[0].base - above[0].base for above, below in pairwise(rows)]
     size = median(each.size for each in phrases)
-    leading = min(sorted(rising)[len(rising) // 4], 2.2 * size) if (rising := [step for step in steps if step > size / 2]) else size
+    leading = (
+        min(sorted(rising)[len(rising) // 4], 2.2 * size)
+        if (rising := [step for step in steps if step > size / 2])
+        else size
+    )
     left = min(each.left for each in phrases)
     ends = sorted(each.right for each in phrases if len(each.text) > 20) or [1e9]
     right = ends[len(ends) * 9 // 10]
@@ -244,7 +281,11 @@ def _add_column(phrases: list[_Phrase], pictures: list[Box], place: str, documen
         pieces = [Piece(" " * min(round(2 * (row[0].left - left) / size), 12), emphasis.PLAIN), *row[0].pieces]
         for phrase in row[1:]:
             pieces += [Piece("\t", emphasis.PLAIN), *phrase.pieces]
-        above = [box for box in pictures if box.top < row[0].base and box.right > left and box.left < max(right, row[-1].right)]
+        above = [
+            box
+            for box in pictures
+            if box.top < row[0].base and box.right > left and box.left < max(right, row[-1].right)
+        ]
         pictures[:] = [box for box in pictures if box not in above]
         document.pending |= {"spaced": True} if step > 1.3 * leading else {}
         document.pending |= {"picture": True} if above else {}
@@ -262,9 +303,13 @@ def extract(source: Source) -> Document:
     text = "".join(each.text for _, phrases in pages for each in phrases)
     unknown = len(re.findall("[\ufffd\x03-\x08\x0e-\x1f]", text))
     if unknown * 10 >= len(text):
-        raise InputError("the PDF holds no text that can be read", f"It may be a scan. {NEEDS_TEXT_RECOGNITION}", source.name)
+        raise InputError(
+            "the PDF holds no text that can be read", f"It may be a scan. {NEEDS_TEXT_RECOGNITION}", source.name
+        )
     if empty := [str(number) for number, (page, phrases) in enumerate(pages, 1) if not phrases]:
-        document.warnings.append((f"page {some(empty)}", "there is no text to read; a scanned page needs text recognition"))
+        document.warnings.append(
+            (f"page {some(empty)}", "there is no text to read; a scanned page needs text recognition")
+        )
     if unknown:
         document.warnings.append(("", "the PDF does not say what some of its characters are, so they cannot be read"))
     repeated = Counter(box for page, _ in pages for box in set(page.pictures))

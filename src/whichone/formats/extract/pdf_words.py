@@ -91,7 +91,9 @@ class _PageReader:
             raw.FPDFText_GetFontInfo(self.handle, index, name, 128, flags)
             raw.FPDFText_GetMatrix(self.handle, index, matrix)
             mode = raw.FPDFTextObj_GetTextRenderMode(drawn)
-            is_bold = re.search(rb"(?i)bold|black|heavy|cmbx", name.value) or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
+            is_bold = (
+                re.search(rb"(?i)bold|black|heavy|cmbx", name.value) or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
+            )
             style = emphasis.BOLD * bool(is_bold) + emphasis.ITALIC * bool(re.search(rb"(?i)ital|obliq", name.value))
             colour = emphasis.of_colour(*_colour(raw.FPDFText_GetFillColor, self.handle, index))
             self.fonts[key] = _Font(
@@ -146,7 +148,9 @@ class _PageReader:
             style = emphasis.HIDDEN
         style |= emphasis.HIGHLIGHTED * any(behind)
         heights = range(round(base - 0.45 * size), round(base + 0.28 * size) + 1) if self.lines else ()
-        lines = [box for height in heights for box in self.lines.get(height, ()) if box.left < right and left < box.right]
+        lines = [
+            box for height in heights for box in self.lines.get(height, ()) if box.left < right and left < box.right
+        ]
         if not lines and (last == start or self._font(last).style == font.style):
             return Word([Piece(text.translate(_SPELLED), font.style | style)], left, right, base, size, start)
         styles = []

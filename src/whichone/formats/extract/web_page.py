@@ -63,7 +63,11 @@ class _Page:
     def _css(self, element: Any) -> str:
         names = ["", *(f".{name}" for name in element.get("class", "").split()), f"#{element.get('id')}"]
         rules = [self.rules.get(tag + name, "") for name in names for tag in (element.tag, "") if tag + name]
-        given = [f"{name}:{element.get(old)};" for old, name in (("color", "color"), ("bgcolor", "background")) if element.get(old)]
+        given = [
+            f"{name}:{element.get(old)};"
+            for old, name in (("color", "color"), ("bgcolor", "background"))
+            if element.get(old)
+        ]
         return "".join([*rules, *given, element.get("style", "")])
 
     def flush(self, cell: Cell | None, heading: bool = False) -> None:

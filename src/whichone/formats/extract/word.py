@@ -24,13 +24,15 @@ _RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationship
 _PICTURES = ("{*}blip", "{*}imagedata", "{*}chart", "{*}relIds")
 _NOT_SHOWN = {f"{W}del", f"{W}moveFrom", f"{W}pPr", f"{W}txbxContent", _FALLBACK}
 _CHARACTERS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
-_RUN, _TEXT, _PARAGRAPH, _RUN_SETTINGS, _BOX, _VALUE = (W + name for name in ("r", "t", "p", "rPr", "txbxContent", "val"))
+_RUN, _TEXT, _PARAGRAPH, _RUN_SETTINGS, _BOX, _VALUE = (
+    W + name for name in ("r", "t", "p", "rPr", "txbxContent", "val")
+)
 _SWITCHES = {f"{W}b": emphasis.BOLD, f"{W}i": emphasis.ITALIC, f"{W}u": emphasis.UNDERLINED}
 _SWITCHES |= {W + name: emphasis.HIDDEN for name in ("vanish", "strike", "dstrike")}
 _SWITCHES |= {f"{W}highlight": emphasis.HIGHLIGHTED}
 _OFF = ("0", "false", "off", "none", "white")
 # The ticks, boxes, arrows and round numbers of the font Wingdings.
-_SYMBOLS = dict(zip("FC FE FB A8 6F 71 A1 E0 E8 81 82 83 84 85".split(), "✓☑✗☐☐☐○→→①②③④⑤", strict=True))
+_SYMBOLS = dict(zip(["FC", "FE", "FB", "A8", "6F", "71", "A1", "E0", "E8", "81", "82", "83", "84", "85"], "✓☑✗☐☐☐○→→①②③④⑤", strict=True))
 _MARGIN = re.compile(r"word/(header|footer|footnote|endnote|comment)s?[0-9]*\.xml")
 _PAGE_NUMBER = re.compile(r"(?:^|\t)[ -]*(?:page )?[0-9]*(?: ?(?:of|/) ?[0-9]*)?[ -]*(?=\t|$)|^page$", re.I)
 _Settings = dict[str, int]  # What each setting of a run adds to its style.
@@ -144,7 +146,9 @@ class _Body:
             if not length and paragraph[0].find(f"{W}rPr/{W}del") is not None:
                 return
             label = self.numbering.label(paragraph)
-        is_unused = not length and (label == "•" or not (cell or paragraph in self.with_pictures or label[:1].isdigit()))
+        is_unused = not length and (
+            label == "•" or not (cell or paragraph in self.with_pictures or label[:1].isdigit())
+        )
         details = {"heading": style in self.headings and length < 200, "paragraph": self.places[paragraph]}
         boxes = paragraph.iter(_BOX) if paragraph in self.with_boxes else ()
         for box in boxes:
@@ -204,7 +208,12 @@ def hidden_runs(opened: Any) -> list[Any]:
     """The `w:r` elements that cannot be seen, in the body of a document that python-docx has opened."""
     body = _Body(opened, "", Document())
     paragraphs = ((each, body.of_style(value(each, "pPr/pStyle"))) for each in body.places)
-    return [run for each, settings in paragraphs for run in _own(each, _RUN) if body.piece(run, settings).style & emphasis.HIDDEN]
+    return [
+        run
+        for each, settings in paragraphs
+        for run in _own(each, _RUN)
+        if body.piece(run, settings).style & emphasis.HIDDEN
+    ]
 
 
 def _opened(data: bytes) -> Any:

@@ -24,19 +24,42 @@ def why_no_choice(question: PaperQuestion, marks: Marks, needs_answer: bool) -> 
     if kind := respondus.OTHER_TYPES.get(draft.extra.get("type", "")):
         return f"is {kind} question"
     if sum(map(bool, options)) < 2:
-        return "has pictures for its options" if any(lines[label.line].picture for label in labels) else "has no text in its options"
+        return (
+            "has pictures for its options"
+            if any(lines[label.line].picture for label in labels)
+            else "has no text in its options"
+        )
     below = marks.notes.get(question.end[0] + 1)
     if needs_answer and not (below and below.family == "answer") and draft.key is None:
         return "has no ANSWER line"
-    if all(label.setting == "spaced" for label in labels[1:]) and labels[-1].line - labels[0].line > 3 and labels[0].setting != "first":
+    if (
+        all(label.setting == "spaced" for label in labels[1:])
+        and labels[-1].line - labels[0].line > 3
+        and labels[0].setting != "first"
+    ):
         return "has its options marked inside its text, and not as a list"
-    if draft.key or draft.marked or (below and below.family == "answer" and len(lines[below.line].text) < below.end + 4):
+    if (
+        draft.key
+        or draft.marked
+        or (below and below.family == "answer" and len(lines[below.line].text) < below.end + 4)
+    ):
         return None
-    tasks = sum(bool("__" in option or phrases.MARKS.search(option) or (option.endswith("?") and not stem.count("__"))) for option in options)
-    if tasks > 0.7 * len(options) and stem and not re.search(r"\?|？|\bquestion\b(?! *:)|__|\.\.\.|…|[—–]$", stem) and draft.option_labels and not draft.option_labels[0].isupper():
+    tasks = sum(
+        bool("__" in option or phrases.MARKS.search(option) or (option.endswith("?") and not stem.count("__")))
+        for option in options
+    )
+    if (
+        tasks > 0.7 * len(options)
+        and stem
+        and not re.search(r"\?|？|\bquestion\b(?! *:)|__|\.\.\.|…|[—–]$", stem)
+        and draft.option_labels
+        and not draft.option_labels[0].isupper()
+    ):
         return "has parts to answer, and no options to choose from"
     above = (marks.first_numbers.get(labels[0].line - step) for step in (2, 3))
-    counts_down = [number.value if number else None for number in above] == [(question.number or 0) - step for step in (1, 2)]
+    counts_down = [number.value if number else None for number in above] == [
+        (question.number or 0) - step for step in (1, 2)
+    ]
     if len(options) > 5 and counts_down and question.candidate.start[0] == labels[0].line - 1:
         return "shares its list of answers with other questions"
     return None
@@ -45,14 +68,25 @@ def why_no_choice(question: PaperQuestion, marks: Marks, needs_answer: bool) -> 
 def are_questions(questions: Sequence[PaperQuestion], marks: Marks) -> bool:
     """An agenda or a contract has numbers and letters too, but it asks nothing, and has no keys or even lists."""
     drafts = [question.draft for question in questions]
-    if not drafts or any((draft.marked or draft.key) and (draft.option_labels or draft.number or "?" in draft.text) for draft in drafts):
+    if not drafts or any(
+        (draft.marked or draft.key) and (draft.option_labels or draft.number or "?" in draft.text) for draft in drafts
+    ):
         return True
     if any(note.family == "answer" for note in marks.notes.values()):
         return True
-    if all(not draft.option_labels and not draft.number for draft in drafts) and sum(prose.asks(draft.text) for draft in drafts) < 2:
+    if (
+        all(not draft.option_labels and not draft.number for draft in drafts)
+        and sum(prose.asks(draft.text) for draft in drafts) < 2
+    ):
         return False
-    asking = sum(bool(re.search(r"[?？؟]|__|\.\.\.|…|[(（]\s*[)）]", draft.text) or phrases.ASKS.match(draft.text)) or not draft.text for draft in drafts)
-    counts = Counter(len(draft.options) for draft in drafts if 2 < len(draft.options) < 6 and not draft.options[0].endswith(";"))
+    asking = sum(
+        bool(re.search(r"[?？؟]|__|\.\.\.|…|[(（]\s*[)）]", draft.text) or phrases.ASKS.match(draft.text))
+        or not draft.text
+        for draft in drafts
+    )
+    counts = Counter(
+        len(draft.options) for draft in drafts if 2 < len(draft.options) < 6 and not draft.options[0].endswith(";")
+    )
     is_even = max(counts.values(), default=0) > 0.8 * len(drafts) or counts[4] + counts[5] > 0.8 * len(drafts)
     are_sentences = median(prose.word_count(draft.text) for draft in drafts) > 4 and (len(drafts) > 1 or not counts[3])
     return 4 * asking >= len(drafts) or (is_even and (are_sentences or counts[4] > 7))
@@ -63,7 +97,12 @@ def _doubts(question: PaperQuestion, neighbours: Sequence[PaperQuestion]) -> Ite
     count, counts = len(draft.options), Counter(len(each.draft.options) for each in neighbours)
     if not run.is_regular and draft.option_labels:
         yield f"the options are labelled {', '.join(draft.option_labels)}: one may be missing; they are read in that order"
-    elif len(neighbours) > 2 and len(counts) == 1 and count not in counts and (count > 2 or 3 not in counts and not draft.key):
+    elif (
+        len(neighbours) > 2
+        and len(counts) == 1
+        and count not in counts
+        and (count > 2 or (3 not in counts and not draft.key))
+    ):
         yield f"it was read with {counted(count, 'option')}, and the questions around it have {min(counts)}"
     if run.labels[0].family == "plain" and draft.key is None:
         yield "its options have no letters; each line under the question was read as one"
@@ -74,11 +113,22 @@ def _doubts(question: PaperQuestion, neighbours: Sequence[PaperQuestion]) -> Ite
             yield f"option {LETTERS[place]} is empty"
         elif len(option) > 120 + 4 * lengths[-2]:
             yield f"option {LETTERS[place]} is much longer than the others; check that no other text has joined it"
-        elif later.isalpha() and later not in draft.option_labels and counts and count < max(counts) and re.search(rf"\b{later}[.)]\s*\S", option):
+        elif (
+            later.isalpha()
+            and later not in draft.option_labels
+            and counts
+            and count < max(counts)
+            and re.search(rf"\b{later}[.)]\s*\S", option)
+        ):
             yield f"option {LETTERS[place]} is kept whole, but it may hold option {later} too"
-    if re.search(r"(?:^|\s)\(?A[.)] .{1,200}\s\(?B[.)] .{1,200}\s\(?C[.)] ", draft.text, re.S) and run.family == "upper":
+    if (
+        re.search(r"(?:^|\s)\(?A[.)] .{1,200}\s\(?B[.)] .{1,200}\s\(?C[.)] ", draft.text, re.S)
+        and run.family == "upper"
+    ):
         yield "the question's text holds another list of options; two questions may have been read as one"
-    if any(span.kind == "picture" for spans in (draft.layout.spans, *draft.layout.option_spans.values()) for span in spans):
+    if any(
+        span.kind == "picture" for spans in (draft.layout.spans, *draft.layout.option_spans.values()) for span in spans
+    ):
         yield "it has a picture, which is not read"
 
 

@@ -54,11 +54,18 @@ def _is_keyed(body: Body, marks: Marks, run: OptionRun) -> bool:
     for index in range(last.line + 1, last.line + 5):
         if index in marks.notes and marks.notes[index].family == "answer":
             return True
-        is_apart = not run.labels[0].sign.isalpha() and index < len(body.lines) and not body.lines[index].cell and not body.runs_on(index - 1, index)
+        is_apart = (
+            not run.labels[0].sign.isalpha()
+            and index < len(body.lines)
+            and not body.lines[index].cell
+            and not body.runs_on(index - 1, index)
+        )
         if index in marks.first_numbers or index in marks.first_labels or (is_apart and index not in marks.notes):
             break
     texts = [body.lines[label.line].text for label in run.labels]
-    is_marked = sum(bool(label.key) for label in run.labels) == 1 or any(re.search(r"[✓✔✅]|\(correct\)", text) for text in texts)
+    is_marked = sum(bool(label.key) for label in run.labels) == 1 or any(
+        re.search(r"[✓✔✅]|\(correct\)", text) for text in texts
+    )
     return is_marked or bool(phrases.TYPED_KEY.search(texts[-1][-40:]))
 
 
@@ -77,7 +84,10 @@ def _unnumbered_start(body: Body, marks: Marks, first: Mark) -> int | None:
         own = [index for index in rows if (lines[index].cell or (-1,))[0] == cell.table]
         if lines[own[-1]].cell == (cell.table, 0, 0) and any(index in marks.notes for index in own):
             return None if any(index in marks.first_labels for index in own[:-1]) else own[-1]
-    while top > 0 and (phrases.OPTIONS_HEADING.fullmatch(lines[top].text.strip()) or (top in marks.notes and marks.notes[top].shape == "sign")):
+    while top > 0 and (
+        phrases.OPTIONS_HEADING.fullmatch(lines[top].text.strip())
+        or (top in marks.notes and marks.notes[top].shape == "sign")
+    ):
         top -= 1
     if top < 0 or top in marks.notes:
         return None
@@ -96,26 +106,43 @@ def _unnumbered_start(body: Body, marks: Marks, first: Mark) -> int | None:
     return top
 
 
-def _numbered(body: Body, marks: Marks, run: OptionRun, numbers: Sequence[Mark], inner: list[OptionRun]) -> Iterator[tuple[Mark, float]]:
+def _numbered(
+    body: Body, marks: Marks, run: OptionRun, numbers: Sequence[Mark], inner: list[OptionRun]
+) -> Iterator[tuple[Mark, float]]:
     """Each number above a run that could be its question's, with a score. `inner` are the runs among them."""
     lines, first, listed = body.lines, run.labels[0], _listed(numbers, marks)
     reached, cost, passed, values = first.line, 0.0, Counter[str](), list[int | None]()
     for index, number in reversed(list(enumerate(numbers))):
         for line in range(number.line + 1, reached):
             note, label = marks.notes.get(line), marks.first_labels.get(line)
-            cost += 0.3 * bool(label and label.shape != "bare" and (label.value, label.shape, label.family) == (0, first.shape, first.family))
-            cost += 9 if note and note.family == "answer" and note.end < len(lines[line].text) else 2 * _is_a_heading(lines[line].text)
+            cost += 0.3 * bool(
+                label
+                and label.shape != "bare"
+                and (label.value, label.shape, label.family) == (0, first.shape, first.family)
+            )
+            cost += (
+                9
+                if note and note.family == "answer" and note.end < len(lines[line].text)
+                else 2 * _is_a_heading(lines[line].text)
+            )
         while inner and inner[-1].labels[0].at >= number.after:
             cost += _cost_in_stem(body, inner.pop(), run)
         if cost > 4 or first.line - number.line > _STEM_LINES:
             return
         reached, stem = number.line + 1, " ".join(map(body.words, body.between(number.after, first.at)))
         score = _OF_NUMBER.get(number.shape, 1.2) + _OF_SETTING[number.setting] - cost - passed[number.shape]
-        score -= 2 * ((number.value or -1) + 1 in values) + 1.5 * (stem[:4].lower() == "read" and stem.endswith(":") and run.family == "digit")
+        score -= 2 * ((number.value or -1) + 1 in values) + 1.5 * (
+            stem[:4].lower() == "read" and stem.endswith(":") and run.family == "digit"
+        )
         score += _asking(stem) - min(len(stem) / 600, 0.8) - 0.5 * (first.setting == "glued" and not _asking(stem))
         top = next(at for at in range(index, -1, -1) if at not in listed or numbers[at].value == 1 or not at)
         above = numbers[top - 1] if top else None
-        if above and number.line - above.line == 1 and number.value in (None, above.value) and above.end == len(lines[above.line].text):
+        if (
+            above
+            and number.line - above.line == 1
+            and number.value in (None, above.value)
+            and above.end == len(lines[above.line].text)
+        ):
             score -= 3  # "Question 3" stands right above this "Question:" or "3.".
         elif number.setting == "first" and index not in listed:
             passed[number.shape] += 1
@@ -123,7 +150,7 @@ def _numbered(body: Body, marks: Marks, run: OptionRun, numbers: Sequence[Mark],
             cost += 0.5 * (number.shape in ("worded", "closed", ")") and bool(_asking(lines[number.line].text)))
         is_in_a_stem = index in listed and above and numbers[top].line - above.line <= 3 and above.setting == "first"
         is_asked_of = index in listed and lines[numbers[top].line - 1].text.endswith("?") and numbers[top].line > 0
-        yield number, score - (1 if is_in_a_stem else 3.2 * is_asked_of)
+        yield number, score - (1 if is_in_a_stem else 3.6 * is_asked_of)
 
 
 def _unnumbered(body: Body, marks: Marks, run: OptionRun, line: int, is_keyed: bool) -> float:
@@ -132,7 +159,8 @@ def _unnumbered(body: Body, marks: Marks, run: OptionRun, line: int, is_keyed: b
     stem = " ".join(map(body.words, body.between((line, 0), first.at)))
     asking, note, label = _asking(stem), marks.notes.get(line - 1), marks.first_labels.get(line)
     faults = {
-        "prose follows it": 0.3 * (last.line + 1 < len(lines) and not _asking(lines[last.line + 1].text) and not is_keyed),
+        "prose follows it": 0.3
+        * (last.line + 1 < len(lines) and not _asking(lines[last.line + 1].text) and not is_keyed),
         "it is a bank of words for gaps": 2 * bool(_NUMBERED_GAP.search(stem)),
         "its stem is an option": bool(label and label.shape != "bare" and not asking),
         "it is in an explanation": bool(note and note.shape == "remark" and not asking and not is_keyed),
@@ -166,7 +194,9 @@ def _is_a_heading(text: str) -> bool:
 
 def _is_a_dialogue(marks: Marks, run: OptionRun) -> bool:
     around = (marks.first_labels.get(index) for index in (run.labels[0].line - 1, run.labels[-1].line + 1))
-    return len(run.labels) == 2 and (run.labels[0].shape == ":" or any(label and label.value in (0, 1) for label in around))
+    return len(run.labels) == 2 and (
+        run.labels[0].shape == ":" or any(label and label.value in (0, 1) for label in around)
+    )
 
 
 def _cost_in_stem(body: Body, inner: OptionRun, run: OptionRun) -> float:
@@ -175,7 +205,11 @@ def _cost_in_stem(body: Body, inner: OptionRun, run: OptionRun) -> float:
     if inner.labels[-1].at >= other.at or first.setting not in ("first", "apart"):
         return 0
     if (first.family, first.shape) != (other.family, other.shape):
-        return 1.5 if inner.family == "upper" and first.shape not in (":", "enclosed", "bare") and len(inner.labels) > 2 else -0.5 * (inner.family != "digit")
+        return (
+            1.5
+            if inner.family == "upper" and first.shape not in (":", "enclosed", "bare") and len(inner.labels) > 2
+            else -0.5 * (inner.family != "digit")
+        )
     if re.search(r"(?:statements|sentences|these)\W*:$", body.lines[first.line - 1].text):
         return -1.5
     return 0.5 if first.shape == "bare" else 3
@@ -185,7 +219,9 @@ def _listed(numbers: Sequence[Mark], marks: Marks) -> set[int]:
     """Among the numbers above some options, the places of those in a close list from 1, as a stem may hold."""
     listed: set[int] = set()
     for index, (above, number) in enumerate(pairwise(numbers)):
-        is_next = number.value == (above.value or 0) + 1 and number.line - above.line <= 3 and number.shape == above.shape
+        is_next = (
+            number.value == (above.value or 0) + 1 and number.line - above.line <= 3 and number.shape == above.shape
+        )
         if is_next and (above.value == 1 or index in listed) and number.shape != "worded":
             if not any(line in marks.first_labels for line in range(above.line + 1, number.line)):
                 listed |= {index, index + 1}

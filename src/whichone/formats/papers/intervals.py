@@ -18,7 +18,9 @@ from whichone.formats.papers.questions import PaperQuestion, add_note
 from whichone.formats.papers.stretches import Body, Position, Stretch, Text
 from whichone.formats.summary import Notice, excerpt
 
-_LONE_KEY = re.compile(r"[-•✓✔✅→👉\s]*(\(?(?:[A-Ha-h]\)?|[A-Ha-h][.):]\s?.*|[A-H] (?:[-–—(]|is correct|because).*))", re.S)
+_LONE_KEY = re.compile(
+    r"[-•✓✔✅→👉\s]*(\(?(?:[A-Ha-h]\)?|[A-Ha-h][.):]\s?.*|[A-H] (?:[-–—(]|is correct|because).*))", re.S
+)
 _OPEN_ANSWER = re.compile(r"=\s+\S|\*\s\s+\S")  # text2qti's numerical and short answers.
 _MARKERS = ("direction", "section", "name", "heading")
 
@@ -73,9 +75,11 @@ class Intervals:
     def _is_stray_answer(self, start: int, index: int) -> bool:
         """Whether an answer belongs to a question that has neither a number nor options, and is no line of a passage."""
         text = self.paragraphs[index].text
-        return bool(re.match(r"【|(?:ANSWER|Answer|Ans|Correct [Aa]nswer)\s*[:：]", text)) and (len(text) < 80 or text[0] == "【") and sum(
-            each.note is not None for each in self.paragraphs[start:index]
-        ) == 0
+        return (
+            bool(re.match(r"【|(?:ANSWER|Answer|Ans|Correct [Aa]nswer)\s*[:：]", text))
+            and (len(text) < 80 or text[0] == "【")
+            and sum(each.note is not None for each in self.paragraphs[start:index]) == 0
+        )
 
     def _is_another_question(self, index: int, counted: int) -> bool:
         """Whether a paragraph starts a question without options. A passage's numbered paragraphs do not."""
@@ -86,40 +90,71 @@ class Intervals:
             return False
         above, below = self.paragraphs[max(index - 1, 0)], self.paragraphs[index + 1 : index + 2]
         if number.shape == "worded" or (above.note and above.note.shape == "preamble"):
-            return not prose.is_instruction(paragraph.text[number.end - number.start :].strip()) or self.following.is_end
+            return (
+                not prose.is_instruction(paragraph.text[number.end - number.start :].strip()) or self.following.is_end
+            )
         text, after = paragraph.text[number.end - number.start :].strip(), self.following.number
         neighbours = [each.candidate.number for each in (self.last, *self.following.questions[:1]) if each]
         is_alike = any(each and each.shape == number.shape for each in neighbours)
-        has_room = any(WRITING_SPACE.fullmatch(each.text) or (each.note and each.note.family == "answer") for each in below)
-        asks = has_room or (paragraph.words < 60 and number.shape != "bare" and bool(prose.asks(text) or phrases.ASKS.match(text)))
+        has_room = any(
+            WRITING_SPACE.fullmatch(each.text) or (each.note and each.note.family == "answer") for each in below
+        )
+        asks = has_room or (
+            paragraph.words < 60 and number.shape != "bare" and bool(prose.asks(text) or phrases.ASKS.match(text))
+        )
         if prose.is_instruction(paragraph.text) and text.lower().startswith("read"):
             return False
         if self.last_number is not None and number.value == self.last_number + 1:
             is_between = is_alike and after is not None and number.value < after
-            return asks or (number.value != counted + 1 and (is_between or (is_alike and (paragraph.words < 25 or after is None))))
+            return asks or (
+                number.value != counted + 1 and (is_between or (is_alike and (paragraph.words < 25 or after is None)))
+            )
         if counted and number.value == counted + 1 and not has_room:
             return False
         is_later = self.last_number is not None and number.value > self.last_number
-        if is_alike and after is not None and number.value < after and (is_later or (number.value == after - 1 and paragraph.words < 40)):
+        if (
+            is_alike
+            and after is not None
+            and number.value < after
+            and (is_later or (number.value == after - 1 and paragraph.words < 40))
+        ):
             return is_later or asks
         return asks and (is_later or is_alike or (index > 0 and above.kind in _MARKERS))
 
     def _other_question(self, start: int) -> int:
         """Keep a question of another type as text, and give the index of the paragraph after it."""
         paragraphs, first = self.paragraphs, self.paragraphs[start]
-        sure_end, reason = self.others.get(first.stretches[0].line, ((0, 0), "is not a question with options A, B and so on"))
+        sure_end, reason = self.others.get(
+            first.stretches[0].line, ((0, 0), "is not a question with options A, B and so on")
+        )
         label = first.number.value if first.number and first.number.start >= first.stretches[0].start else None
         self.last_number, end = label if label is not None else self.last_number, start + 1
         while end < len(paragraphs):
             each = paragraphs[end]
             if each.stretches[0][:2] >= sure_end:
                 is_marker = each.kind in _MARKERS and not (paragraphs[end - 1].words < 3 and end == start + 1)
-                if each.note or is_marker or each.entries or self._is_another_question(end, 0) or self._key_list_start(end, end) is not None:
+                if (
+                    each.note
+                    or is_marker
+                    or each.entries
+                    or self._is_another_question(end, 0)
+                    or self._key_list_start(end, end) is not None
+                ):
                     break
-                if self.following.questions and (each.words >= 15 or each.kind == "title" and each.line.spaced) and not _OPEN_ANSWER.match(each.text):
+                if (
+                    self.following.questions
+                    and (each.words >= 15 or (each.kind == "title" and each.line.spaced))
+                    and not _OPEN_ANSWER.match(each.text)
+                ):
                     share = self.following.share_in(" ".join(later.text for later in paragraphs[end : end + 30]))
-                    has_own = any(prose.word_count(question.stem.text) > 60 for question in self.following.questions[:1])
-                    if (share is None or share > 0.15) and not has_own and not any(later.kind in ("direction", "section") for later in paragraphs[end : end + 30]):
+                    has_own = any(
+                        prose.word_count(question.stem.text) > 60 for question in self.following.questions[:1]
+                    )
+                    if (
+                        (share is None or share > 0.15)
+                        and not has_own
+                        and not any(later.kind in ("direction", "section") for later in paragraphs[end : end + 30])
+                    ):
                         break
             end += 1
         stretches = [stretch for each in paragraphs[start:end] for stretch in each.stretches]
@@ -129,9 +164,18 @@ class Intervals:
         text = Text(self.body, [each for each in stretches if each not in answers], one_paragraph=True)
         skipped = first.number.end - first.stretches[0].start if first.number and label is not None else 0
         self.body.assign(text.cut(0, skipped), "other question")
-        self.passages.keep(Text(self.body, text.cut(skipped), one_paragraph=True), "other question", "" if label is None else str(label))
+        self.passages.keep(
+            Text(self.body, text.cut(skipped), one_paragraph=True),
+            "other question",
+            "" if label is None else str(label),
+        )
         self.passages.is_used, self.passages.is_at_top = True, False
-        self.collector.skip(self.collector.at(first.line.place), f"{excerpt(whole.text)} {reason}", None if label is None else str(label), text=whole.text)
+        self.collector.skip(
+            self.collector.at(first.line.place),
+            f"{excerpt(whole.text)} {reason}",
+            None if label is None else str(label),
+            text=whole.text,
+        )
         return end
 
     def _key_list_start(self, floor: int, index: int) -> int | None:
@@ -147,10 +191,24 @@ class Intervals:
             if not is_one_key and (self.following.is_end or any(entry.plain for entry in entries)):
                 return index
         entries = paragraph.entries or self._grid_or_explained(index)
-        known = [entry for entry in entries if int(entry.number or 0) in self.by_number or entry.number in self.collector.skipped_numbers]
-        if not known or (len(entries) == 1 and entries[0].key.islower() and len(self.asked) > 1 and not paragraphs[index + 1 : index + 2]):
+        known = [
+            entry
+            for entry in entries
+            if int(entry.number or 0) in self.by_number or entry.number in self.collector.skipped_numbers
+        ]
+        if not known or (
+            len(entries) == 1
+            and entries[0].key.islower()
+            and len(self.asked) > 1
+            and not paragraphs[index + 1 : index + 2]
+        ):
             return None
-        while index > floor and not paragraphs[index - 1].line.cell and paragraphs[index - 1].words <= 12 and paragraphs[index - 1].kind not in ("text", "form"):
+        while (
+            index > floor
+            and not paragraphs[index - 1].line.cell
+            and paragraphs[index - 1].words <= 12
+            and paragraphs[index - 1].kind not in ("text", "form")
+        ):
             index -= 1
         return index
 
@@ -165,20 +223,31 @@ class Intervals:
         if number is None or number not in self.by_number:
             return []
         said = [entry for each in ahead if each.number for entry in key_lists.parse([each.text[:300]]) if entry.plain]
-        is_listed = len(said) > 1 and said[0].number == str(number) and all(each.key.isupper() for each in said) and self.following.is_end
-        return [key_lists.Entry(str(number), "")] if is_listed or phrases.KEY_IN_EXPLANATION.search(paragraph.text) else []
+        is_listed = (
+            len(said) > 1
+            and said[0].number == str(number)
+            and all(each.key.isupper() for each in said)
+            and self.following.is_end
+        )
+        return (
+            [key_lists.Entry(str(number), "")] if is_listed or phrases.KEY_IN_EXPLANATION.search(paragraph.text) else []
+        )
 
     def _answer_below(self, index: int) -> bool:
         """Whether the paragraph under a lone "Answer" is the key of the question above."""
         if index + 1 >= len(self.paragraphs):
             return False
         text, options = self.paragraphs[index + 1].text, self.asked[-1].options
-        return bool(_LONE_KEY.fullmatch(text) or self.paragraphs[index + 1].note) or any(text in (option, f"{place}. {option}") for place, option in enumerate(options, 1))
+        return bool(_LONE_KEY.fullmatch(text) or self.paragraphs[index + 1].note) or any(
+            text in (option, f"{place}. {option}") for place, option in enumerate(options, 1)
+        )
 
     def _is_a_bare_key(self, paragraph: Paragraph, draft: QuestionDraft) -> bool:
         """Whether a ticked or boxed line under the options names one of them again, with no "Answer" before it."""
         is_pointed = paragraph.text[0] in "✓✔✅→👉"
-        if not (lone := _LONE_KEY.fullmatch(paragraph.text)) or not (is_pointed or paragraph.line.box not in (0, self.body.lines[paragraph.stretches[0].line - 1].box)):
+        if not (lone := _LONE_KEY.fullmatch(paragraph.text)) or not (
+            is_pointed or paragraph.line.box not in (0, self.body.lines[paragraph.stretches[0].line - 1].box)
+        ):
             return False
         rest = re.match(r"\(?\w[.):]\s*(.+)", lone[1])
         return is_pointed or not rest or any(map(rest[1].startswith, draft.options))
@@ -188,40 +257,65 @@ class Intervals:
         paragraph, following = self.paragraphs[index], self.following
         if paragraph.line.box and index and paragraph.line.box == self.paragraphs[index - 1].line.box:
             return False
-        if paragraph.number and (paragraph.number.value or 0) > (self.last_number or 0) and self._is_another_question(index, 0):
+        if (
+            paragraph.number
+            and (paragraph.number.value or 0) > (self.last_number or 0)
+            and self._is_another_question(index, 0)
+        ):
             return True
-        if paragraph.stretches[0].line in self.others or (paragraph.kind in (*_MARKERS, "form") and not phrases.EXPLAINS.search(paragraph.text)):
+        if paragraph.stretches[0].line in self.others or (
+            paragraph.kind in (*_MARKERS, "form") and not phrases.EXPLAINS.search(paragraph.text)
+        ):
             return True
         rest = []
         for each in self.paragraphs[index : index + 60]:
             if each.note or (each.kind in ("section", "name") and each is not paragraph):
                 break
             rest.append(each)
-        is_last = index + len(rest) == len(self.paragraphs) or len(rest) == 60 or (index + len(rest) < len(self.paragraphs) and (note := self.paragraphs[index + len(rest)].note) and note.shape == "preamble")
-        if not (following.questions and is_last) or phrases.EXPLAINS.search(paragraph.text[: 400 if paragraph.words < 80 else 30]):
+        is_last = (
+            index + len(rest) == len(self.paragraphs)
+            or len(rest) == 60
+            or (
+                index + len(rest) < len(self.paragraphs)
+                and (note := self.paragraphs[index + len(rest)].note)
+                and note.shape == "preamble"
+            )
+        )
+        if not (following.questions and is_last) or phrases.EXPLAINS.search(
+            paragraph.text[: 400 if paragraph.words < 80 else 30]
+        ):
             return False
         text = " ".join(each.text for each in rest)
-        if following.share_in(text) == 1 and paragraph.words > 10 or following.range_in(paragraph.text):
+        if (following.share_in(text) == 1 and paragraph.words > 10) or following.range_in(paragraph.text):
             return True
         passages = self.collector.passages
         known = content_words(passages[-1].text) if passages else set()
         above = content_words(" ".join([owner.text, *owner.options])) if owner else set()
         own, words = content_words(paragraph.text), prose.word_count(text)
-        looks_back = len(own & above) + len(own & known) / 3
+        looks_back = len(own & above - following.words) + len(own & known - following.words) / 3
         if is_foreign(paragraph.text, following.text) or (len(rest) > 1 and looks_back > max(1, len(own) / 4)):
             return False
         looks_ahead = len((content_words(text) & following.words) - known - above)
         if looks_ahead > 1 and words >= 15:
             return looks_ahead >= 3 or looks_ahead > looks_back
-        return words >= (80 if is_explained or self.explains else prose.PASSAGE_WORDS) and looks_back <= max(1, len(own) / 5)
+        return words >= (80 if is_explained or self.explains else prose.PASSAGE_WORDS) and looks_back <= max(
+            1, len(own) / 5
+        )
 
     def _teachers_text(self, start: int, owner: QuestionDraft | None, listed: int | None = None) -> int:
         """Read answers and explanations from a paragraph on, and give the index of the first that is neither."""
         paragraphs, index, name = self.paragraphs, start, ""
         while index < len(paragraphs):
             paragraph, note = paragraphs[index], paragraphs[index].note
-            if listed is not None or (self._key_list_start(index, index) is not None and not (note and len(paragraph.entries) == 1 and owner)):
-                index, owner, name, listed = self._key_list(index, index if listed is None else listed), None, "explanation", None
+            if listed is not None or (
+                self._key_list_start(index, index) is not None and not (note and len(paragraph.entries) == 1 and owner)
+            ):
+                index, owner, name, listed = (
+                    self._key_list(index, index if listed is None else listed),
+                    None,
+                    "explanation",
+                    None,
+                )
                 continue
             said = paragraph.text[max(note.end - paragraph.stretches[0].start, 0) :].strip() if note else paragraph.text
             if note and note.shape == "preamble" and self.following.questions:
@@ -232,10 +326,22 @@ class Intervals:
                     index += 1
                     said = paragraphs[index].text
                     self.body.assign(paragraphs[index].stretches, "key", owner)
-                self._answer(owner, said.lstrip("-•✓✔✅→👉 ") if not note or not said[1:2].isdigit() else said, paragraph)
+                self._answer(
+                    owner, said.lstrip("-•✓✔✅→👉 ") if not note or not said[1:2].isdigit() else said, paragraph
+                )
                 name = name or "answer"
-            elif note or (index == 0 and self._explains_unlabelled(paragraph)) or (name and not self._paper_goes_on(index, owner, name != "answer")):
-                name = note.family or "explanation" if note else "explanation" if name in ("", "answer", "points", "marks") else name
+            elif (
+                note
+                or (index == 0 and self._explains_unlabelled(paragraph))
+                or (name and not self._paper_goes_on(index, owner, name != "answer"))
+            ):
+                name = (
+                    note.family or "explanation"
+                    if note
+                    else "explanation"
+                    if name in ("", "answer", "points", "marks")
+                    else name
+                )
                 value = note.value if note else paragraph.number.value if paragraph.number and not owner else None
                 owner = self.by_number.get(value, owner) if value else owner
                 self._explain(owner, name, said, paragraph.stretches)
@@ -246,7 +352,12 @@ class Intervals:
 
     def _explains_unlabelled(self, paragraph: Paragraph) -> bool:
         cue = phrases.EXPLAINS.search(paragraph.text[:60])
-        return bool(cue) and paragraph.kind == "text" and (not cue.start() or not cue[0].isascii()) and not paragraph.number
+        return (
+            bool(cue)
+            and paragraph.kind == "text"
+            and (not cue.start() or not cue[0].isascii())
+            and not paragraph.number
+        )
 
     def _answer(self, owner: QuestionDraft | None, said: str, paragraph: Paragraph) -> None:
         if not owner:
@@ -255,14 +366,18 @@ class Intervals:
         key, rest = (entry.key, "") if entry and entry.number == owner.number else keys.written_key(said, owner.options)
         if key:
             keys.give_key(owner, key)
-        add_note(owner, "explanation", "" if re.match(r"[A-Z]+:", rest) else rest.rstrip(")") if "(" not in rest else rest)
+        add_note(
+            owner, "explanation", "" if re.match(r"[A-Z]+:", rest) else rest.rstrip(")") if "(" not in rest else rest
+        )
 
     def _explain(self, owner: QuestionDraft | None, name: str, said: str, stretches: Sequence[Stretch]) -> None:
         self.body.assign(stretches, "explanation", owner)
         if owner:
             add_note(owner, name, said)
         elif said:
-            self.collector.summary.left_out.append(Notice(self.collector.at(self.body.lines[stretches[0].line].place), "a note for the teacher", said))
+            self.collector.summary.left_out.append(
+                Notice(self.collector.at(self.body.lines[stretches[0].line].place), "a note for the teacher", said)
+            )
         self.explains |= name == "explanation"
 
     def _key_list(self, start: int, first: int) -> int:
@@ -273,11 +388,16 @@ class Intervals:
             each = paragraphs[index]
             if is_at_end or self._is_listed(each, paragraphs[index - 1]):
                 end = index + 1
-            elif index > end + 1 or not (each.words <= 12 or end > first + 1 and each.kind == "text" and paragraphs[end - 1].number):
+            elif index > end + 1 or not (
+                each.words <= 12 or (end > first + 1 and each.kind == "text" and paragraphs[end - 1].number)
+            ):
                 break
         own = paragraphs[start:end]
         heading = phrases.KEY_HEADING.fullmatch(paragraphs[first].text[:500])
-        texts = [" " * heading.start(1) + heading[1] if each is paragraphs[first] and heading and heading[1] else each.text for each in own]
+        texts = [
+            " " * heading.start(1) + heading[1] if each is paragraphs[first] and heading and heading[1] else each.text
+            for each in own
+        ]
         entries, place = key_lists.parse(texts), self.collector.at(paragraphs[first].line.place)
         if any(entry.plain for entry in entries) or any(phrases.KEY_IN_EXPLANATION.search(text) for text in texts):
             entries = [entry for entry in entries if entry.plain or (entry.number and self._names_an_option(entry))]
@@ -297,41 +417,72 @@ class Intervals:
             by_line.setdefault(entry.line, []).append((entry, draft))
         self._assign_list(own, by_line)
         if not entries and not any(draft.extra.get("explanation") for draft in since) and len(own) > 1:
-            self.collector.skip(place, 'no keys were found under this heading; list them as "1. B"', text="\n".join(texts))
+            self.collector.skip(
+                place, 'no keys were found under this heading; list them as "1. B"', text="\n".join(texts)
+            )
         return end
 
     def _names_an_option(self, entry: key_lists.Entry) -> bool:
         draft = self.by_number.get(int(entry.number or 0))
-        return draft is not None and (len(entry.key) < 40 or any(option in entry.key for option in draft.options if len(option) > len(entry.key) / 2)) and not is_foreign(entry.key, "it is")
+        return (
+            draft is not None
+            and (
+                len(entry.key) < 40
+                or any(option in entry.key for option in draft.options if len(option) > len(entry.key) / 2)
+            )
+            and not is_foreign(entry.key, "it is")
+        )
 
     def _is_listed(self, paragraph: Paragraph, above: Paragraph) -> bool:
-        if paragraph.entries or re.fullmatch(r"(?:\S{0,12}\s)?(?:(?:\d{1,3}|[A-K])[\s|.,]*)+", paragraph.text[:500]) and paragraph.words > 1:
+        if (
+            paragraph.entries
+            or (re.fullmatch(r"(?:\S{0,12}\s)?(?:(?:\d{1,3}|[A-K])[\s|.,]*)+", paragraph.text[:500])
+            and paragraph.words > 1)
+        ):
             return True
         number = paragraph.number.value if paragraph.number else None
         if number is None or (number not in self.by_number and str(number) not in self.collector.skipped_numbers):
             return bool(paragraph.note and above.number and not above.note)
         is_next = not above.number or number > (above.number.value or 0)
-        is_keyed = any(entry.plain for entry in key_lists.parse([paragraph.text[:300]])) or phrases.KEY_IN_EXPLANATION.search(paragraph.text)
+        is_keyed = any(
+            entry.plain for entry in key_lists.parse([paragraph.text[:300]])
+        ) or phrases.KEY_IN_EXPLANATION.search(paragraph.text)
         return bool(is_keyed) or (is_next and paragraph.words < 25)
 
-    def _assign_list(self, own: Sequence[Paragraph], by_line: Mapping[int, list[tuple[key_lists.Entry, QuestionDraft]]]) -> None:
+    def _assign_list(
+        self, own: Sequence[Paragraph], by_line: Mapping[int, list[tuple[key_lists.Entry, QuestionDraft]]]
+    ) -> None:
         """Each entry is its question's key, and what follows an entry that has a line to itself is its explanation."""
         owner = None
         for index, paragraph in enumerate(own):
-            joined, reached, listed = paragraph.joined, 0, sorted(by_line.get(index, ()), key=lambda pair: pair[0].start)
+            joined, reached, listed = (
+                paragraph.joined,
+                0,
+                sorted(by_line.get(index, ()), key=lambda pair: pair[0].start),
+            )
             for entry, draft in listed:
                 self.body.assign(joined.cut(reached, max(entry.start, reached)), "key")
                 self.body.assign(joined.cut(max(entry.start, reached), max(entry.end, reached)), "key", draft)
                 reached = max(entry.end, reached)
             mark = paragraph.note if paragraph.note and paragraph.note.value else paragraph.number
             if listed or (mark and mark.value) or paragraph.kind in ("section", "name", "heading"):
-                owner = listed[0][1] if len(listed) == 1 else self.by_number.get(mark.value) if mark and not listed else None
+                owner = (
+                    listed[0][1]
+                    if len(listed) == 1
+                    else self.by_number.get(mark.value)
+                    if mark and not listed
+                    else None
+                )
             mark = None if listed else paragraph.note or paragraph.number
-            said = paragraph.text[max(reached, mark.end - paragraph.stretches[0].start if mark else 0) :].lstrip(" .:：–—-)\t")
+            said = paragraph.text[max(reached, mark.end - paragraph.stretches[0].start if mark else 0) :].lstrip(
+                " .:：–—-)\t"
+            )
             if owner and paragraph.note and paragraph.note.family == "answer" and not listed:
                 self._answer(owner, said, paragraph)
                 self.body.assign(paragraph.stretches, "key", owner)
-            elif (owner and said and said not in owner.options) or (paragraph.words > 12 and not listed and not paragraph.entries):
+            elif (owner and said and said not in owner.options) or (
+                paragraph.words > 12 and not listed and not paragraph.entries
+            ):
                 self._explain(owner, "explanation", said, joined.cut(reached))
             else:
                 self.body.assign(joined.cut(reached), "key")

@@ -13,8 +13,12 @@ from whichone.formats.papers.questions import PaperQuestion
 from whichone.formats.papers.stretches import Body, Stretch
 from whichone.formats.summary import excerpt
 
-_LETTER_ALONE = re.compile(r"[(（\[【]\s*([A-Ha-hＡ-Ｈ])\s*[)）\]】]|_+\s*([A-H])\s*_+|(?<=[?？_])\s+([A-H])$|(?:\t|\s\s)([A-H])$")
-_NOTE = re.compile(r"\.?\s*(?:\((.*)\)\.?|\[(.*)\]|[（【](.*)[）】]|(?:<-+|[-=]+>|[–—←→⬅✓✔✅:]|(?<=\s)-+)[\s\ufe0f]*(.*))", re.S)
+_LETTER_ALONE = re.compile(
+    r"[(（\[【]\s*([A-Ha-hＡ-Ｈ])\s*[)）\]】]|_+\s*([A-H])\s*_+|(?<=[?？_])\s+([A-H])$|(?:\t|\s\s)([A-H])$"
+)
+_NOTE = re.compile(
+    r"\.?\s*(?:\((.*)\)\.?|\[(.*)\]|[（【](.*)[）】]|(?:<-+|[-=]+>|[–—←→⬅✓✔✅:]|(?<=\s)-+)[\s\ufe0f]*(.*))", re.S
+)
 _DASH = re.compile(r"\s[-–—]+\s")
 _STYLES = (emphasis.HIGHLIGHTED, emphasis.RED, emphasis.COLOURED, emphasis.BOLD, emphasis.UNDERLINED)
 
@@ -29,7 +33,9 @@ def written_key(text: str, options: Sequence[str]) -> tuple[str | None, str]:
     if text[0].isdigit() and any(text in (f"{n}. {option}", f"{n}) {option}") for n, option in enumerate(options, 1)):
         return text.partition(" ")[0].rstrip(".)"), ""
     explained = re.match(
-        r"\(?([A-Ka-h])(?:[).:]\s|\s*[–—(（。，【-]|\s+(?=because|is correct)|\s\s|\t|\s(?=[A-Z]+:)|\s*(?=[\u4e00-\u9fff]))\s*(.{3,}|\.?$)", text, re.S
+        r"\(?([A-Ka-h])(?:[).:]\s|\s*[–—(（。，【-]|\s+(?=because|is correct)|\s\s|\t|\s(?=[A-Z]+:)|\s*(?=[\u4e00-\u9fff]))\s*(.{3,}|\.?$)",
+        text,
+        re.S,
     )
     if not explained or explained[2].rstrip(".)") in (option.rstrip(".") for option in options):
         return text, ""
@@ -55,28 +61,41 @@ def take_from_stems(questions: Sequence[PaperQuestion], body: Body) -> None:
                 alone.append((question, letters[0], letter))
     in_stems = {stretch.line for question in questions for stretch in question.stem.stretches} if alone else set()
     labels = {label.line for question in questions for label in question.labels} if alone else set()
-    texts = " ".join(line.text for index, line in enumerate(body.lines) if index not in in_stems and index not in labels) if alone else ""
+    texts = (
+        " ".join(line.text for index, line in enumerate(body.lines) if index not in in_stems and index not in labels)
+        if alone
+        else ""
+    )
     named = set(re.findall(r"[(\[]([A-Ha-h])[)\]]", texts))
     is_habit = 2 * len(alone) > len(questions) > 1
     for question, match, letter in alone:
         text = question.stem.text
-        stands_apart = match.end() >= len(text.rstrip(".。")) and re.search(r"(?:[.?!:？。_]\W*|^)$", text[: match.start()])
+        stands_apart = match.end() >= len(text.rstrip(".。")) and re.search(
+            r"(?:[.?!:？。_]\W*|^)$", text[: match.start()]
+        )
         is_spaced = len(match[0]) > 3 and not match[0].endswith("_")
-        if (is_habit and (stands_apart or letter not in named)) or (stands_apart and (is_spaced or letter not in named)):
+        if (is_habit and (stands_apart or letter not in named)) or (
+            stands_apart and (is_spaced or letter not in named)
+        ):
             give_key(question.draft, letter)
             start, end = match.span(2) if match[2] else match.span()
             if not stands_apart and match[1] and match.start():  # The brackets are the sentence's blank.
                 start, end = match.span(1)
             question.stem = question.without(question.stem, start, end, "key")
         elif letter not in named:
-            said = f"{excerpt(match[0].strip())} is kept in the question; if it is the key, write it as \"Answer: {letter}\""
+            said = (
+                f'{excerpt(match[0].strip())} is kept in the question; if it is the key, write it as "Answer: {letter}"'
+            )
             question.draft.notices = [*question.draft.notices, said]
 
 
 def take_from_explanations(questions: Sequence[PaperQuestion]) -> None:
     """A question that has no other key gets the one letter that its explanation calls right."""
     for draft in (question.draft for question in questions if question.draft.key is None and not question.draft.marked):
-        named = {match[match.lastindex or 0] for match in phrases.KEY_IN_EXPLANATION.finditer(draft.extra.get("explanation", ""))}
+        named = {
+            match[match.lastindex or 0]
+            for match in phrases.KEY_IN_EXPLANATION.finditer(draft.extra.get("explanation", ""))
+        }
         draft.key = named.pop() if len(named) == 1 else None
 
 
@@ -101,7 +120,11 @@ def _stressed(question: PaperQuestion, style: int) -> dict[int, int]:
             by_label[place] = len(option.text)
         if count := _styled_length(body, option.stretches, style):
             ends = [match.end() for match in re.finditer(r"[^\W_]", option.text)]
-            end = ends[count - 1] + len(re.split(r"[^.!?\"”']", option.text[ends[count - 1] :])[0]) if count < len(ends) else len(option.text)
+            end = (
+                ends[count - 1] + len(re.split(r"[^.!?\"”']", option.text[ends[count - 1] :])[0])
+                if count < len(ends)
+                else len(option.text)
+            )
             if end == len(option.text) or _NOTE.fullmatch(option.text, end):
                 whole[place] = end
     return next((each for each in (whole, by_label) if 0 < len(each) < len(question.options)), {})
@@ -129,9 +152,22 @@ def _says_otherwise(draft: QuestionDraft, index: int) -> bool:
 def take_from_styles(questions: Sequence[PaperQuestion], collector: Collector) -> None:
     """Where most questions have one option in a style of its own, that option is the key. A written key comes first."""
     lines = questions[0].body.lines if questions else []
-    used = [{run.style for label in question.labels for index in (label.line, label.line + 1) for line in lines[index : index + 1] for run in line.runs} for question in questions]
+    used = [
+        {
+            run.style
+            for label in question.labels
+            for index in (label.line, label.line + 1)
+            for line in lines[index : index + 1]
+            for run in line.runs
+        }
+        for question in questions
+    ]
     by_style = [
-        [(question, own) for question, styles in zip(questions, used, strict=True) if any(each & style for each in styles) and (own := _stressed(question, style))]
+        [
+            (question, own)
+            for question, styles in zip(questions, used, strict=True)
+            if any(each & style for each in styles) and (own := _stressed(question, style))
+        ]
         for style in _STYLES
     ]
     by_style.sort(key=lambda stressed: -sum(len(own) == 1 for _, own in stressed))
@@ -144,8 +180,13 @@ def take_from_styles(questions: Sequence[PaperQuestion], collector: Collector) -
                 question.draft.notices = [*question.draft.notices, said]
         return
     for question, index in disputed:
-        question.draft.notices = [*question.draft.notices, f"option {LETTERS[index]} stands out as the keys do, but the key that is written was used"]
-    for question, own in (pair for index, stressed in enumerate(by_style) for pair in stressed if not index or len(pair[1]) == 1):
+        question.draft.notices = [
+            *question.draft.notices,
+            f"option {LETTERS[index]} stands out as the keys do, but the key that is written was used",
+        ]
+    for question, own in (
+        pair for index, stressed in enumerate(by_style) for pair in stressed if not index or len(pair[1]) == 1
+    ):
         if question.draft.key is None and not question.draft.marked:
             collector.note("keys from", "the options in bold, underline or colour")
             question.draft.marked = list(own)

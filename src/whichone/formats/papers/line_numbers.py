@@ -27,16 +27,23 @@ def _chain(texts: Sequence[str], pattern: re.Pattern[str]) -> list[_Numbered]:
     for index, text in enumerate(texts):
         count += not text.isdigit()
         if match := pattern.match(text) if pattern is _LEFT else pattern.search(text, max(len(text) - 60, 0)):
-            numbered.append(_Numbered(index, int(match["number"]), count, match["gap"] != " " or "ine" in match[0], match))
+            numbered.append(
+                _Numbered(index, int(match["number"]), count, match["gap"] != " " or "ine" in match[0], match)
+            )
     by_fives = [entry for entry in numbered if entry.number % 5 == 0 or entry.number == 1]
-    if 2 * sum(ends_sentence(texts[entry.index - 1]) for entry in numbered) > len(numbered) + 1 and len(by_fives) < len(numbered) - 1:
+    if (
+        2 * sum(ends_sentence(texts[entry.index - 1]) for entry in numbered) > len(numbered) + 1
+        and len(by_fives) < len(numbered) - 1
+    ):
         return []  # These count paragraphs, and stay in the text.
     for candidates, step in ((numbered, 1), (by_fives, 5)):
         chain: list[_Numbered] = []
         for entry in candidates:
             if chain:
                 rise = entry.number - chain[-1].number
-                if 0 < rise <= step and (abs(rise - entry.count + chain[-1].count) <= step // 2 or (entry.is_apart and step == 5)):
+                if 0 < rise <= step and (
+                    abs(rise - entry.count + chain[-1].count) <= step // 2 or (entry.is_apart and step == 5)
+                ):
                     chain.append(entry)
             elif entry.is_apart or (entry.number <= 5 and 0 <= entry.count - entry.number <= 3):
                 chain.append(entry)
@@ -51,7 +58,11 @@ def taken_from(body: Body, stretches: Sequence[Stretch]) -> tuple[list[Stretch],
     texts = ["" if body.lines[stretch.line].cell else body.words(stretch) for stretch in stretches]
     chain = _chain(texts, _LEFT) or _chain(texts, _RIGHT)
     cuts = {entry.index: entry.match for entry in chain}
-    cuts |= {index: word for index, text in enumerate(texts) if chain and index not in cuts and (word := _WORD_ALONE.match(text))}
+    cuts |= {
+        index: word
+        for index, text in enumerate(texts)
+        if chain and index not in cuts and (word := _WORD_ALONE.match(text))
+    }
     kept, numbers, taken = [], {}, []
     for index, (line, start, end) in enumerate(stretches):
         first, last = (start + at for at in cuts[index].span()) if index in cuts else (end, end)

@@ -182,7 +182,12 @@ def _propose_in_line(index: int, text: str, marks: Marks) -> None:
         if label.setting == "glued" and before.isalnum() and before.isascii() and label.family != "circled":
             if label.family != "upper" or before.isupper():
                 continue
-        if label.shape != "bare" or label.setting != "spaced" or index in marks.first_labels or count < len(marks.labels):
+        if (
+            label.shape != "bare"
+            or label.setting != "spaced"
+            or index in marks.first_labels
+            or count < len(marks.labels)
+        ):
             marks.labels.append(label)
     if note or index in marks.first_labels or count < len(marks.labels):  # The next question may share the line.
         for match in _LATER_NUMBER.finditer(text, reached + 1):
@@ -200,6 +205,8 @@ def _named_rows(lines: Sequence[Line]) -> Iterator[tuple[int, str]]:
             (cell, index), name = row[0], lines[row[0][1]].text.strip()
             has_value = len(row) > 1 and row[1][0] != cell
             is_typed |= has_value and bool(TYPE_CODE.fullmatch(lines[row[-1][1]].text))
+            if len(row) > 2 and all(len(lines[at].text) < 5 for _, at in row[1:]):
+                continue  # It is a row of a grid of keys.
             if len(name) < 50 and ((has_value and not prose.asks_outright(name)) or name.endswith((":", "?"))):
                 role = "question" if squash(name) == "q" else role_of(name.rstrip(":： ")) or ""
                 is_field = name.endswith(":") or _FIELD_NAMES.fullmatch(squash(name)) or (is_typed and names)
@@ -225,7 +232,9 @@ def _propose_in_name(index: int, role: str, lines: Sequence[Line], marks: Marks)
         marks.labels.append(marks.first_labels.setdefault(index, mark))
     else:
         is_key = role == "key" and (name != "solution" or len(value) < 3)
-        mark.family = "answer" if is_key else "type" if role == "type" else "" if role in ("options", "number") else name
+        mark.family = (
+            "answer" if is_key else "type" if role == "type" else "" if role in ("options", "number") else name
+        )
         mark.shape = "name" if role == "options" or (role == "number" and value[:1].isdigit()) else "row"
         marks.notes[index] = mark
     return True

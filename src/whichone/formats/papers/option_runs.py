@@ -74,7 +74,9 @@ def _gain(body: Body, marks: Marks, run: Sequence[Mark], label: Mark) -> float |
         gain -= 0.05 if run[0].shape == "bare" else 0.9 if is_alone else 0.2 if (label.value or 0) < 4 else 0.35
         gain -= 0.6 * (label.setting == "spaced" and run[0].shape != "bare")
     elif label.shape != run[0].shape:
-        gain -= 0.7 if label.setting in ("spaced", "glued") else 0.45 if "enclosed" in (label.shape, run[0].shape) else 0.2
+        gain -= (
+            0.7 if label.setting in ("spaced", "glued") else 0.45 if "enclosed" in (label.shape, run[0].shape) else 0.2
+        )
     if label.setting in ("spaced", "glued"):
         if (not before and last.line == label.line and len(run) > 1) or _is_an_initial(body, run, label):
             gain += _DOUBTFUL - 0.2
@@ -88,7 +90,9 @@ def _gain(body: Body, marks: Marks, run: Sequence[Mark], label: Mark) -> float |
         if note and note.family == "answer":
             return None
         is_expected = note or body.runs_on(index - 1, index) or not before or line.indent > body.lines[last.line].indent
-        is_expected = is_expected or (len(body.lines[index - 1].text) > 20 and not ends_sentence(body.lines[index - 1].text) and not number)
+        is_expected = is_expected or (
+            len(body.lines[index - 1].text) > 20 and not ends_sentence(body.lines[index - 1].text) and not number
+        )
         is_expected = is_expected or (line.cell and line.cell[:2] == (body.lines[last.line].cell or ())[:2])
         gain -= (0.01 if is_expected else 0.12) + (0.8 if number and number.shape != "bare" and not is_expected else 0)
         gain -= 0.5 * (index in marks.first_labels and marks.first_labels[index].value == 0 and not is_expected)
@@ -133,13 +137,22 @@ def _lettered_runs(body: Body, marks: Marks, start: int) -> Iterator[OptionRun]:
                     break
                 is_next = label.value == expected or (label.value == 9 and expected == 8)
                 is_beside = label.line == last.line and label.value == expected + 1 and label.shape == first.shape
-                is_stray = (is_beside or label.setting in ("first", "apart")) and first.family in _LETTERS and place == index + 1
+                is_stray = (
+                    (is_beside or label.setting in ("first", "apart"))
+                    and first.family in _LETTERS
+                    and place == index + 1
+                )
                 is_stray &= body.lines[label.line].box == body.lines[last.line].box
-                if label.value is None or not (is_next or (is_stray and abs(label.value - (first.value or 0) - len(run)) < 4)):
+                if label.value is None or not (
+                    is_next or (is_stray and abs(label.value - (first.value or 0) - len(run)) < 4)
+                ):
                     continue
                 if not is_next and not label.value and (label.line > last.line + 1 or last.value):
                     continue
                 if (gain := _gain(body, marks, run, label)) is not None and gain > -1:
+                    gain -= 0.3 * any(
+                        each.sign == label.sign and each.setting == "apart" for each in labels[index + 1 : place]
+                    )
                     is_complete &= bool(rank) or not (is_next and gain > 0.12 and scale == 1)
                     longer.append((score + min(gain, gain * scale) - 0.02 * (not is_next), place, (*run, label)))
         if len(paths[0][2]) > 1 and is_complete:
@@ -171,7 +184,9 @@ def _bulleted_runs(body: Body, marks: Marks) -> Iterator[OptionRun]:
                 continue
         lists.append([label])
     for labels in lists:
-        if 2 <= len(labels) <= 10 and not body.lines[labels[0].line].text.startswith("*  "):  # text2qti's short answers.
+        if 2 <= len(labels) <= 10 and not body.lines[labels[0].line].text.startswith(
+            "*  "
+        ):  # text2qti's short answers.
             yield OptionRun(tuple(labels), 0.15 * min(len(labels), 4) + 0.3 * (labels[0].family == "box"))
 
 
@@ -181,7 +196,7 @@ def _plain_runs(body: Body, marks: Marks) -> Iterator[OptionRun]:
 
     def is_plain(index: int) -> bool:
         text = lines[index].text
-        has_mark = index in marks.notes or index in marks.first_labels and marks.first_labels[index].shape != "bare"
+        has_mark = index in marks.notes or (index in marks.first_labels and marks.first_labels[index].shape != "bare")
         is_numbered = index in marks.first_numbers and marks.first_numbers[index].shape != "bare"
         return not (has_mark or is_numbered or lines[index].heading or len(text) > 160 or prose.asks(text))
 
@@ -189,24 +204,34 @@ def _plain_runs(body: Body, marks: Marks) -> Iterator[OptionRun]:
         own = list(group) if plain else []
         if own and (number := marks.first_numbers.get(own[0] - 1)) and not _text(body, number, None):
             own = own[1:]  # That is the stem.
-        own = own[: next((at for at, index in enumerate(own) if at > 1 and lines[index].spaced > lines[own[1]].spaced), None)]
-        if not 2 <= len(own) <= 6 or not own[0] or any(body.runs_on(*pair) and lines[pair[0]].full for pair in pairwise(own)):
+        own = own[
+            : next((at for at, index in enumerate(own) if at > 1 and lines[index].spaced > lines[own[1]].spaced), None)
+        ]
+        if (
+            not 2 <= len(own) <= 6
+            or not own[0]
+            or any(body.runs_on(*pair) and lines[pair[0]].full for pair in pairwise(own))
+        ):
             continue
         above, below = marks.notes.get(own[0] - 1), marks.notes.get(own[-1] + 1)
         is_numbered = any(index in marks.first_numbers for index in (own[0] - 1, own[0] - 2))
         asks = prose.asks(lines[own[0] - 1].text)
-        if own[0] - 1 in marks.first_labels and not is_numbered or (above and above.shape != "name"):
+        if (own[0] - 1 in marks.first_labels and not is_numbered) or (above and above.shape != "name"):
             continue
         is_keyed = below and below.family == "answer" and (is_numbered or asks)
         is_evident = above or is_keyed or (is_numbered and asks and all(lines[index].cell for index in own))
-        if is_evident or ((asks or is_numbered) and len(own) > 2 and not any(phrases.SECTION.match(lines[i].text) for i in own)):
+        if is_evident or (
+            (asks or is_numbered) and len(own) > 2 and not any(phrases.SECTION.match(lines[i].text) for i in own)
+        ):
             lists.append((own, bool(is_evident)))
     counts = Counter(len(own) for own, _ in lists)
     labelled = sum(label.value in (0, 5) for label in marks.first_labels.values())
     for own, is_evident in lists:
         if is_evident or counts[len(own)] >= max(3, labelled / 2, len(lists) / 2):
             starts = [len(lines[index].text) - len(lines[index].text.lstrip()) for index in own]
-            yield OptionRun(tuple(Mark(index, at, at, family="plain") for index, at in zip(own, starts, strict=True)), -0.3)
+            yield OptionRun(
+                tuple(Mark(index, at, at, family="plain") for index, at in zip(own, starts, strict=True)), -0.3
+            )
 
 
 def option_runs(body: Body, marks: Marks) -> list[OptionRun]:
@@ -214,9 +239,21 @@ def option_runs(body: Body, marks: Marks) -> list[OptionRun]:
     runs = [*_bulleted_runs(body, marks), *_plain_runs(body, marks)]
     for start, label in enumerate(marks.labels):
         above = marks.labels[start - 1] if start else None
-        follows = above and above.family == label.family and above.value == (label.value or 0) - 1 and label.line - above.line < 4
-        follows = follows and above and not any(line in marks.first_numbers for line in range(above.line + 1, label.line + 1))
-        may_open = label.family in _LETTERS and label.setting == "first" and label.value in (1, 4, 5) and (label.shape != "bare" or label.value == 5)
+        follows = (
+            above
+            and above.family == label.family
+            and above.value == (label.value or 0) - 1
+            and label.line - above.line < 4
+        )
+        follows = (
+            follows and above and not any(line in marks.first_numbers for line in range(above.line + 1, label.line + 1))
+        )
+        may_open = (
+            label.family in _LETTERS
+            and label.setting == "first"
+            and label.value in (1, 4, 5)
+            and (label.shape != "bare" or label.value == 5)
+        )
         if label.value == 0 or (may_open and not follows):
             runs += _lettered_runs(body, marks, start)
     return sorted(runs, key=lambda run: run.labels[0].at)

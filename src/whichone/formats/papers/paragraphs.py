@@ -17,9 +17,15 @@ from whichone.formats.papers.stretches import Body, Stretch, Text
 
 Kind = Literal["direction", "section", "name", "heading", "form", "title", "text"]
 
-_LABELS_NAMED = re.compile(r"(?<![A-Za-z])\(?A\)?\s?[,、，/]\s*\(?B\)?\s?[,、，/]?\s*(?:\w{1,4}\s)?\(?C(?![A-Za-z])|\(A\s?[-–]\s?[C-H]\)")
-_RANGE = re.compile(r"(?<![\d.,:])(\d{1,3})[^\d\s_]{0,3}\s?(?:[-–—~～〜至到、]|\s[^\d\s_,.]{1,7}\s(?:[^\d\s_,.]{1,9}\s)?)\s?(\d{1,3})(?![\d:]|[.,]\d)")
-_ENGLISH = re.compile(r"\b(?:the|of|to|and|is|was|are|it|you|he|she|they|what|why|how|which|for|with|that|in|on|at)\b", re.I)
+_LABELS_NAMED = re.compile(
+    r"(?<![A-Za-z])\(?A\)?\s?[,、，/]\s*\(?B\)?\s?[,、，/]?\s*(?:\w{1,4}\s)?\(?C(?![A-Za-z])|\(A\s?[-–]\s?[C-H]\)"
+)
+_RANGE = re.compile(
+    r"(?<![\d.,:])(\d{1,3})[^\d\s_]{0,3}\s?(?:[-–—~～〜至到、]|\s[^\d\s_,.]{1,7}\s(?:[^\d\s_,.]{1,9}\s)?)\s?(\d{1,3})(?![\d:]|[.,]\d)"
+)
+_ENGLISH = re.compile(
+    r"\b(?:the|of|to|and|is|was|are|it|you|he|she|they|what|why|how|which|for|with|that|in|on|at)\b", re.I
+)
 _CONTENT_WORD = re.compile(r"[^\W\d_\u3040-\u9fff]{3,}|[\u3040-\u9fff]{2}")
 WRITING_SPACE = re.compile(r"[_.…\s]{5,}|_{3,}")
 
@@ -66,10 +72,20 @@ class Paragraph:
         title = prose.after_passage_heading(text) if len(text) < 300 else None
         if self.words < 90 and (prose.is_instruction(text) or _is_a_direction(text)):
             return "section" if phrases.SECTION.match(text) else "direction"
-        if re.fullmatch(r"[(（]?[A-H][)）]?|(?i:passage) \.\d+", text) or (title is not None and prose.word_count(title) <= 10 and not ends_sentence(title)):
+        if re.fullmatch(r"[(（]?[A-H][)）]?|(?i:passage) \.\d+", text) or (
+            title is not None and prose.word_count(title) <= 10 and not ends_sentence(title)
+        ):
             return "name"
         is_lettered = re.fullmatch(r"[A-H][.)]\s*[^a-z]{5,60}", text)
-        if prose.is_section(text) or is_lettered or (phrases.SECTION.match(text) and self.words < 40 and (is_short or text[0] not in "IVX" or self.is_stressed or phrases.MARKS.search(text))):
+        if (
+            prose.is_section(text)
+            or is_lettered
+            or (
+                phrases.SECTION.match(text)
+                and self.words < 40
+                and (is_short or text[0] not in "IVX" or self.is_stressed or phrases.MARKS.search(text))
+            )
+        ):
             return "section"
         if (phrases.FORM_FIELD.match(text) and not prose.is_long(text)) or WRITING_SPACE.fullmatch(text):
             return "form"
@@ -81,7 +97,11 @@ class Paragraph:
 def _is_a_direction(text: str) -> bool:
     if _LABELS_NAMED.search(text) and not phrases.EXPLAINS.match(text):
         return True
-    return bool(phrases.DIRECTION.match(text)) and len(re.findall(r"[.!?]\s+[A-Z]", text)) < 3 and prose.word_count(text) < 60
+    return (
+        bool(phrases.DIRECTION.match(text))
+        and len(re.findall(r"[.!?]\s+[A-Z]", text)) < 3
+        and prose.word_count(text) < 60
+    )
 
 
 def _goes_on(body: Body, marks: Marks, own: list[Stretch], stretch: Stretch) -> bool:
@@ -89,9 +109,15 @@ def _goes_on(body: Body, marks: Marks, own: list[Stretch], stretch: Stretch) -> 
     if above.cell and line.cell and above.cell[:2] == line.cell[:2] and above.cell != line.cell:
         return first in marks.notes or len(above.text) < 6 or max(len(above.text), len(line.text)) < 60
     number, words = marks.first_numbers.get(stretch.line), body.words(stretch)
-    if stretch.line in marks.notes or not body.runs_on(own[-1].line, stretch.line) or phrases.FORM_FIELD.match(body.words(own[0])):
+    if (
+        stretch.line in marks.notes
+        or not body.runs_on(own[-1].line, stretch.line)
+        or phrases.FORM_FIELD.match(body.words(own[0]))
+    ):
         return False
-    if (number and number.shape != "bare" and (ends_sentence(above.text) or first in marks.first_numbers)) or phrases.SECTION.match(words):
+    if (
+        number and number.shape != "bare" and (ends_sentence(above.text) or first in marks.first_numbers)
+    ) or phrases.SECTION.match(words):
         return False
     if len(own) == 1 and len(above.text) < 40 and words[0].isupper() and not body.lines[stretch.line].full:
         return False
@@ -110,7 +136,9 @@ def paragraphs_of(body: Body, marks: Marks, stretches: Sequence[Stretch]) -> lis
             groups[-1].append(stretch)
         else:
             groups.append([stretch])
-    return [Paragraph(Text(body, own), marks.first_numbers.get(own[0].line), marks.notes.get(own[0].line)) for own in groups]
+    return [
+        Paragraph(Text(body, own), marks.first_numbers.get(own[0].line), marks.notes.get(own[0].line)) for own in groups
+    ]
 
 
 def content_words(text: str) -> set[str]:
@@ -120,9 +148,13 @@ def content_words(text: str) -> set[str]:
 def is_foreign(text: str, other: str) -> bool:
     """Whether a text is in another language than an English one, as a teacher's directions often are."""
     words = text.split()
-    is_accented = 3 * sum(not word.isascii() and any(map(str.isalpha, re.sub(r"[\x00-\x7f]", "", word))) for word in words) > len(words)
+    is_accented = 3 * sum(
+        not word.isascii() and any(map(str.isalpha, re.sub(r"[\x00-\x7f]", "", word))) for word in words
+    ) > len(words)
     has_no_english = len(words) > 5 and ends_sentence(text) and not _ENGLISH.search(text)
-    return (is_accented or has_no_english) and 12 * len(_ENGLISH.findall(other[:2000])) > prose.word_count(other[:2000]) > 0
+    return (is_accented or has_no_english) and 12 * len(_ENGLISH.findall(other[:2000])) > prose.word_count(
+        other[:2000]
+    ) > 0
 
 
 class Following:
@@ -150,4 +182,6 @@ class Following:
     def range_in(self, text: str) -> range | None:
         """The numbers of a range in any language, such as "5 đến 7", if it starts with the next question's."""
         ends = ((int(match[1]), int(match[2])) for match in _RANGE.finditer(text))
-        return next((range(first, last + 1) for first, last in ends if first == self.number and 0 < last - first < 60), None)
+        return next(
+            (range(first, last + 1) for first, last in ends if first == self.number and 0 < last - first < 60), None
+        )

@@ -50,14 +50,22 @@ def _groups(paragraphs: Sequence[Paragraph], following: Following) -> list[_Grou
         if paragraph.kind in ("text", "title") and paragraph.words < 60 and not paragraph.line.cell:
             is_ranged = following.range_in(text) and (text[0] in "[(" or not text.isascii() or paragraph.is_stressed)
             english = following.text if text == longest else longest
-            is_for_students = not has_text and (is_foreign(text, english) or (str(following.number) in re.findall(r"\d+", text) and is_foreign(text, "it is")))
+            is_for_students = not has_text and (
+                is_foreign(text, english)
+                or (str(following.number) in re.findall(r"\d+", text) and is_foreign(text, "it is"))
+            )
             if is_ranged or _QUIZ_FIELD.match(text) or (is_for_students and not (group.body and group.has("name"))):
                 paragraph.kind = "direction" if paragraph.kind == "text" or is_ranged else "heading"
         is_titled = paragraph.words < 13 and text.strip('"“” ').casefold() in paragraph.joined.body.quoted
         if paragraph.kind in ("text", "title"):
             groups += [_Group()] * bool(has_text and (is_titled or prose.passage_name(text[:300])))
             groups[-1].body.append(paragraph)
-        elif has_text or (group.has("name") and sum(each.words for each in group.body) > 8) or len(group.body) > 5 and len(groups) > 1:
+        elif (
+            has_text
+            or (group.has("name") and sum(each.words for each in group.body) > 8)
+            or (len(group.body) > 5
+            and len(groups) > 1)
+        ):
             groups.append(_Group([paragraph]))
         else:
             group.above += [*group.body, paragraph]
@@ -70,15 +78,28 @@ def _cover_length(paragraphs: Sequence[Paragraph], following: Following) -> int:
     starts = [
         index
         for index, each in enumerate(paragraphs)
-        if index and (each.line.new_page or (each.line.place.startswith("page") and each.line.place != paragraphs[index - 1].line.place))
+        if index
+        and (
+            each.line.new_page
+            or (each.line.place.startswith("page") and each.line.place != paragraphs[index - 1].line.place)
+        )
     ]
     length = 0
     for start in starts:
         text = " ".join(each.text for each in paragraphs[length:start])
         words, advice, share = prose.word_count(text), len(phrases.ADVICE.findall(text)), following.share_in(text)
         is_named = any(each.kind == "name" for each in paragraphs[length:start])
-        is_sparse = words < 60 and paragraphs[start].stretches[0].line > 0 and paragraphs[start - 1].joined.body.lines[paragraphs[start - 1].stretches[-1].line].place == paragraphs[length].line.place
-        if is_named or (share or 0) > _RELATED or not ((is_sparse and (advice or words < 25)) or advice > max(3, words / 25)):
+        is_sparse = (
+            words < 60
+            and paragraphs[start].stretches[0].line > 0
+            and paragraphs[start - 1].joined.body.lines[paragraphs[start - 1].stretches[-1].line].place
+            == paragraphs[length].line.place
+        )
+        if (
+            is_named
+            or (share or 0) > _RELATED
+            or not ((is_sparse and (advice or words < 25)) or advice > max(3, words / 25))
+        ):
             break
         length = start
     return length
@@ -126,7 +147,9 @@ class Passages:
             return
         text = Text(self.body, [stretch for each in group.body for stretch in each.stretches])
         self.keep(text, "other question")
-        self.collector.skip(self.collector.at(group.body[0].line.place), reason.format(excerpt(text.text)), text=text.text)
+        self.collector.skip(
+            self.collector.at(group.body[0].line.place), reason.format(excerpt(text.text)), text=text.text
+        )
         self.collector.skipped_numbers.update(re.findall(r"(?<=[_(\[])\s*(\d{1,3})(?=\s*[_)\]])", text.text))
 
     def _end_passage(self, headings: Sequence[Paragraph], following: Following) -> None:
@@ -137,16 +160,31 @@ class Passages:
         share = following.share_in(passages[-1].text)
         for each in headings:
             said = Direction.of(each.text)
-            is_topic = each.kind in ("section", "name") or (each.kind == "heading" and "question" not in each.text.lower())
-            speaks_of_it = prose.stays_with_passage(each.text) if is_topic else said.speaks_of_a_text or said.speaks_of_a_part
-            if said.several or said.names and each.kind != "name" or (speaks_of_it and (share is None or share > 0.05)):
+            is_topic = each.kind in ("section", "name") or (
+                each.kind == "heading" and "question" not in each.text.lower()
+            )
+            speaks_of_it = (
+                prose.stays_with_passage(each.text) if is_topic else said.speaks_of_a_text or said.speaks_of_a_part
+            )
+            if said.several or (said.names and each.kind != "name") or (speaks_of_it and (share is None or share > 0.05)):
                 return
             is_unrelated = share is not None and share < _UNRELATED + 0.1 * (len(passages[-1].text) > 1000)
-            is_own = not any(prose.asks_outright(question.stem.text) and "__" not in question.stem.text for question in following.questions)
-            if (is_topic and self.is_used and (share or 0) < _RELATED + 0.1) or (is_unrelated and (is_topic or (self.is_used and each.kind == "direction" and is_own))):
+            is_own = not any(
+                prose.asks_outright(question.stem.text) and "__" not in question.stem.text
+                for question in following.questions
+            )
+            if (is_topic and self.is_used and (share or 0) < _RELATED + 0.1) or (
+                is_unrelated and (is_topic or (self.is_used and each.kind == "direction" and is_own))
+            ):
                 place = self.collector.at(each.line.place)
-                doubt = Notice(place, f"the questions under the heading {excerpt(each.text)} have no passage", each.text)
-                self.collector.start(PassageDraft("", place, ended_by=None if is_unrelated and is_own and len(following.words) > 8 else doubt))
+                doubt = Notice(
+                    place, f"the questions under the heading {excerpt(each.text)} have no passage", each.text
+                )
+                self.collector.start(
+                    PassageDraft(
+                        "", place, ended_by=None if is_unrelated and is_own and len(following.words) > 8 else doubt
+                    )
+                )
                 return
 
     def _draft(self, stretches: Sequence[Stretch], group: _Group, *, is_part: bool = False) -> PassageDraft:
@@ -161,9 +199,16 @@ class Passages:
             self.collector.note("line numbers", "removed")
         heading = group.above[-1] if group.above else None
         title = prose.after_passage_heading(heading.text) if heading and heading.kind == "name" else ""
-        if heading and heading.kind == "heading" and heading.line.heading and not phrases.EXAM_TITLE.search(heading.text):
+        if (
+            heading
+            and heading.kind == "heading"
+            and heading.line.heading
+            and not phrases.EXAM_TITLE.search(heading.text)
+        ):
             title = heading.text
-        draft = PassageDraft(text.text, self.collector.at(group.body[0].line.place), extra={"title": title} if title else {})
+        draft = PassageDraft(
+            text.text, self.collector.at(group.body[0].line.place), extra={"title": title} if title else {}
+        )
         printed = group.name or next((each.text for each in group.above if each.kind == "name" and not title), "")
         draft.name = group.name
         draft.layout = Layout(text.text, (Span(0, len(text.text), "text", printed), *text.spans(), *spans))
@@ -176,7 +221,10 @@ class Passages:
         """A text's stretches without a name that shares its first line, as in "Passage A: Mina took ..."."""
         first = group.body[0]
         rest = prose.after_passage_heading(first.text) if re.match(r"[^:：\n]{4,25}[:：]|\[", first.text) else None
-        return [*first.joined.cut(len(first.text) - len(rest or first.text)), *(each for paragraph in group.body[1:] for each in paragraph.stretches)]
+        return [
+            *first.joined.cut(len(first.text) - len(rest or first.text)),
+            *(each for paragraph in group.body[1:] for each in paragraph.stretches),
+        ]
 
     def _start(self, groups: Sequence[_Group], following: Following) -> None:
         """Several texts in a row are one passage, which knows its parts, for questions on only one of them."""
@@ -192,7 +240,9 @@ class Passages:
         headings = list(self.collector.headings)
         self.above_passage, self.is_used = len(self.blocks), False
         for group in later:
-            is_apart = [each.kind == "direction" and bool(group.name or prose.is_instruction(each.text)) for each in group.above]
+            is_apart = [
+                each.kind == "direction" and bool(group.name or prose.is_instruction(each.text)) for each in group.above
+            ]
             self._leave_out([each for each, apart in zip(group.above, is_apart, strict=True) if apart], following)
             kept = [each for each, apart in zip(group.above, is_apart, strict=True) if not apart]
             stretches += [stretch for each in (*kept, *group.body) for stretch in each.stretches]
@@ -210,12 +260,16 @@ class Passages:
     def _is_a_passage(self, group: _Group, following: Following) -> bool:
         """Whether a text is one, and not a direction in other words or a stray line."""
         words, share = sum(each.words for each in group.body), following.share_in(group.text)
-        if group.has("name") or (share or 0) >= _RELATED and words > 7:
+        if group.has("name") or ((share or 0) >= _RELATED and words > 7):
             return True
         if share is not None and share < 0.1 and words < 90 and len(group.body) < 4:
             fill_blanks = all("__" in question.stem.text or not question.stem.text for question in following.questions)
             is_set_off = group.text.endswith(":") or all(each.is_stressed for each in group.body)
-            if is_set_off or (fill_blanks and words < 45) or len(phrases.ADVICE.findall(group.text)) > max(1, words / 12):
+            if (
+                is_set_off
+                or (fill_blanks and words < 45)
+                or len(phrases.ADVICE.findall(group.text)) > max(1, words / 12)
+            ):
                 for each in group.body:
                     each.kind = "direction"
                 group.above, group.body = group.above + group.body, []
@@ -226,14 +280,23 @@ class Passages:
     def _belongs_with(self, group: _Group, later: _Group, first: _Group, following: Following) -> bool:
         """Whether a text and the one under it are read together."""
         share = following.share_in(group.text)
-        if group.name and later.name or any(Direction.of(each.text).announces_several for each in first.above):
+        if (group.name and later.name) or any(Direction.of(each.text).announces_several for each in first.above):
             return not later.has("section") or (share or 0) > _RELATED
-        opens = later.has("name") or any(each.kind == "direction" and _ANNOUNCES.search(each.text) for each in later.above)
+        opens = later.has("name") or any(
+            each.kind == "direction" and _ANNOUNCES.search(each.text) for each in later.above
+        )
         if group.has("name") and not later.has("section", "direction"):
             return True
-        if self.is_at_top and group is first and (len(phrases.ADVICE.findall(group.text)) > max(1, prose.word_count(group.text) / 15)):
+        if (
+            self.is_at_top
+            and group is first
+            and (len(phrases.ADVICE.findall(group.text)) > max(1, prose.word_count(group.text) / 15))
+        ):
             return False
-        if opens or (later.has("section") and (later.has("direction") or not group.has("section") and not prose.is_long(group.text))):
+        if opens or (
+            later.has("section")
+            and (later.has("direction") or (not group.has("section") and not prose.is_long(group.text)))
+        ):
             return (share or 0) > 0.3 and prose.is_long(group.text)
         return share is None or share > 0.05 or not later.has("section", "direction")
 
@@ -246,12 +309,20 @@ class Passages:
             return
         groups = _groups(paragraphs, following)
         first = groups[0]
-        while self.is_at_top and first.body and not first.has("name") and first.body[0].kind == "title" and phrases.EXAM_TITLE.search(first.body[0].text):
+        while (
+            self.is_at_top
+            and first.body
+            and not first.has("name")
+            and first.body[0].kind == "title"
+            and phrases.EXAM_TITLE.search(first.body[0].text)
+        ):
             first.above.append(first.body.pop(0))
         below = _Group()
         while groups and not (groups[-1].body and self._is_a_passage(groups[-1], following)):
             last = groups.pop()
-            is_stray = last.body and not (last.above or self.is_at_top or last.body[0].is_stressed or last.text.isupper())
+            is_stray = last.body and not (
+                last.above or self.is_at_top or last.body[0].is_stressed or last.text.isupper()
+            )
             if is_stray and following.questions:
                 self._set_aside(last, following, "{} is neither a passage nor a question")
             else:
@@ -263,7 +334,9 @@ class Passages:
             self._set_aside(group, following, "no question belongs to the text {}")
         if groups and not following.is_end:
             group = groups[start]
-            is_unheralded = not (self.is_at_top or group.above) and sum(each.words for each in group.body) < prose.PASSAGE_WORDS
+            is_unheralded = (
+                not (self.is_at_top or group.above) and sum(each.words for each in group.body) < prose.PASSAGE_WORDS
+            )
             self._start(groups[start:], following)
             if is_unheralded and following.questions and (following.share_in(group.text) or 0) < _RELATED:
                 draft = following.questions[0].draft

@@ -27,8 +27,12 @@ LONE_ANSWER = re.compile(
     r"(?:answer|solution)(?: (?:and|&) explanation)?\W*|\W*(?:(?:click|tap)(?: here)? to )?reveal\W*|spoiler\W*",
     re.I,
 )
-REMARK = re.compile(rf"{_BEFORE}({_REMARK})(?:\s*[:：】\]]|(?<=(?-i:Feedback))$|(?<=(?-i:Explanation))$|(?<=giải)$)\s*", re.I)
-REMARKS_OF_THEIR_OWN = re.compile(r"(?:\w+ )?feedback|rationale|hint|points?|marks?|pts|difficulty|dif|ref|obj|skill|standard")
+REMARK = re.compile(
+    rf"{_BEFORE}({_REMARK})(?:\s*[:：】\]]|(?<=(?-i:Feedback))$|(?<=(?-i:Explanation))$|(?<=giải)$)\s*", re.I
+)
+REMARKS_OF_THEIR_OWN = re.compile(
+    r"(?:\w+ )?feedback|rationale|hint|points?|marks?|pts|difficulty|dif|ref|obj|skill|standard"
+)
 # Respondus and text2qti put these above a question.
 PREAMBLE = re.compile(
     r"\s*(title(?=\s*:\s*.{1,200}$)|points?(?=\s*:\s*[0-9.,]+(?: ?pts?\.?| points?)?(?:$|\s+(?:\d|Title|Type)))"
@@ -62,14 +66,17 @@ EXPLAINS = re.compile(
     re.I,
 )
 
-QUESTION_WORD = r"Q(?:uestion|ues|n)?|Câu(?: hỏi)?|Pregunta|Quest[ãa]o|Frage|Domanda|Soal|Soru|Вопрос|Item|No|ข้อ|문제|問|第"
+QUESTION_WORD = (
+    r"Q(?:uestion|ues|n)?|Câu(?: hỏi)?|Pregunta|Quest[ãa]o|Frage|Domanda|Soal|Soru|Вопрос|Item|No|ข้อ|문제|問|第"
+)
 OPTIONS_HEADING = re.compile(
     r"(?:question \d+ )?(?:answer )?(?:options|choices)\s*:?|(?:select|choose) one(?: or more)?\s*:|answers?\s*:?", re.I
 )
 PROMPT = re.compile(r"\s*(?:pick|choose|select|tick|mark|check)\b", re.I)
 MARKS = re.compile(r"[(\[（]\s*(\d[\d.,]*)\s*(?:marks?|points?|pts?)\.?\s*[)\]）]", re.I)
 ASKS = re.compile(
-    r"(?:wh\w+|how|explain|describe|write|give|name|list|discuss|summari[sz]e|find|true or false|choose|select|complete)\b", re.I
+    r"(?:wh\w+|how|explain|describe|write|give|name|list|discuss|summari[sz]e|find|true or false|choose|select|complete)\b",
+    re.I,
 )
 DIRECTION = re.compile(
     r"(?:[(\[]?\w{1,4}[.)\]]\s*)?(?:mark the letter|blacken|listen (?:to|and|carefully)|fill in|(?:re)?write (?:the|your|a|an|each|about)\b"
@@ -106,11 +113,5 @@ PAGE_FURNITURE = re.compile(
     re.I,
 )
 COMMON_WORDS = frozenset(
-    """about above according after again also always author because been before being best between both correct could
-    does doing done during each even ever every first following from have having here idea into just know last less like
-    likely line made main mainly make many mean meaning means might more most much must never next none only other over
-    paragraph passage people probably question refer refers same says second sentence should some statement still story
-    such take tell text than that their them then there these they thing things think this those three through time true
-    under used very want were what when where which while whom whose will with word words would writer your
-    and are but can did for had has her him his how its new not one our out she the too two was way who why you""".split()
+    ["about", "above", "according", "after", "again", "also", "always", "author", "because", "been", "before", "being", "best", "between", "both", "correct", "could", "does", "doing", "done", "during", "each", "even", "ever", "every", "first", "following", "from", "have", "having", "here", "idea", "into", "just", "know", "last", "less", "like", "likely", "line", "made", "main", "mainly", "make", "many", "mean", "meaning", "means", "might", "more", "most", "much", "must", "never", "next", "none", "only", "other", "over", "paragraph", "passage", "people", "probably", "question", "refer", "refers", "same", "says", "second", "sentence", "should", "some", "statement", "still", "story", "such", "take", "tell", "text", "than", "that", "their", "them", "then", "there", "these", "they", "thing", "things", "think", "this", "those", "three", "through", "time", "true", "under", "used", "very", "want", "were", "what", "when", "where", "which", "while", "whom", "whose", "will", "with", "word", "words", "would", "writer", "your", "and", "are", "but", "can", "did", "for", "had", "has", "her", "him", "his", "how", "its", "new", "not", "one", "our", "out", "she", "the", "too", "two", "was", "way", "who", "why", "you"]
 )

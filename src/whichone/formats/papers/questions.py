@@ -53,7 +53,9 @@ class PaperQuestion:
         draft.text, draft.options = draft.text if draft.gap else stem.text, [option.text for option in self.options]
         spans = () if draft.gap else stem.spans()
         styled = (stem.text[span.start : span.end] for span in spans if span.kind in ("bold", "italic", "underline"))
-        draft.emphasised = tuple(dict.fromkeys(part for part in styled if part != stem.text and any(map(str.isalpha, part))))
+        draft.emphasised = tuple(
+            dict.fromkeys(part for part in styled if part != stem.text and any(map(str.isalpha, part)))
+        )
         # A style over the whole of only some options could give the key away.
         all_spans = [option.spans() for option in self.options]
         by_option = {
@@ -63,7 +65,8 @@ class PaperQuestion:
                 kept := tuple(
                     span
                     for span in own
-                    if span.kind in ("picture", "table") or all(any(each.kind == span.kind for each in other) for other in all_spans)
+                    if span.kind in ("picture", "table")
+                    or all(any(each.kind == span.kind for each in other) for other in all_spans)
                     or (span.kind == "italic" and span.end - span.start < len(option.text) - 1)
                 )
             )
@@ -97,7 +100,11 @@ def _with_preamble(body: Body, marks: Marks, start: Position, floor: Position) -
 def _fields_in(name: str, text: str) -> Iterator[tuple[str, str]]:
     """The fields on a line such as "Title: Bees Points: 2", given the first one's name and what follows it."""
     parts = [name, *re.split(r"\s+(Title|Type|Points):\s*|(?<=[.?!])\s*@ ?(?=[A-Z])", text)]
-    return (((each or "incorrect feedback").lower(), said) for each, said in zip(parts[::2], parts[1::2], strict=True) if name)
+    return (
+        ((each or "incorrect feedback").lower(), said)
+        for each, said in zip(parts[::2], parts[1::2], strict=True)
+        if name
+    )
 
 
 def _same_row(body: Body, one: int, other: int) -> bool:
@@ -120,14 +127,20 @@ def _take_stem(question: PaperQuestion, marks: Marks, stretches: Sequence[Stretc
         elif note and not (_same_row(body, note.line, stretch.line) or body.runs_on(stretch.line - 1, stretch.line)):
             note = None
         if (verdict := _RIGHT_OR_WRONG.match(words)) and has_signs and kept:
-            add_note(question.draft, "correct feedback" if verdict[1] == "+" else "incorrect feedback", words[verdict.end() :])
+            add_note(
+                question.draft,
+                "correct feedback" if verdict[1] == "+" else "incorrect feedback",
+                words[verdict.end() :],
+            )
             question.asides.append(([stretch], "explanation", None))
         elif note:
             said = body.lines[stretch.line].text[note.end if note is own else stretch.start : stretch.end].strip()
             for name, text in _fields_in(note.family, said):
                 add_note(question.draft, name, text)
             question.asides.append(([stretch], "explanation" if note.family else "furniture", None))
-        elif phrases.OPTIONS_HEADING.fullmatch(words) or (number and number.value is None and number.stretch == stretch):
+        elif phrases.OPTIONS_HEADING.fullmatch(words) or (
+            number and number.value is None and number.stretch == stretch
+        ):
             question.asides.append(([stretch], "furniture", None))
         elif not kept and number and number.value == question.number and number.start == stretch.start:
             question.asides.append(([number.stretch], "number", None))
@@ -151,16 +164,34 @@ def _take_stem(question: PaperQuestion, marks: Marks, stretches: Sequence[Stretc
 def _last_option(body: Body, marks: Marks, labels: Sequence[Mark], rest: Sequence[Stretch]) -> int:
     """How many of the stretches after the last label are still that option's, or notes on it alone."""
     label, lines = labels[-1], body.lines
-    has_notes = any(marks.notes[index].shape != "row" for index in range(labels[0].line, label.line) if index in marks.notes)
-    is_hanging = any(lines[one.line + 1].indent > lines[one.line].indent + 1 for one in labels[:-1] if one.line < label.line and one.line + 1 not in marks.first_labels)
+    has_notes = any(
+        marks.notes[index].shape != "row" for index in range(labels[0].line, label.line) if index in marks.notes
+    )
+    is_hanging = any(
+        lines[one.line + 1].indent > lines[one.line].indent + 1
+        for one in labels[:-1]
+        if one.line < label.line and one.line + 1 not in marks.first_labels
+    )
     for count, stretch in enumerate(rest):
         index, line, words = stretch.line, lines[stretch.line], body.words(stretch)
-        if index == label.line or (_same_row(body, label.line, index) and index not in marks.notes and (count == 0 or line.cell == lines[index - 1].cell or len(words) < 200)):
-            if index != label.line and count and line.cell == lines[index - 1].cell and not body.runs_on(index - 1, index) and len({lines[each.line].cell for each in labels}) == 1:
+        if index == label.line or (
+            _same_row(body, label.line, index)
+            and index not in marks.notes
+            and (count == 0 or line.cell == lines[index - 1].cell or len(words) < 200)
+        ):
+            if (
+                index != label.line
+                and count
+                and line.cell == lines[index - 1].cell
+                and not body.runs_on(index - 1, index)
+                and len({lines[each.line].cell for each in labels}) == 1
+            ):
                 return count
             continue
         if note := marks.notes.get(index):
-            if note.shape == "sign" or (has_notes and note.family != "answer" and note.shape == "remark" and index - 1 not in marks.notes):
+            if note.shape == "sign" or (
+                has_notes and note.family != "answer" and note.shape == "remark" and index - 1 not in marks.notes
+            ):
                 continue
             return count
         above, number = lines[index - 1], marks.first_numbers.get(index)
@@ -174,10 +205,24 @@ def _last_option(body: Body, marks: Marks, labels: Sequence[Mark], rest: Sequenc
         if prose.is_section(words) or phrases.KEY_HEADING.fullmatch(words) or prose.is_instruction(words):
             return count
         is_open = not ends_sentence(above.text)
-        is_wrapped = body.runs_on(index - 1, index) and (is_open or is_indented or (not is_hanging and len(above.text) > 70 and count > 1))
-        is_unfinished = not line.spaced and (is_open and words[0].islower() and words[1:2] not in ".)" or words[0] in ")）~@")
-        is_beneath = is_indented and (is_hanging or label.family == "box" or (is_open and len(words) < 60 and line.indent < lines[label.line].indent + 8 and not words.isupper()))
-        ends_in_a_letter = is_open and (len(above.text) > 20 or "enclosed" in label.shape) and index in marks.first_labels and not line.spaced and not words[2:].isupper()
+        is_wrapped = body.runs_on(index - 1, index) and (
+            is_open or is_indented or (not is_hanging and len(above.text) > 70 and count > 1)
+        )
+        is_unfinished = not line.spaced and (
+            (is_open and words[0].islower() and words[1:2] not in ".)") or words[0] in ")）~@"
+        )
+        is_beneath = is_indented and (
+            is_hanging
+            or label.family == "box"
+            or (is_open and len(words) < 60 and line.indent < lines[label.line].indent + 8 and not words.isupper())
+        )
+        ends_in_a_letter = (
+            is_open
+            and (len(above.text) > 20 or "enclosed" in label.shape)
+            and index in marks.first_labels
+            and not line.spaced
+            and not words[2:].isupper()
+        )
         if not (is_wrapped or is_unfinished or is_beneath or ends_in_a_letter):
             return count
     return len(rest)
@@ -188,7 +233,11 @@ def _take_option(question: PaperQuestion, marks: Marks, place: int, label: Mark,
     body, draft, count = question.body, question.draft, len(stretches)
     for index, stretch in enumerate(stretches[1:], 1):
         line, first = body.lines[stretch.line], body.lines[stretches[0].line]
-        is_beside = line.cell != first.cell and _same_row(body, stretches[0].line, stretch.line) and label.line < stretches[0].line
+        is_beside = (
+            line.cell != first.cell
+            and _same_row(body, stretches[0].line, stretch.line)
+            and label.line < stretches[0].line
+        )
         is_beside |= line.cell != first.cell and bool(line.cell) and option_text.flag(line.text) is not None
         is_under = label.family == "box" and stretch.line in marks.first_labels
         if stretch.line in marks.notes or is_beside or is_under:
@@ -197,7 +246,9 @@ def _take_option(question: PaperQuestion, marks: Marks, place: int, label: Mark,
     if label.key:
         draft.marked = [*draft.marked, place]
         question.asides.append((body.between(label.at, (label.line, label.key_end)), "key", place))
-    question.asides.append((body.between((label.line, label.key_end) if label.key else label.at, label.after), "label", place))
+    question.asides.append(
+        (body.between((label.line, label.key_end) if label.key else label.at, label.after), "label", place)
+    )
     question.options.append(Text(body, stretches[:count], one_paragraph=True))
     for stretch in stretches[count:]:
         words = body.words(stretch)
@@ -213,7 +264,11 @@ def _take_marks(question: PaperQuestion) -> None:
     """Take ticks, crosses and verdicts off the options, and a key off the end of the last."""
     draft, last = question.draft, question.labels.index(max(question.labels, key=lambda label: label.at))
     text = question.options[last]
-    if (typed := phrases.TYPED_KEY.search(text.text)) and typed.start() and (not typed["pointed"] or text.text.count(typed[0][0]) == 1):
+    if (
+        (typed := phrases.TYPED_KEY.search(text.text))
+        and typed.start()
+        and (not typed["pointed"] or text.text.count(typed[0][0]) == 1)
+    ):
         draft.key = typed[typed.lastgroup or 0]
         question.options[last] = question.without(text, typed.start(), len(text.text), "key")
     question.write_texts()
@@ -225,7 +280,9 @@ def _take_marks(question: PaperQuestion) -> None:
             question.options[place] = question.without(option, 0, start, "key", place)
 
 
-def take_apart(body: Body, marks: Marks, candidate: Candidate, floor: Position, limit: Position, name: str) -> PaperQuestion:
+def take_apart(
+    body: Body, marks: Marks, candidate: Candidate, floor: Position, limit: Position, name: str
+) -> PaperQuestion:
     """`floor` is where the question above ended, and `limit` is where the next one starts."""
     number, labels = candidate.number, candidate.run.labels
     place = body.lines[candidate.start[0]].place
@@ -237,18 +294,26 @@ def take_apart(body: Body, marks: Marks, candidate: Candidate, floor: Position, 
     if number:
         draft.number, draft.key = None if number.value is None else str(number.value), number.key or None
         split = (number.line, max(number.key_end, number.start))
-        question.asides += [(body.between(number.at, split), "key", None), (body.between(split, number.after), "number", None)]
+        question.asides += [
+            (body.between(number.at, split), "key", None),
+            (body.between(split, number.after), "number", None),
+        ]
     _take_stem(question, marks, [*stretches, *body.between(number.after if number else candidate.start, labels[0].at)])
     rest = body.between(labels[-1].after, min(limit, (labels[-1].line + 30, 0)))
     del rest[_last_option(body, marks, labels, rest) :]
     question.end = (rest[-1].line, rest[-1].end) if rest else labels[-1].after
-    texts = [*(body.between(label.after, following.at) for label, following in zip(labels, labels[1:], strict=False)), rest]
+    texts = [
+        *(body.between(label.after, following.at) for label, following in zip(labels, labels[1:], strict=False)),
+        rest,
+    ]
     places = candidate.run.places if candidate.run.is_regular else range(len(labels))
     for index, (_, label, own) in enumerate(sorted(zip(places, labels, texts, strict=True), key=lambda row: row[0])):
         question.labels.append(label)
         _take_option(question, marks, index, label, own)
     while body.lines[labels[-1].line].cell and len(question.options) > 2 and not question.options[-1].text:
         del question.options[-1], question.labels[-1]  # A row that was left unfilled.
-    draft.option_labels = [label.sign for label in question.labels] if labels[0].sign and any(candidate.run.places) else ()
+    draft.option_labels = (
+        [label.sign for label in question.labels] if labels[0].sign and any(candidate.run.places) else ()
+    )
     _take_marks(question)
     return question

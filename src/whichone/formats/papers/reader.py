@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from whichone.core import cloze
 from whichone.core.layout import Block, Layout
-from whichone.formats.common import prose, passage_scope
+from whichone.formats.common import passage_scope, prose
 from whichone.formats.drafts import Collector, PassageDraft
 from whichone.formats.extract.lines import Document, Line
 from whichone.formats.paper import Paper, Part, Role
@@ -28,18 +28,24 @@ _OWN_PASSAGE_WORDS = 40
 
 def _set_apart(lines: Sequence[Line]) -> dict[int, Role]:
     """The lines that are no part of the exam, by their places."""
-    apart: dict[int, Role] = dict.fromkeys(respondus.settings(lines) if respondus.is_its_style(lines) else (), "furniture")
+    apart: dict[int, Role] = dict.fromkeys(
+        respondus.settings(lines) if respondus.is_its_style(lines) else (), "furniture"
+    )
     for index, line in enumerate(lines):
         if line.hidden:
             apart[index] = "hidden"
-        elif line.furniture or (len(line.text) < 200 and not line.cell and phrases.PAGE_FURNITURE.fullmatch(line.text.strip())):
+        elif line.furniture or (
+            len(line.text) < 200 and not line.cell and phrases.PAGE_FURNITURE.fullmatch(line.text.strip())
+        ):
             apart[index] = "furniture"
             if not line.furniture and index + 1 < len(lines) and not any(map(str.isalnum, line.text)):
                 lines[index + 1].spaced = True  # A rule parts the lines around it.
     return apart
 
 
-def _questions(body: Body, marks: Marks, name: str, needs_answers: bool) -> tuple[list[PaperQuestion], dict[int, tuple[Position, str]]]:
+def _questions(
+    body: Body, marks: Marks, name: str, needs_answers: bool
+) -> tuple[list[PaperQuestion], dict[int, tuple[Position, str]]]:
     """The multiple-choice questions, and by its first line each chosen list that proved to be something else."""
     chosen, in_its_style = choose(body, marks), respondus.is_its_style(body.lines)
     questions: list[PaperQuestion] = []
@@ -49,10 +55,13 @@ def _questions(body: Body, marks: Marks, name: str, needs_answers: bool) -> tupl
         question = take_apart(body, marks, candidate, floor, limit, name)
         respondus.take_notes(question, in_its_style)
         question.write_texts()
-        is_in_key |= any(len(line.text) < 80 and bool(phrases.KEY_HEADING.fullmatch(line.text)) for line in body.lines[floor[0] + 1 : question.top[0]])
+        is_in_key |= any(
+            len(line.text) < 80 and bool(phrases.KEY_HEADING.fullmatch(line.text))
+            for line in body.lines[floor[0] + 1 : question.top[0]]
+        )
         wording = (question.number, *(option[:12] for option in question.draft.options[:2]))
         is_again = wording in seen and len(wording[1] + wording[2]) > 4  # A key may print the questions again.
-        if (reason := checks.why_no_choice(question, marks, needs_answers)):
+        if reason := checks.why_no_choice(question, marks, needs_answers):
             others[candidate.start[0]] = question.end, reason
         elif not (is_in_key and (is_again or (candidate.run.family == "digit" and "digit" not in families))):
             questions.append(question)
@@ -88,7 +97,11 @@ def _lend_passage(question: PaperQuestion, collector: Collector) -> None:
             start = stem.text.index(passage)
             question.asides.append((stem.cut(0, start), "direction", None))
             own = [Text(body, stem.cut(start, start + len(passage))), Text(body, stem.cut(len(stem.text) - len(asked)))]
-        elif prose.word_count(rest) >= _OWN_PASSAGE_WORDS and prose.word_count(prompt) < 30 and (prompt.endswith(("?", "？")) or is_foreign(prompt, rest)):
+        elif (
+            prose.word_count(rest) >= _OWN_PASSAGE_WORDS
+            and prose.word_count(prompt) < 30
+            and (prompt.endswith(("?", "？")) or is_foreign(prompt, rest))
+        ):
             own = [Text(body, stem.cut(len(prompt))), Text(body, stem.cut(0, len(prompt)))]
     if own:
         collector.note("passages from", "the question's own text")
@@ -104,7 +117,9 @@ def _lend_passage(question: PaperQuestion, collector: Collector) -> None:
 
 def _fill_gaps(passage: PassageDraft) -> None:
     """A question with a number and no stem is asked with the sentence that has its gap."""
-    stemless = {draft.number: draft for draft in passage.drafts if draft.number and not draft.text.strip(" _.…()（）\u3000")}
+    stemless = {
+        draft.number: draft for draft in passage.drafts if draft.number and not draft.text.strip(" _.…()（）\u3000")
+    }
     gaps = cloze.find_gaps(passage.text, stemless.keys()) if stemless else {}
     for number, sentence in cloze.gap_sentences(passage.text, gaps).items() if gaps else ():
         stemless[number].gap, stemless[number].text = number, sentence
@@ -154,7 +169,9 @@ def _add(question: PaperQuestion, intervals: Intervals, collector: Collector) ->
     intervals.passed(draft, question)
 
 
-def read(document: Document, collector: Collector, settings: Settings, *, needs_answers: bool = False, goes_on: bool = False) -> Paper:
+def read(
+    document: Document, collector: Collector, settings: Settings, *, needs_answers: bool = False, goes_on: bool = False
+) -> Paper:
     """Add a document's passages and questions to the collector, and give the record of its lines.
 
     A document that `goes_on` is one sheet of a workbook, whose last passage may be for the next sheet.
@@ -179,7 +196,10 @@ def read(document: Document, collector: Collector, settings: Settings, *, needs_
                 intervals.passed(draft)
             blocks |= {id(draft): intervals.passages.take_blocks() for draft in drafts[:1]}
         if stretches := body.between(floor, top):
-            intervals.read(paragraphs_of(body, marks, stretches), _following(questions, index, marks) if index < len(questions) else Following([], in_a_sheet=goes_on))
+            intervals.read(
+                paragraphs_of(body, marks, stretches),
+                _following(questions, index, marks) if index < len(questions) else Following([], in_a_sheet=goes_on),
+            )
         if index < len(questions):
             questions[index].write_texts()
             _add(questions[index], intervals, collector)
@@ -196,7 +216,10 @@ def read(document: Document, collector: Collector, settings: Settings, *, needs_
     checks.check(questions)
     _lay_out(collector, blocks, intervals.passages.blocks)
     _report(document, apart, collector)
-    parts = [*_parts(body, places, collector), *(Part(role, index, 0, len(document.lines[index].text)) for index, role in apart.items())]
+    parts = [
+        *_parts(body, places, collector),
+        *(Part(role, index, 0, len(document.lines[index].text)) for index, role in apart.items()),
+    ]
     return Paper(document.lines, sorted(parts, key=lambda part: (part.line, part.start)))
 
 
@@ -208,7 +231,9 @@ def _report(document: Document, apart: dict[int, Role], collector: Collector) ->
         line = document.lines[index]
         form = re.sub(r"\d+", "", line.text)
         if role == "hidden" or (form not in seen and any(map(str.isalpha, form))):
-            reason = "hidden or struck-through text" if role == "hidden" else "a running head, or other text beside the exam"
+            reason = (
+                "hidden or struck-through text" if role == "hidden" else "a running head, or other text beside the exam"
+            )
             collector.summary.left_out.append(Notice(collector.at(line.place), reason, line.text.strip()))
             collector.note("hidden text left out" if role == "hidden" else "page furniture left out", line.place)
         seen.add(form)

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 
 from whichone.formats.common import option_text
 from whichone.formats.extract.lines import Line
-from whichone.formats.summary import excerpt
 from whichone.formats.papers.questions import PaperQuestion, add_note
+from whichone.formats.summary import excerpt
 
 _VERDICT = r"(?:correct|incorrect|wrong|right|yes|no|good|great|exactly|sorry|well done|good job|try again|not quite)"
 _OPENER = (
@@ -78,4 +78,7 @@ def take_notes(question: PaperQuestion, in_its_style: bool) -> None:
             question.options[place] = kept
         if in_its_style and _DOUBTFUL.search(kept.text[:_LONGEST]):
             advice = 'put that on a line of its own, after "Title: " or "@ "'
-            draft.notices = [*draft.notices, f"{excerpt(kept.text)} is kept whole; if it holds a title or feedback, {advice}"]
+            draft.notices = [
+                *draft.notices,
+                f"{excerpt(kept.text)} is kept whole; if it holds a title or feedback, {advice}",
+            ]

@@ -157,7 +157,9 @@ def _listed_passages(table: list[rows.Row]) -> dict[str, str]:
 _PaperReader = Callable[[list[tuple[str, str]], Source, Collector, bool], bool]
 
 
-def _read_sheet(table: list[rows.Row], source: Source, collector: Collector, passages: dict[str, str], read_as_paper: _PaperReader) -> None:
+def _read_sheet(
+    table: list[rows.Row], source: Source, collector: Collector, passages: dict[str, str], read_as_paper: _PaperReader
+) -> None:
     try:
         rows.read(table, source.settings, collector, passages)
     except InputError:
