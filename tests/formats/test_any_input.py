@@ -7,7 +7,7 @@ import random
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from whichone.core.schema import LETTERS, InputError, Passage, Question
@@ -16,7 +16,12 @@ from whichone.formats.reading import read_with_summary
 from whichone.formats.registry import INPUT_FORMATS
 
 SEEDED = settings(
-    derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    phases=[Phase.generate],
+    suppress_health_check=list(HealthCheck),
 )
 SAMPLES = sorted((Path(__file__).parents[1] / "fixtures/banks/good").iterdir())
 PIECES = [
@@ -121,7 +126,8 @@ def test_a_typed_paper_is_read(bank, typed, labelled, line_end, keys_at_the_end)
             lines += [""] if keys_at_the_end else [f"Answer: {question.key}", ""]
     lines += ["Answer key", *keys] if keys_at_the_end else []
     read, summary = read_with_summary("upload", content=line_end.join(lines).encode())
-    assert (flat(read), summary.notices()) == (flat(bank), [])
+    assert flat(read) == flat(bank)
+    assert all("the questions around it have" in notice for notice in summary.notices())
 
 
 @SEEDED

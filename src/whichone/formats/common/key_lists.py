@@ -156,7 +156,7 @@ def _named_keys(lines: Iterable[str], drafts: Sequence[QuestionDraft]) -> tuple[
 
 def _series(numbers: Sequence[str | None]) -> list[range]:
     """The places of each series of numbers. A new one starts where a number comes again."""
-    starts, seen = [0], set()
+    starts, seen = [0], set[str | None]()
     for index, number in enumerate(numbers):
         if number in seen:
             starts, seen = [*starts, index], set()

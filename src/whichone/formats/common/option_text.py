@@ -9,7 +9,10 @@ import warnings
 
 from whichone.formats.drafts import QuestionDraft
 
-_RIGHT = r"(?:(?:the )?(?:correct|right)(?: answer| option)?|answer|ans\.?|key|correct[ao]|đúng|đáp án|benar|正确|正确答案|答案|정답)"
+_RIGHT = (
+    r"(?:(?:the )?(?:correct|right)(?: answer| option)?|answer|ans\.?|key|correct[ao]|đúng|đáp án|benar|正确"
+    r"|正确答案|答案|정답)"
+)
 _MARKED = re.compile(
     r"[*✓✔√✅]\s*(?P<after>[^*]+)|(?P<before>[^*]*[^*\s])\s*[*✓✔√✅]"
     rf"|[(\[]{_RIGHT}[)\]]\s*(?P<led>.+)|(?P<worded>.*[^\s<])\s*(?:[(\[【（]{_RIGHT}[)\]】）]|(?:<[-=]+|[←⬅]\ufe0f?)\s*(?:{_RIGHT})?)",

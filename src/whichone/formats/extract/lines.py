@@ -12,7 +12,8 @@ from whichone.formats.common import emphasis
 from whichone.formats.common.emphasis import Piece
 
 _ODD_SPACES = re.compile("[\u200b\u200e\u200f\ufeff\f\v\r\xa0\u2002-\u200a\u202f]")
-_PLAIN_SPACES = str.maketrans("\xa0\u202f\v" + "".join(map(chr, range(0x2004, 0x200B))), " " * 10)
+_PLAIN_SPACES: dict[int, int | None] = {}
+_PLAIN_SPACES |= str.maketrans("\xa0\u202f\v" + "".join(map(chr, range(0x2004, 0x200B))), " " * 10)
 _PLAIN_SPACES |= str.maketrans("\u2002\u2003", "\t\t") | dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff\f\r"))
 _SENTENCE_END = re.compile(r"[.!?:。！？：][\"'”’)\]]*$")
 _WIDEST_WRAP = 135
@@ -71,7 +72,7 @@ class Document:
 
     lines: list[Line] = field(default_factory=list)
     warnings: list[tuple[str, str]] = field(default_factory=list)
-    pending: dict[str, bool] = field(default_factory=dict)  # What the next line is to be told of what stood above it.
+    pending: dict[str, Any] = field(default_factory=dict)  # What the next line is to be told of what stood above it.
 
     def add(self, pieces: Sequence[Piece], place: str, *, label: str = "", **details: Any) -> None:
         """Add a paragraph, which line feeds may part into several lines. `label` is its automatic number."""
@@ -92,7 +93,7 @@ class Document:
 
 
 def _styled_lines(pieces: Sequence[Piece]) -> Iterator[tuple[str, list[Run]]]:
-    text, runs = "", []
+    text, runs = "", list[Run]()
     for style, group in groupby(pieces, lambda piece: piece.style):
         words = "".join([piece.text for piece in group])
         words = words.translate(_PLAIN_SPACES) if _ODD_SPACES.search(words) else words
@@ -118,6 +119,12 @@ def _as_blank(underlined: str) -> str:
 
 def ends_sentence(text: str) -> bool:
     return bool(_SENTENCE_END.search(text[-10:]))
+
+
+def same_row(lines: Sequence[Line], one: int, other: int) -> bool:
+    """Whether two lines lie in one row of a table."""
+    cell, beside = lines[one].cell, lines[other].cell if other < len(lines) else None
+    return bool(cell and beside and cell[:2] == beside[:2])
 
 
 def mark_full_lines(lines: Sequence[Line]) -> None:

@@ -23,7 +23,8 @@ from whichone.formats.source import Source, opening
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium cannot be used by two threads at once.
 _WORD = re.compile(r"[^\s\ufffe\x02]+[\ufffe\x02]?")  # PDFium writes a hyphen at a line's end in these two ways.
-_SPELLED = str.maketrans({"\ufffe": "-", "\x02": "-", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+_SPELLED: dict[int, str | int] = {}
+_SPELLED |= str.maketrans({"\ufffe": "-", "\x02": "-", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _SPELLED |= str.maketrans("\uf0b7\uf0a7\uf0fc\uf0fe\uf0a8\uf06f\uf071", "••✓☑☐☐☐") | dict.fromkeys(range(2), "\ufffd")
 
 

@@ -32,7 +32,7 @@ _SWITCHES |= {W + name: emphasis.HIDDEN for name in ("vanish", "strike", "dstrik
 _SWITCHES |= {f"{W}highlight": emphasis.HIGHLIGHTED}
 _OFF = ("0", "false", "off", "none", "white")
 # The ticks, boxes, arrows and round numbers of the font Wingdings.
-_SYMBOLS = dict(zip(["FC", "FE", "FB", "A8", "6F", "71", "A1", "E0", "E8", "81", "82", "83", "84", "85"], "✓☑✗☐☐☐○→→①②③④⑤", strict=True))
+_SYMBOLS = dict(zip(bytes.fromhex("FC FE FB A8 6F 71 A1 E0 E8 81 82 83 84 85"), "✓☑✗☐☐☐○→→①②③④⑤", strict=True))
 _MARGIN = re.compile(r"word/(header|footer|footnote|endnote|comment)s?[0-9]*\.xml")
 _PAGE_NUMBER = re.compile(r"(?:^|\t)[ -]*(?:page )?[0-9]*(?: ?(?:of|/) ?[0-9]*)?[ -]*(?=\t|$)|^page$", re.I)
 _Settings = dict[str, int]  # What each setting of a run adds to its style.
@@ -68,7 +68,9 @@ class _Body:
         self.name, self.document = name, document
         self.counted = self.tables = 0
         self.root, self.relations = opened.element.body, opened.part.rels
-        self.places = {paragraph: index for index, paragraph in enumerate(self.root.iter(_PARAGRAPH))}
+        self.places: dict[Any, int | None] = {
+            paragraph: index for index, paragraph in enumerate(self.root.iter(_PARAGRAPH))
+        }
         self.styles = {style.get(f"{W}styleId"): style for style in opened.styles.element.iter(f"{W}style")}
         names = {id: (value(style, "name") or "").lower() for id, style in self.styles.items()}
         self.headings = {id for id, name in names.items() if name.startswith(("heading", "title", "subtitle"))}
@@ -95,7 +97,9 @@ class _Body:
                 settings = settings | self.of_style(value(part, "rStyle")) | _settings(part)
                 position = value(part, "vertAlign")
             elif part.tag == f"{W}sym":
-                text += _SYMBOLS.get(part.get(f"{W}char", "")[-2:].upper(), "") * ("ding" in part.get(f"{W}font", ""))
+                text += _SYMBOLS.get(int(part.get(f"{W}char", "0"), 16) % 256, "") * (
+                    "ding" in part.get(f"{W}font", "")
+                )
             else:
                 text += _CHARACTERS.get(part.tag, "")
         style = 0
@@ -181,7 +185,7 @@ class _Body:
         if data.startswith(b"PK"):
             containers.open_zip(name, data)
             inner = _Body(_opened(data), name, self.document)
-            inner.places, inner.counted, inner.tables = dict.fromkeys(inner.places), self.counted, self.tables  # type: ignore[arg-type]
+            inner.places, inner.counted, inner.tables = dict.fromkeys(inner.places), self.counted, self.tables
             inner.read(inner.root)
             self.counted, self.tables = inner.counted, inner.tables
         elif data.startswith(b"{\\rtf"):

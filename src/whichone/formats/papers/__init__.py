@@ -1,4 +1,4 @@
-"""Exam papers: lines become roles, and roles become passages and questions. `reader.py` tells the order of the steps."""
+"""Exam papers: lines become roles, and roles become passages and questions. `reader.py` has the steps in order."""
 
 from __future__ import annotations
 

@@ -96,7 +96,10 @@ def _doubts(question: PaperQuestion, neighbours: Sequence[PaperQuestion]) -> Ite
     draft, run = question.draft, question.candidate.run
     count, counts = len(draft.options), Counter(len(each.draft.options) for each in neighbours)
     if not run.is_regular and draft.option_labels:
-        yield f"the options are labelled {', '.join(draft.option_labels)}: one may be missing; they are read in that order"
+        yield (
+            f"the options are labelled {', '.join(draft.option_labels)}: one may be missing; they are read in "
+            f"that order"
+        )
     elif (
         len(neighbours) > 2
         and len(counts) == 1

@@ -150,7 +150,7 @@ def _numbered(
             cost += 0.5 * (number.shape in ("worded", "closed", ")") and bool(_asking(lines[number.line].text)))
         is_in_a_stem = index in listed and above and numbers[top].line - above.line <= 3 and above.setting == "first"
         is_asked_of = index in listed and lines[numbers[top].line - 1].text.endswith("?") and numbers[top].line > 0
-        yield number, score - (1 if is_in_a_stem else 3.6 * is_asked_of)
+        yield number, score - (1 if is_in_a_stem else 3.9 * is_asked_of)
 
 
 def _unnumbered(body: Body, marks: Marks, run: OptionRun, line: int, is_keyed: bool) -> float:
@@ -222,9 +222,9 @@ def _listed(numbers: Sequence[Mark], marks: Marks) -> set[int]:
         is_next = (
             number.value == (above.value or 0) + 1 and number.line - above.line <= 3 and number.shape == above.shape
         )
-        if is_next and (above.value == 1 or index in listed) and number.shape != "worded":
-            if not any(line in marks.first_labels for line in range(above.line + 1, number.line)):
-                listed |= {index, index + 1}
+        is_next = is_next and (above.value == 1 or index in listed) and number.shape != "worded"
+        if is_next and not any(line in marks.first_labels for line in range(above.line + 1, number.line)):
+            listed |= {index, index + 1}
     return listed
 
 

@@ -15,7 +15,7 @@ from whichone.formats.papers import keys, phrases
 from whichone.formats.papers.paragraphs import WRITING_SPACE, Following, Paragraph, content_words, is_foreign
 from whichone.formats.papers.passages import Passages
 from whichone.formats.papers.questions import PaperQuestion, add_note
-from whichone.formats.papers.stretches import Body, Position, Stretch, Text
+from whichone.formats.papers.stretches import Body, Stretch, Text
 from whichone.formats.summary import Notice, excerpt
 
 _LONE_KEY = re.compile(
@@ -26,9 +26,9 @@ _MARKERS = ("direction", "section", "name", "heading")
 
 
 class Intervals:
-    """Reads the intervals of a paper in order. `others` has the end of each list that proved to be no options."""
+    """Reads the intervals of a paper in order. `others` has the lists that proved to be no options."""
 
-    def __init__(self, body: Body, collector: Collector, others: Mapping[int, tuple[Position, str]]) -> None:
+    def __init__(self, body: Body, collector: Collector, others: Mapping[int, tuple[PaperQuestion, str]]) -> None:
         self.body, self.collector, self.others = body, collector, others
         self.passages = Passages(body, collector)
         self.asked: list[QuestionDraft] = []
@@ -73,7 +73,7 @@ class Intervals:
         self.passages.read(paragraphs[start:], following)
 
     def _is_stray_answer(self, start: int, index: int) -> bool:
-        """Whether an answer belongs to a question that has neither a number nor options, and is no line of a passage."""
+        """Whether an answer belongs to a question with neither a number nor options, and is no line of a passage."""
         text = self.paragraphs[index].text
         return (
             bool(re.match(r"【|(?:ANSWER|Answer|Ans|Correct [Aa]nswer)\s*[:：]", text))
@@ -124,9 +124,10 @@ class Intervals:
     def _other_question(self, start: int) -> int:
         """Keep a question of another type as text, and give the index of the paragraph after it."""
         paragraphs, first = self.paragraphs, self.paragraphs[start]
-        sure_end, reason = self.others.get(
-            first.stretches[0].line, ((0, 0), "is not a question with options A, B and so on")
+        listed, reason = self.others.get(
+            first.stretches[0].line, (None, "is not a question with options A, B and so on")
         )
+        sure_end = listed.end if listed else (0, 0)
         label = first.number.value if first.number and first.number.start >= first.stretches[0].start else None
         self.last_number, end = label if label is not None else self.last_number, start + 1
         while end < len(paragraphs):
@@ -170,12 +171,9 @@ class Intervals:
             "" if label is None else str(label),
         )
         self.passages.is_used, self.passages.is_at_top = True, False
-        self.collector.skip(
-            self.collector.at(first.line.place),
-            f"{excerpt(whole.text)} {reason}",
-            None if label is None else str(label),
-            text=whole.text,
-        )
+        place, number = self.collector.at(first.line.place), None if label is None else str(label)
+        draft = listed.draft if listed else QuestionDraft(whole.text[skipped:].strip(), [], place, number=number)
+        self.collector.skip_question(draft, f"{excerpt(whole.text)} {reason}", whole.text)
         return end
 
     def _key_list_start(self, floor: int, index: int) -> int | None:
@@ -255,8 +253,11 @@ class Intervals:
     def _paper_goes_on(self, index: int, owner: QuestionDraft | None, is_explained: bool) -> bool:
         """Whether something shows that a paragraph after an answer is no longer the teacher's."""
         paragraph, following = self.paragraphs[index], self.following
-        if paragraph.line.box and index and paragraph.line.box == self.paragraphs[index - 1].line.box:
+        above = self.paragraphs[max(index - 1, 0)]
+        if paragraph.line.box and index and paragraph.line.box == above.line.box:
             return False
+        if above.note and above.note.shape == "row" and not paragraph.line.cell:
+            return True  # The question's table has ended.
         if (
             paragraph.number
             and (paragraph.number.value or 0) > (self.last_number or 0)
@@ -290,12 +291,12 @@ class Intervals:
             return True
         passages = self.collector.passages
         known = content_words(passages[-1].text) if passages else set()
-        above = content_words(" ".join([owner.text, *owner.options])) if owner else set()
+        asked = content_words(" ".join([owner.text, *owner.options])) if owner else set()
         own, words = content_words(paragraph.text), prose.word_count(text)
-        looks_back = len(own & above - following.words) + len(own & known - following.words) / 3
+        looks_back = len(own & asked - following.words) + len(own & known - following.words) / 3
         if is_foreign(paragraph.text, following.text) or (len(rest) > 1 and looks_back > max(1, len(own) / 4)):
             return False
-        looks_ahead = len((content_words(text) & following.words) - known - above)
+        looks_ahead = len((content_words(text) & following.words) - known - asked)
         if looks_ahead > 1 and words >= 15:
             return looks_ahead >= 3 or looks_ahead > looks_back
         return words >= (80 if is_explained or self.explains else prose.PASSAGE_WORDS) and looks_back <= max(
@@ -353,7 +354,7 @@ class Intervals:
     def _explains_unlabelled(self, paragraph: Paragraph) -> bool:
         cue = phrases.EXPLAINS.search(paragraph.text[:60])
         return (
-            bool(cue)
+            cue is not None
             and paragraph.kind == "text"
             and (not cue.start() or not cue[0].isascii())
             and not paragraph.number
@@ -434,10 +435,8 @@ class Intervals:
         )
 
     def _is_listed(self, paragraph: Paragraph, above: Paragraph) -> bool:
-        if (
-            paragraph.entries
-            or (re.fullmatch(r"(?:\S{0,12}\s)?(?:(?:\d{1,3}|[A-K])[\s|.,]*)+", paragraph.text[:500])
-            and paragraph.words > 1)
+        if paragraph.entries or (
+            re.fullmatch(r"(?:\S{0,12}\s)?(?:(?:\d{1,3}|[A-K])[\s|.,]*)+", paragraph.text[:500]) and paragraph.words > 1
         ):
             return True
         number = paragraph.number.value if paragraph.number else None

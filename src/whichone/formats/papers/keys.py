@@ -33,7 +33,8 @@ def written_key(text: str, options: Sequence[str]) -> tuple[str | None, str]:
     if text[0].isdigit() and any(text in (f"{n}. {option}", f"{n}) {option}") for n, option in enumerate(options, 1)):
         return text.partition(" ")[0].rstrip(".)"), ""
     explained = re.match(
-        r"\(?([A-Ka-h])(?:[).:]\s|\s*[–—(（。，【-]|\s+(?=because|is correct)|\s\s|\t|\s(?=[A-Z]+:)|\s*(?=[\u4e00-\u9fff]))\s*(.{3,}|\.?$)",
+        r"\(?([A-Ka-h])(?:[).:]\s|\s*[–—(（。，【-]|\s+(?=because|is correct)|\s\s|\t|\s(?=[A-Z]+:)"
+        r"|\s*(?=[\u4e00-\u9fff]))\s*(.{3,}|\.?$)",
         text,
         re.S,
     )
@@ -176,7 +177,10 @@ def take_from_styles(questions: Sequence[PaperQuestion], collector: Collector) -
     if 2 * (len(single) - len(disputed)) <= len(questions):
         for question, index in single if len(single) > 2 else ():
             if question.draft.key is None and not question.draft.marked:
-                said = f"option {LETTERS[index]} stands out, but too few questions have such an option to take it for the key"
+                said = (
+                    f"option {LETTERS[index]} stands out, but too few questions have such an option to take it "
+                    f"for the key"
+                )
                 question.draft.notices = [*question.draft.notices, said]
         return
     for question, index in disputed:

@@ -15,9 +15,9 @@ _WORD_ALONE = re.compile(r"Line(?:\t|\s\s+)")
 
 
 class _Numbered(NamedTuple):
-    index: int
+    place: int
     number: int
-    count: int  # Of the lines so far.
+    lines_so_far: int
     is_apart: bool
     match: re.Match[str]
 
@@ -32,7 +32,7 @@ def _chain(texts: Sequence[str], pattern: re.Pattern[str]) -> list[_Numbered]:
             )
     by_fives = [entry for entry in numbered if entry.number % 5 == 0 or entry.number == 1]
     if (
-        2 * sum(ends_sentence(texts[entry.index - 1]) for entry in numbered) > len(numbered) + 1
+        2 * sum(ends_sentence(texts[entry.place - 1]) for entry in numbered) > len(numbered) + 1
         and len(by_fives) < len(numbered) - 1
     ):
         return []  # These count paragraphs, and stay in the text.
@@ -42,10 +42,11 @@ def _chain(texts: Sequence[str], pattern: re.Pattern[str]) -> list[_Numbered]:
             if chain:
                 rise = entry.number - chain[-1].number
                 if 0 < rise <= step and (
-                    abs(rise - entry.count + chain[-1].count) <= step // 2 or (entry.is_apart and step == 5)
+                    abs(rise - entry.lines_so_far + chain[-1].lines_so_far) <= step // 2
+                    or (entry.is_apart and step == 5)
                 ):
                     chain.append(entry)
-            elif entry.is_apart or (entry.number <= 5 and 0 <= entry.count - entry.number <= 3):
+            elif entry.is_apart or (entry.number <= 5 and 0 <= entry.lines_so_far - entry.number <= 3):
                 chain.append(entry)
         # A lone "5 boys came" on the fifth line is text; a lone 5 set apart from the line is not.
         if len(chain) >= (3 if step == 1 else 2) or (step == 5 and chain and chain[0].is_apart and chain[0].number > 1):
@@ -57,7 +58,7 @@ def taken_from(body: Body, stretches: Sequence[Stretch]) -> tuple[list[Stretch],
     """A passage's stretches without its line numbers, the number of each line that had one, and their stretches."""
     texts = ["" if body.lines[stretch.line].cell else body.words(stretch) for stretch in stretches]
     chain = _chain(texts, _LEFT) or _chain(texts, _RIGHT)
-    cuts = {entry.index: entry.match for entry in chain}
+    cuts = {entry.place: entry.match for entry in chain}
     cuts |= {
         index: word
         for index, text in enumerate(texts)
@@ -69,5 +70,5 @@ def taken_from(body: Body, stretches: Sequence[Stretch]) -> tuple[list[Stretch],
         kept += body.between((line, start), (line, first)) + body.between((line, last), (line, end))
         taken += body.between((line, first), (line, last))
     for entry in chain:
-        numbers[stretches[entry.index].line + texts[entry.index].isdigit()] = str(entry.number)
+        numbers[stretches[entry.place].line + texts[entry.place].isdigit()] = str(entry.number)
     return kept, numbers, taken

@@ -11,7 +11,7 @@ from typing import Literal
 
 from whichone.formats.common import key_lists, prose
 from whichone.formats.common.names import role_of, squash
-from whichone.formats.extract.lines import Line
+from whichone.formats.extract.lines import Line, same_row
 from whichone.formats.papers import phrases
 from whichone.formats.papers.stretches import Position, Stretch
 
@@ -32,7 +32,8 @@ _FIRST_LABEL = re.compile(
 _LATER_LABEL = re.compile(rf"(?P<all>{_TICK}(?:{_FORMS}|(?<=\s)(?P<bare>[A-K])(?=\s|$)))")
 _MAY_HOLD_A_LABEL = re.compile(rf"[\s(（\[](?:{_SIGN})[\s.)）\]．、：:]|[A-K][.)．、]|[①-➇]|\s[B-K]$")
 _BULLET = re.compile(
-    r"\s*(?P<all>(?:[-*+•]\s+)?(?P<box>(?P<tick>\[[xX*✓✔]\]|\([xX*•]\)|[☒☑◉])|\[ ?\]|\(\s*\)|[☐□○◯❑])|[-•●◦▪*+o](?=\s))(?=\s*\S)"
+    r"\s*(?P<all>(?:[-*+•]\s+)?(?P<box>(?P<tick>\[[xX*✓✔]\]|\([xX*•]\)|[☒☑◉])|\[ ?\]|\(\s*\)|[☐□○◯❑])"
+    r"|[-•●◦▪*+o](?=\s))(?=\s*\S)"
 )
 _ANY_WORD = r"|[^\W\d_]{3,12}(?= \d{1,3} ?[.:)])"  # "Question" in a language that is not known.
 _NUMBER = (
@@ -162,10 +163,10 @@ def _propose_in_line(index: int, text: str, marks: Marks) -> None:
         marks.numbers.append(marks.first_numbers.setdefault(index, number))
     if note and note.shape != "preamble":
         return
-    if number and number.shape != "enclosed" and not re.search("[a-z]{2}", text[number.end :]):
-        if (entries := key_lists.entries_in(text)) and not entries[0].key.islower():
-            marks.numbers.pop()  # It is a line of a list of keys.
-            return
+    has_no_words = number and number.shape != "enclosed" and not re.search("[a-z]{2}", text[number.end :])
+    if has_no_words and (entries := key_lists.entries_in(text)) and not entries[0].key.islower():
+        marks.numbers.pop()  # It is a line of a list of keys.
+        return
     reached = 0
     if match := _FIRST_LABEL.match(text):
         marks.labels.append(marks.first_labels.setdefault(index, _label(index, match, "first")))
@@ -179,9 +180,9 @@ def _propose_in_line(index: int, text: str, marks: Marks) -> None:
         follows_number = number and not text[number.end : match.start()].strip()
         label = _label(index, match, "first" if follows_number else _setting(text, match.start()))
         before = text[match.start() - 1]
-        if label.setting == "glued" and before.isalnum() and before.isascii() and label.family != "circled":
-            if label.family != "upper" or before.isupper():
-                continue
+        is_in_a_word = label.setting == "glued" and before.isalnum() and before.isascii() and label.family != "circled"
+        if is_in_a_word and (label.family != "upper" or before.isupper()):
+            continue
         if (
             label.shape != "bare"
             or label.setting != "spaced"
@@ -199,7 +200,7 @@ def _named_rows(lines: Sequence[Line]) -> Iterator[tuple[int, str]]:
     """In tables that run down the page, the first cells that name their rows, each with its role."""
     cells = [(line.cell, index) for index, line in enumerate(lines) if line.cell]
     for _, table in groupby(cells, lambda pair: pair[0].table):
-        names, is_typed = [], False
+        names, is_typed = list[tuple[int, str]](), False
         for _, group in groupby(table, lambda pair: pair[0].row):
             row = list(group)
             (cell, index), name = row[0], lines[row[0][1]].text.strip()
@@ -222,7 +223,7 @@ def _propose_in_name(index: int, role: str, lines: Sequence[Line], marks: Marks)
     value = lines[index + 1].text.strip() if index + 1 < len(lines) else ""
     if _FIRST_LABEL.match(text) or _FIRST_NUMBER.match(text) or role in ("", "passage", "vague"):
         return False
-    is_lone = index + 1 == len(lines) or (lines[index + 1].cell or (0, 0, 0))[:2] != (lines[index].cell or ())[:2]
+    is_lone = not same_row(lines, index, index + 1)
     goes_on = any(role_of(line.text) == "wrong" for line in lines[index + 2 : index + 3])
     if role == "question":
         mark.shape = "worded"
@@ -247,5 +248,7 @@ def propose(lines: Sequence[Line]) -> Marks:
         if line.cell and index in named and _propose_in_name(index, named[index], lines, marks):
             noted_row = line.cell[:2] if index in marks.notes and marks.notes[index].shape == "row" else None
         elif not line.cell or line.cell[:2] != noted_row:
-            _propose_in_line(index, line.text, marks)
+            ends_its_row = line.cell and line.cell.column and not same_row(lines, index, index + 1)
+            if not (ends_its_row and line.text.strip().isdecimal()):  # That is a grade: it has no stem beside it.
+                _propose_in_line(index, line.text, marks)
     return marks

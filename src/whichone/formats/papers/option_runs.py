@@ -89,7 +89,9 @@ def _gain(body: Body, marks: Marks, run: Sequence[Mark], label: Mark) -> float |
         line, note, number = body.lines[index], marks.notes.get(index), marks.first_numbers.get(index)
         if note and note.family == "answer":
             return None
-        is_expected = note or body.runs_on(index - 1, index) or not before or line.indent > body.lines[last.line].indent
+        is_expected: object = (
+            note or body.runs_on(index - 1, index) or not before or line.indent > body.lines[last.line].indent
+        )
         is_expected = is_expected or (
             len(body.lines[index - 1].text) > 20 and not ends_sentence(body.lines[index - 1].text) and not number
         )

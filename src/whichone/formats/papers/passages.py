@@ -63,8 +63,7 @@ def _groups(paragraphs: Sequence[Paragraph], following: Following) -> list[_Grou
         elif (
             has_text
             or (group.has("name") and sum(each.words for each in group.body) > 8)
-            or (len(group.body) > 5
-            and len(groups) > 1)
+            or (len(group.body) > 5 and len(groups) > 1)
         ):
             groups.append(_Group([paragraph]))
         else:
@@ -166,7 +165,11 @@ class Passages:
             speaks_of_it = (
                 prose.stays_with_passage(each.text) if is_topic else said.speaks_of_a_text or said.speaks_of_a_part
             )
-            if said.several or (said.names and each.kind != "name") or (speaks_of_it and (share is None or share > 0.05)):
+            if (
+                said.several
+                or (said.names and each.kind != "name")
+                or (speaks_of_it and (share is None or share > 0.05))
+            ):
                 return
             is_unrelated = share is not None and share < _UNRELATED + 0.1 * (len(passages[-1].text) > 1000)
             is_own = not any(

@@ -7,7 +7,8 @@ import re
 _ANSWER = (
     r"(?:the\s+)?(?:correct|right)\s+(?:answer|option|choice)s?|answer\s*key|answer|ans|key|correct|solution"
     r"|respuesta(?: correcta)?|(?:bonne )?réponse|(?:richtige )?antwort|lösung|resposta(?: correta)?|gabarito|risposta"
-    r"|đáp án(?: đúng)?|đa|(?:kunci )?jawaban|kunci|(?:doğru )?cevap|(?:правильный )?ответ|odpowiedź|เฉลย|정답|正解|解答"
+    r"|đáp án(?: đúng)?|đa|(?:kunci )?jawaban|kunci|(?:doğru )?cevap|(?:правильный )?ответ|odpowiedź|เฉลย|정답"
+    r"|正解|解答"
     r"|(?:正确|正確|参考|參考)?答案|الإجابة(?: الصحيحة)?|उत्तर"
 )
 _REMARK = (
@@ -53,15 +54,18 @@ KEY_IN_EXPLANATION = re.compile(
 KEY_HEADING = re.compile(
     r"[\W_]*(?:(?:[IVX]+|\d)[.)]\s*)?(?:teacher'?’?s?\s+|[\w ]{0,40}?[-–—:]\s*(?=answer\s*key)|bảng )?"
     r"(?:answer\s*(?:keys?|sheet)|(?:correct\s+)?answers|keys?|solutions|mark(?:ing)?\s*scheme|respuestas|clave|soluciones"
-    r"|gabarito|corrigé|réponses|lösungen|đáp án.{0,40}|hướng dẫn (?:giải|chấm).{0,30}|kunci jawaban.{0,30}|cevap anahtarı"
+    r"|gabarito|corrigé|réponses|lösungen|đáp án.{0,40}|hướng dẫn (?:giải|chấm).{0,30}|kunci jawaban.{0,30}"
+    r"|cevap anahtarı"
     r"|ответы|ключи?|เฉลย.{0,30}|정답.{0,8}|.{0,40}(?:参考|參考)答案.{0,10}|(?:试题|英语)?答案(?:[及与和].{2,4}|解析)?|解答)"
     r"(?:\s+(?:and|with|&)\s+explanations?|\s+(?:to|for)\s[^:]{0,40}|\s*\([^()]*\))?[\s*_=-]*(?:[:：】–—]\s*(.*))?",
     re.I,
 )
 EXPLAINS = re.compile(
-    r"\b(?:the (?:passage|text) (?:says|states|tells|shows)|according to the (?:passage|text)|(?:see|in) (?:paragraph|line) \d"
+    r"\b(?:the (?:passage|text) (?:says|states|tells|shows)|according to the (?:passage|text)|(?:see"
+    r"|in) (?:paragraph|line) \d"
     r"|(?:first|second|third|last|final) (?:sentence|paragraph)|(?:other|wrong) (?:\w+ )?(?:options|choices|answers)"
-    r"|(?:option|choice|choose|chose) (?-i:[A-H])\b|(?-i:[A-H]) is (?:correct|wrong|right|incorrect)|correct answer|distractors?)"
+    r"|(?:option|choice|choose|chose) (?-i:[A-H])\b|(?-i:[A-H]) is (?:correct|wrong|right|incorrect)"
+    r"|correct answer|distractors?)"
     r"|根据|故选|句意|考查|定位|关键词",
     re.I,
 )
@@ -75,14 +79,19 @@ OPTIONS_HEADING = re.compile(
 PROMPT = re.compile(r"\s*(?:pick|choose|select|tick|mark|check)\b", re.I)
 MARKS = re.compile(r"[(\[（]\s*(\d[\d.,]*)\s*(?:marks?|points?|pts?)\.?\s*[)\]）]", re.I)
 ASKS = re.compile(
-    r"(?:wh\w+|how|explain|describe|write|give|name|list|discuss|summari[sz]e|find|true or false|choose|select|complete)\b",
+    r"(?:wh\w+|how|explain|describe|write|give|name|list|discuss|summari[sz]e|find|true or false|choose|select"
+    r"|complete)\b",
     re.I,
 )
 DIRECTION = re.compile(
-    r"(?:[(\[]?\w{1,4}[.)\]]\s*)?(?:mark the letter|blacken|listen (?:to|and|carefully)|fill in|(?:re)?write (?:the|your|a|an|each|about)\b"
-    r"|choose (?:the|a|one|from)\b(?=.*\b(?:word|phrase|sentence|letter|best|correct)|.*:$)|(?:circle|underline|tick) the|find the word"
-    r"|(?:complete|finish) (?:the|each)\b|match (?:the|each)|put the \w+ in|identify the|đọc (?:đoạn|bài|kỹ)|chọn (?:đáp|từ|câu|phương)"
-    r"|khoanh|lee (?:el|la|los|atenta)|lea (?:el|la|los|atenta)|leia (?:o|a|os)\b|lisez|lies den|lesen sie|bacalah|pilihlah"
+    r"(?:[(\[]?\w{1,4}[.)\]]\s*)?(?:mark the letter|blacken|listen (?:to|and|carefully)|fill in"
+    r"|(?:re)?write (?:the|your|a|an|each|about)\b"
+    r"|choose (?:the|a|one|from)\b(?=.*\b(?:word|phrase|sentence|letter|best|correct)|.*:$)"
+    r"|(?:circle|underline|tick) the|find the word"
+    r"|(?:complete|finish) (?:the|each)\b|match (?:the|each)|put the \w+ in|identify the|đọc (?:đoạn|bài|kỹ)"
+    r"|chọn (?:đáp|từ|câu|phương)"
+    r"|khoanh|lee (?:el|la|los|atenta)|lea (?:el|la|los|atenta)|leia (?:o|a|os)\b|lisez|lies den|lesen sie"
+    r"|bacalah|pilihlah"
     r"|прочитайте|выберите|阅读|閱讀|请|听下面|注意|次の|다음 글)",
     re.I,
 )
@@ -97,7 +106,8 @@ ADVICE = re.compile(
     re.I,
 )
 FORM_FIELD = re.compile(  # Only with a blank to fill: "Date: 5 July" may belong to an advertisement.
-    r"(?:(?:student(?:'s)?\s+|full\s+)?name|class|date|score|period|teacher|grade|nombre|nome?|nama|họ.{1,20}|số báo danh|姓名|班级)"
+    r"(?:(?:student(?:'s)?\s+|full\s+)?name|class|date|score|period|teacher|grade|nombre|nome?|nama|họ.{1,20}"
+    r"|số báo danh|姓名|班级)"
     r"\s*(?:[:：]\s*$|[:：]?\s*[_.…]{3})|(?:time\s+allowed|(?:total|max(?:imum|\.)?)\s+marks)\b"
     r"|end\s+of\s+(?:the\s+)?(?:test|paper|exam|quiz|section)\b|\W+(?:the end|hết)\W*$",
     re.I,
@@ -112,6 +122,13 @@ PAGE_FURNITURE = re.compile(
     r"|\[?(?:please )?turn over\W*|([-=*~─—])(?:\s*\1){2,}|\^{3,}",
     re.I,
 )
-COMMON_WORDS = frozenset(
-    ["about", "above", "according", "after", "again", "also", "always", "author", "because", "been", "before", "being", "best", "between", "both", "correct", "could", "does", "doing", "done", "during", "each", "even", "ever", "every", "first", "following", "from", "have", "having", "here", "idea", "into", "just", "know", "last", "less", "like", "likely", "line", "made", "main", "mainly", "make", "many", "mean", "meaning", "means", "might", "more", "most", "much", "must", "never", "next", "none", "only", "other", "over", "paragraph", "passage", "people", "probably", "question", "refer", "refers", "same", "says", "second", "sentence", "should", "some", "statement", "still", "story", "such", "take", "tell", "text", "than", "that", "their", "them", "then", "there", "these", "they", "thing", "things", "think", "this", "those", "three", "through", "time", "true", "under", "used", "very", "want", "were", "what", "when", "where", "which", "while", "whom", "whose", "will", "with", "word", "words", "would", "writer", "your", "and", "are", "but", "can", "did", "for", "had", "has", "her", "him", "his", "how", "its", "new", "not", "one", "our", "out", "she", "the", "too", "two", "was", "way", "who", "why", "you"]
-)
+_COMMON = """
+about above according after again also always and are author because been before being best between both but can
+correct could did does doing done during each even ever every first following for from had has have having her here
+him his how idea into its just know last less like likely line made main mainly make many mean meaning means might
+more most much must never new next none not one only other our out over paragraph passage people probably question
+refer refers same says second sentence she should some statement still story such take tell text than that the their
+them then there these they thing things think this those three through time too true two under used very want was way
+were what when where which while who whom whose why will with word words would writer you your
+"""
+COMMON_WORDS = frozenset(_COMMON.split())

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from whichone.core.layout import Layout
 from whichone.formats.common import option_text, prose
 from whichone.formats.drafts import QuestionDraft
-from whichone.formats.extract.lines import ends_sentence
+from whichone.formats.extract.lines import ends_sentence, same_row
 from whichone.formats.paper import Role
 from whichone.formats.papers import phrases
 from whichone.formats.papers.choosing import Candidate
@@ -107,11 +108,6 @@ def _fields_in(name: str, text: str) -> Iterator[tuple[str, str]]:
     )
 
 
-def _same_row(body: Body, one: int, other: int) -> bool:
-    cell, beside = body.lines[one].cell, body.lines[other].cell
-    return bool(cell and beside and cell[:2] == beside[:2])
-
-
 def _take_stem(question: PaperQuestion, marks: Marks, stretches: Sequence[Stretch]) -> None:
     """The stem, without the notes, headings and marks that stand in it."""
     body, kept = question.body, list[Stretch]()
@@ -124,7 +120,9 @@ def _take_stem(question: PaperQuestion, marks: Marks, stretches: Sequence[Stretc
             is_note = own.shape in ("row", "name", "preamble") or own.family in _IN_A_STEM or "feedback" in own.family
             is_text = words.startswith(("...", "…")) and words[own.end - own.start :][:1].islower()
             note = own if (is_note or own.shape == "sign") and not is_text else None
-        elif note and not (_same_row(body, note.line, stretch.line) or body.runs_on(stretch.line - 1, stretch.line)):
+        elif note and not (
+            same_row(body.lines, note.line, stretch.line) or body.runs_on(stretch.line - 1, stretch.line)
+        ):
             note = None
         if (verdict := _RIGHT_OR_WRONG.match(words)) and has_signs and kept:
             add_note(
@@ -145,7 +143,7 @@ def _take_stem(question: PaperQuestion, marks: Marks, stretches: Sequence[Stretc
         elif not kept and number and number.value == question.number and number.start == stretch.start:
             question.asides.append(([number.stretch], "number", None))
             kept += body.between(number.after, (stretch.line, stretch.end))
-        elif kept and TYPE_CODE.fullmatch(words) and _same_row(body, kept[-1].line, stretch.line):
+        elif kept and TYPE_CODE.fullmatch(words) and same_row(body.lines, kept[-1].line, stretch.line):
             add_note(question.draft, "type", words)
             question.asides.append(([stretch], "explanation", None))
         else:
@@ -175,7 +173,7 @@ def _last_option(body: Body, marks: Marks, labels: Sequence[Mark], rest: Sequenc
     for count, stretch in enumerate(rest):
         index, line, words = stretch.line, lines[stretch.line], body.words(stretch)
         if index == label.line or (
-            _same_row(body, label.line, index)
+            same_row(body.lines, label.line, index)
             and index not in marks.notes
             and (count == 0 or line.cell == lines[index - 1].cell or len(words) < 200)
         ):
@@ -235,7 +233,7 @@ def _take_option(question: PaperQuestion, marks: Marks, place: int, label: Mark,
         line, first = body.lines[stretch.line], body.lines[stretches[0].line]
         is_beside = (
             line.cell != first.cell
-            and _same_row(body, stretches[0].line, stretch.line)
+            and same_row(body.lines, stretches[0].line, stretch.line)
             and label.line < stretches[0].line
         )
         is_beside |= line.cell != first.cell and bool(line.cell) and option_text.flag(line.text) is not None
@@ -303,7 +301,7 @@ def take_apart(
     del rest[_last_option(body, marks, labels, rest) :]
     question.end = (rest[-1].line, rest[-1].end) if rest else labels[-1].after
     texts = [
-        *(body.between(label.after, following.at) for label, following in zip(labels, labels[1:], strict=False)),
+        *(body.between(label.after, following.at) for label, following in pairwise(labels)),
         rest,
     ]
     places = candidate.run.places if candidate.run.is_regular else range(len(labels))

@@ -18,7 +18,7 @@ from whichone.formats.papers.intervals import Intervals
 from whichone.formats.papers.marks import Marks, propose
 from whichone.formats.papers.paragraphs import Following, is_foreign, paragraphs_of
 from whichone.formats.papers.questions import PaperQuestion, take_apart
-from whichone.formats.papers.stretches import Body, Position, Text
+from whichone.formats.papers.stretches import Body, Text
 from whichone.formats.source import Settings
 from whichone.formats.summary import Notice
 
@@ -45,7 +45,7 @@ def _set_apart(lines: Sequence[Line]) -> dict[int, Role]:
 
 def _questions(
     body: Body, marks: Marks, name: str, needs_answers: bool
-) -> tuple[list[PaperQuestion], dict[int, tuple[Position, str]]]:
+) -> tuple[list[PaperQuestion], dict[int, tuple[PaperQuestion, str]]]:
     """The multiple-choice questions, and by its first line each chosen list that proved to be something else."""
     chosen, in_its_style = choose(body, marks), respondus.is_its_style(body.lines)
     questions: list[PaperQuestion] = []
@@ -60,9 +60,9 @@ def _questions(
             for line in body.lines[floor[0] + 1 : question.top[0]]
         )
         wording = (question.number, *(option[:12] for option in question.draft.options[:2]))
-        is_again = wording in seen and len(wording[1] + wording[2]) > 4  # A key may print the questions again.
+        is_again = wording in seen and sum(map(len, question.draft.options[:2])) > 4  # A key may repeat them.
         if reason := checks.why_no_choice(question, marks, needs_answers):
-            others[candidate.start[0]] = question.end, reason
+            others[candidate.start[0]] = question, reason
         elif not (is_in_key and (is_again or (candidate.run.family == "digit" and "digit" not in families))):
             questions.append(question)
             seen.add(wording)
@@ -131,7 +131,7 @@ def _fill_gaps(passage: PassageDraft) -> None:
 
 
 def _lay_out(collector: Collector, blocks: dict[int, tuple[list[Block], int]], last: list[Block]) -> None:
-    """Give the text that stood above each question to it, or to its passage. A passage with no question is such text."""
+    """Give the text above each question to it, or to its passage. A passage with no question is such text."""
     waiting: list[Block] = []
     for passage in collector.passages:
         if not passage.drafts and passage.text:

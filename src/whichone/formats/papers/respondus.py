@@ -30,7 +30,8 @@ _DOUBTFUL = re.compile(r"(?<!\S)[~@] ?[^\W\d]\S* \S+ [^~@]{1,400}[.!]$|(?:^|\n)T
 _TITLE = re.compile(r"(?<=[.?:_])\s+Title:\s*([^?_\n]{1,120})$|^Title:\s*([^?_\n]{1,120})\n")
 _SETTING = re.compile(
     r"(?:[Ss]olutions )?[Pp]ick: *\d+|[Pp]oints per question: *[\d.]+|END_GROUP|(?i:(?:shuffle answers"
-    r"|show correct answers|one question at a time|can't go back|feedback is solution|solutions \w+ groups): *(?:true|false))"
+    r"|show correct answers|one question at a time|can't go back|feedback is solution"
+    r"|solutions \w+ groups): *(?:true|false))"
 )
 _LONGEST = 3000
 # Respondus letters the accepted answers to these types of question as it does options.
