@@ -117,7 +117,7 @@ def flat(bank):
 def test_a_typed_paper_is_read(bank, typed, labelled, line_end, keys_at_the_end):
     lines, keys = [], []
     for passage in bank:
-        lines += [passage.text, ""]
+        lines += [passage.text, ""] if keys_at_the_end else ["Read the passage.", passage.text, ""]
         for question in passage.questions:
             keys.append(f"{len(keys) + 1}. {question.key}")
             lines += typed.format(number=len(keys), stem=question.text).split("\n")

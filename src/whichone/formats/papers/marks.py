@@ -206,7 +206,7 @@ def _named_rows(lines: Sequence[Line]) -> Iterator[tuple[int, str]]:
             (cell, index), name = row[0], lines[row[0][1]].text.strip()
             has_value = len(row) > 1 and row[1][0] != cell
             is_typed |= has_value and bool(TYPE_CODE.fullmatch(lines[row[-1][1]].text))
-            if len(row) > 2 and all(len(lines[at].text) < 5 for _, at in row[1:]):
+            if len(row) > 3 and all(len(lines[at].text) < 5 for _, at in row[1:]) and not name.endswith(":"):
                 continue  # It is a row of a grid of keys.
             if len(name) < 50 and ((has_value and not prose.asks_outright(name)) or name.endswith((":", "?"))):
                 role = "question" if squash(name) == "q" else role_of(name.rstrip(":： ")) or ""
