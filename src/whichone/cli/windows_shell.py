@@ -50,5 +50,5 @@ def _guid(text: str) -> bytes:
 
 
 def _call(interface: ctypes.c_void_p, method: int, *arguments: Any) -> None:
-    kinds = [{str: ctypes.c_wchar_p, int: ctypes.c_int}.get(type(each), ctypes.c_void_p) for each in arguments]
-    windows.WINFUNCTYPE(windows.HRESULT, *kinds)(method, f"method {method}")(interface, *arguments)
+    types = [{str: ctypes.c_wchar_p, int: ctypes.c_int}.get(type(each), ctypes.c_void_p) for each in arguments]
+    windows.WINFUNCTYPE(windows.HRESULT, *types)(method, f"method {method}")(interface, *arguments)

@@ -121,9 +121,9 @@ def is_model(folder: Path) -> bool:
         return False
 
 
-def check_version(found: int, known: int, file: Path) -> None:
-    if found > known:
-        cause = f"has format version {found}, and this whichone reads up to {known}"
+def check_version(version: int, known: int, file: Path) -> None:
+    if version > known:
+        cause = f"has format version {version}, and this whichone reads up to {known}"
         raise InputError(cause, "Upgrade whichone.", str(file))
 
 

@@ -30,13 +30,13 @@ class SlidingWindow(Scorer):
         return (scores for passage in bank for scores in self._score(passage))
 
     def _score(self, passage: Passage) -> list[Scores]:
-        kinds: dict[str, int] = {}
-        tokens = np.array([kinds.setdefault(word, len(kinds)) for word in _words(passage.text)] or [0])
+        vocabulary: dict[str, int] = {}
+        tokens = np.array([vocabulary.setdefault(word, len(vocabulary)) for word in _words(passage.text)] or [0])
         weights = np.log1p(1 / np.bincount(tokens))[tokens]  # Rare words weigh most.
         window = np.ones(min(self.window, len(tokens)))
 
         def best(target: str) -> float:
-            wanted = np.isin(tokens, [kinds[word] for word in _words(target) if word in kinds])
+            wanted = np.isin(tokens, [vocabulary[word] for word in _words(target) if word in vocabulary])
             return round(float(np.convolve(weights * wanted, window, "valid").max()), 9)  # So that ties are ties.
 
         return [Scores([best(f"{q.text} {option}") for option in q.options]) for q in passage.questions]

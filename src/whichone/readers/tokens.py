@@ -93,8 +93,8 @@ def unread(passage: Tokens, question: Tokens, options: Sequence[Tokens]) -> tupl
     warnings = []
     for name, part in parts.items():
         if count := len(part.unknown):
-            kinds = list(dict.fromkeys(part.unknown))
-            shown = " ".join(kinds[:8]) + " ..." * (len(kinds) > 8)
+            distinct = list(dict.fromkeys(part.unknown))
+            shown = " ".join(distinct[:8]) + " ..." * (len(distinct) > 8)
             warnings.append(
                 f"{count:,} character{'s' * (count > 1)} in {name} could not be read by this model: {shown}"
             )
