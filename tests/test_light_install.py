@@ -1,5 +1,6 @@
 """The teacher's commands need no torch: not in the full install, and not in the light one, which lacks it."""
 
+import itertools
 import json
 import os
 import re
@@ -10,6 +11,10 @@ import urllib.request
 
 import pytest
 import tiny
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+import whichone
 
 HEAVY = ["accelerate", "matplotlib", "scipy", "torch", "transformers"]
 ABSENT = [*HEAVY, "pandas", "peft", "pyarrow", "sympy"]
@@ -53,6 +58,22 @@ def test_the_two_distributions_differ_only_in_the_heavy_packages(root):
     full, slim = (tomllib.loads((f / "pyproject.toml").read_text())["project"] for f in (root, root / "slim"))
     assert slim["dependencies"] == [d for d in full["dependencies"] if re.match(r"[\w.-]+", d)[0] not in HEAVY]
     assert (slim["scripts"], slim["requires-python"]) == (full["scripts"], full["requires-python"])
+
+
+def test_the_lock_file_pins_every_dependency_and_names_no_place(root):
+    project = tomllib.loads((root / "pyproject.toml").read_text())["project"]
+    lines = [line for line in (root / "requirements.lock").read_text().splitlines() if not line.startswith("#")]
+    assert [line for line in lines if not re.fullmatch(r"[\w.-]+==[\w.]+( ; [^/]+)?", line)] == []
+    locked = [(canonicalize_name(name), version) for name, version, *_ in (re.split("==| ", line) for line in lines)]
+    for needed in map(
+        Requirement, itertools.chain(project["dependencies"], *project["optional-dependencies"].values())
+    ):
+        versions = [version for name, version in locked if name == canonicalize_name(needed.name)]
+        assert needed.name == "whichone" or any(needed.specifier.filter(versions)), f"Run `make lock` for {needed}."
+
+
+def test_the_citation_names_this_version(root):
+    assert f"\nversion: {whichone.__version__}\n" in (root / "CITATION.cff").read_text()
 
 
 def test_the_light_distribution_holds_every_file(root, light):

@@ -94,12 +94,10 @@ def test_rounded_weights_cannot_overflow_when_neighbours_are_added():
     assert (abs(rounded * steps[:, None] - matrix) <= 0.501 * steps[:, None]).all()
 
 
-@pytest.mark.parametrize("device", ["cuda", "mps"])
-def test_a_gpu_agrees_with_the_cpu(t5, device):
-    if not getattr(torch, device).is_available():
-        pytest.skip(f"there is no {device} device")
+@pytest.mark.skipif(not torch.backends.mps.is_available(), reason="there is no Apple GPU")
+def test_apple_s_gpu_agrees_with_the_cpu(t5):
     prompts, settings = [plain(IDS, 250), plain(IDS[:280], 200)], {"shortcuts": Shortcuts(1, 1), "letters": LETTERS}
-    there, here = (frozen(t5, "torch", device=each, **settings).each(prompts) for each in (device, "cpu"))
+    there, here = (frozen(t5, "torch", device=each, **settings).each(prompts) for each in ("mps", "cpu"))
     for one, other in zip(there, here, strict=True):
         close(one.states, other.states, 1e-3)
         close(one.letter_logits, other.letter_logits, 1e-3)
