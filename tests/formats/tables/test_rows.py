@@ -399,3 +399,58 @@ def test_a_passage_above_the_stem_in_one_cell(load):
 def test_a_mark_sheet_or_an_agenda_is_refused(text, load):
     with pytest.raises(InputError, match="no multiple-choice questions"):
         load("sheet.csv", text)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Question,Choices,Answer\nWho rows?,a) Tom,b\n,b) Mina,\nWhen?,a) At six,a\n,b) At ten,\n,c) Never,",
+        "Question,Choices,Answer\nWho rows?,Tom,\n,Mina,B\nWhen?,At six,A\n,At ten,\n,Never,",
+        "Question,Option,Key\nWho rows?,Tom,B\nWho rows?,Mina,B\nWhen?,At six,A\nWhen?,At ten,\nWhen?,Never,",
+        "Frage,A,B,C,korrekt\nWho rows?,Tom,Mina,,Mina\nWhen?,At six,At ten,Never,At six",
+        "題目,選項A,選項B,選項C,正確答案\nWho rows?,Tom,Mina,,B\nWhen?,At six,At ten,Never,A",
+    ],
+)
+def test_an_option_a_row_and_keys_under_other_names(table, load):
+    assert load("bank.csv", table).rows == [
+        ("", "Who rows?", "Tom|Mina", "B"),
+        ("", "When?", "At six|At ten|Never", "A"),
+    ]
+
+
+def test_a_stem_may_go_on_beside_lettered_options(load):
+    table = (
+        "Question,Choices,Answer\nWho rows?,a) Tom,b\nShe rows.,b) Mina,\n,c) Jo,\nWhen?,a) Six,a\n,b) Ten,\n,c) Two,"
+    )
+    assert [row[1:] for row in load("bank.csv", table).rows] == [
+        ("Who rows? She rows.", "Tom|Mina|Jo", "B"),
+        ("When?", "Six|Ten|Two", "A"),
+    ]
+
+
+def test_commas_part_options_only_where_the_count_and_the_keys_agree(load):
+    rows = [f'Who is number {n}?,"Tom, Mina, Jo",Mina' for n in range(5)] + ['Where?,"Rome, Italy, Oslo, Bern",Oslo']
+    result = load("bank.csv", "\n".join(["Question,Options,Answer", *rows]))
+    assert {row[2:] for row in result.rows} == {("Tom|Mina|Jo", "B")}
+    assert '"Where?" has 1 option' in result.notices
+
+
+def test_a_key_as_text_before_an_explanation_in_a_table_without_a_header(load):
+    table = f"{Q1},The boat was full.,See line one\n{Q2},it was loud,See line two\n{Q3},Seeds,See the end"
+    assert [row[2:] for row in load("bank.csv", table).rows][2] == ("Hives|Jars|Seeds", "C")
+
+
+def test_a_column_that_copies_one_option_is_no_key(load):
+    assert load("bank.csv", f"Question,A,B,C,Shown first\n{Q1},It was cheap.\n{Q3},Hives").keys == "--"
+
+
+def test_options_that_are_formulas_are_no_header(load):
+    table = f"{Q1}\n{Q3}\nEuler's formula is,e^(ix) = 1,e^(ix) = cis x,e^(ix) = 0\n{Q2}"
+    assert len(load("bank.csv", table).rows) == 4
+
+
+def test_a_cell_with_wrapped_lines_is_parted_at_its_last_paragraph(load):
+    wrapped = "Read the passage and\n          choose the best answer.\n<FERRY>\nWhy did she\n          go at night?"
+    asked = "Choose the best answer to complete the exchange.\nTom said that the ferry was late again today.\nMina: ___"
+    rows = load("bank.csv", f'Question,A,B,Key\n"{wrapped}",Stars,Seats,B\n"{asked}",Oh,Yes,A').rows
+    assert [row[:2] for row in rows] == [("<FERRY>", "Why did she go at night?"), ("", " ".join(asked.split()))]

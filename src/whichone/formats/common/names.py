@@ -22,10 +22,10 @@ _NAMES = {
     "question": """question questiontext questionstem stem itemstem questionbody questioncontent questionstatement
         questiontitle prompt questionprompt query qtext ques quest qn sent2 questions itemtext problem frage
         pregunta pergunta domanda vraag enonce enunciado soru soal pertanyaan câuhỏi вопрос 题干 题目 題目 问题 問題
-        問題文 문제 질문""",
+        題幹 題目內容 题目内容 問題文 문제 질문""",
     "options": """options choices answeroptions answerchoices alternatives possibleanswers optionlist choicelist
         targetscores answerlist endings candidates opts responses variants choice option optionen antworten
-        opciones reponses 选项""",
+        opciones reponses 选项 選項""",
     "wrong": """incorrectanswers wronganswers distractors incorrectoptions wrongoptions wrongchoices incorrect
         wrong wronganswer incorrectanswer distractor""",
     "key": """key answerkey correctanswer correctoption correctchoice correctletter answerletter
@@ -37,7 +37,7 @@ _NAMES = {
         answertext correctanswertext trueanswer answercorrect iscorrect losung richtigeantwort richtig antwort
         bonnereponse reponsecorrecte reponse respuestacorrecta respuesta correcta clave respostacorreta resposta
         gabarito rispostacorretta risposta antwoord kuncijawaban kunci jawabanbenar jawaban doğrucevap cevap
-        đápánđúng đápán правильныйответ ответ 正确答案 答案 正解 정답""",
+        đápánđúng đápán правильныйответ ответ 正确答案 正確答案 参考答案 參考答案 标准答案 標準答案 答案 正解 정답""",
     "passage_id": """passageid passageno passagenumber passageref articleid storyid contextid textid textno
         readingid stimulusid exampleid pid passageids passagerefs textids storyids articleids stimulusids""",
     "id": "questionid qid itemid id uid",
@@ -56,7 +56,7 @@ _NAMES = {
 }
 _OPTION_WORD = (
     "answeroption|answerchoice|possibleanswer|mcanswer|option|opt|op|choice|answer|ans|alternative|alt|ending|"
-    "response|antwort|reponse|choix|respuesta|opcion|opcao|alternativa|opzione|risposta|optie|pilihan|вариант|选项"
+    "response|antwort|reponse|choix|respuesta|opcion|opcao|alternativa|opzione|risposta|optie|pilihan|вариант|选项|選項"
 )
 _OPTION = re.compile(rf"({_OPTION_WORD})?(?:no)?([a-z]|[0-9]{{1,2}})(?:text|option|choice)?|([aoc])([0-9])")
 _ONE_OF_SEVERAL_TEXTS = re.compile(r"(?:passage|text|story|article|context|reading|stimulus)(?:[1-4]|[a-d])")
@@ -81,7 +81,7 @@ def squash(name: str) -> str:
 _ROLES = {squash(name): (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())}
 
 
-def _without_advice(name: str) -> str:
+def without_advice(name: str) -> str:
     """A squashed name without the tail of "Answer 3 (optional)" or "Question - max 120 characters"."""
     return squash(re.split(r"(?<=\S)\s*[(\[\n]|\s[-–]\s", name.strip()[:200])[0])
 
@@ -89,7 +89,7 @@ def _without_advice(name: str) -> str:
 @lru_cache(maxsize=4096)
 def _role(name: str) -> tuple[str, int] | None:
     """A name's role, with its rank there. An option's rank is its letter's position or its number."""
-    for word in (squash(name[:200]), _without_advice(name)):
+    for word in (squash(name[:200]), without_advice(name)):
         if word in _ROLES:
             return _ROLES[word]
         if (match := _ORDINAL.fullmatch(word)) and (match[1] or match[3]):
@@ -143,7 +143,7 @@ class Roles:
 
     def letters(self) -> list[str]:
         """The options' own letters, where those are not A, B, C and so on, such as F, G, H, J."""
-        names = (_without_advice(self.names[position]) for position in self["option"] if position < len(self.names))
+        names = (without_advice(self.names[position]) for position in self["option"] if position < len(self.names))
         tags = [match[2].upper() for name in names if (match := _OPTION.fullmatch(name)) and match[2]]
         lettered = len(set(tags)) == len(self["option"]) and all(map(str.isalpha, tags))
         return tags if lettered and tuple(tags) != LETTERS[: len(tags)] and "options" not in self.chosen else []
@@ -181,7 +181,7 @@ def find_roles(names: Sequence[str]) -> Roles:
         roles.positions |= {"passage": texts[:1], "texts": texts}
     families: dict[str, list[int]] = {}  # "A" beside "option1", "option2" is no option.
     for position in roles.positions.pop("option", []):
-        name = _without_advice(names[position])
+        name = without_advice(names[position])
         families.setdefault("bare" if len(name) == 1 else "worded", []).append(position)
     if families and len(largest := max(families.values(), key=len)) >= 2:
         roles.positions["option"] = _one_set(largest, names)

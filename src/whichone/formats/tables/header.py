@@ -11,7 +11,7 @@ from itertools import takewhile
 from whichone.core.option_names import option
 from whichone.core.schema import LETTERS, InputError
 from whichone.formats.common import fields, option_text, prose
-from whichone.formats.common.names import COLUMNS_EXAMPLE, Roles, find_roles, role_of, squash
+from whichone.formats.common.names import COLUMNS_EXAMPLE, Roles, find_roles, role_of, squash, without_advice
 from whichone.formats.summary import excerpt, some
 
 Rows = Sequence[Sequence[str]]
@@ -38,6 +38,13 @@ def _column(rows: Rows, position: int) -> list[str]:
 def _share(rows: Rows, position: int, test: Callable[[str], object]) -> float:
     cells = _column(rows, position)
     return sum(map(bool, map(test, cells))) / len(cells) if cells else 0.0
+
+
+def _repeats_one_of(rows: Rows, position: int, others: Sequence[int]) -> bool:
+    """Whether a column says again what one of the others does, and not always the same one: a key given as text."""
+    filled = [[cell.strip() for cell in row] for row in rows if "".join(row[position : position + 1]).strip()]
+    same = [{other for other in others if row[other : other + 1] == [row[position]]} for row in filled]
+    return sum(map(bool, same)) >= 0.75 * len(filled) and len(set().union(*same)) >= min(2, len(filled) or 2)
 
 
 def _has_options(roles: Roles) -> bool:
@@ -72,7 +79,7 @@ def roles_in(names: Sequence[str]) -> Roles | None:
         roles.assign("option" if len(answers) > 1 else "options", answers)
     if roles["option"] and roles["key"] and re.search(r"(?<![0-9])2$", squash(names[roles["option"][0]])):
         roles.assign("wrong", roles["option"])  # "Correct answer", "Option 2", "Option 3".
-    tags = [squash(names[position]) for position in roles["option"]]
+    tags = [without_advice(names[position]) for position in roles["option"]]
     is_numbered = (roles["key"] or roles["question"]) and tags[:2] in (["0", "1"], ["1", "2"])
     in_order = tags[:2] in (["a", "b"], ["f", "g"]) or is_numbered or roles.labels
     if tags and not in_order and all(len(tag) == 1 or tag.isdigit() for tag in tags):
@@ -136,7 +143,9 @@ def complete(roles: Roles, rows: Rows) -> None:
             for position in roles.unknown()
             if re.search(r"\bright\b|correct|\bkey\b", roles.names[position], re.I)
         ]
-        roles.assign("key", [position for position in keys if _share(rows, position, _KEY.fullmatch) > 0.8][:1])
+        keys = [position for position in keys if _share(rows, position, _KEY.fullmatch) > 0.8]
+        keys += [position for position in roles.unknown() if _repeats_one_of(rows, position, roles["option"])]
+        roles.assign("key", keys[:1])
     if (named := roles.first("passage")) is not None and _share(rows, named, _is_reference) > 0.9:
         roles.assign("passage_id", [*roles["passage_id"], named])
         named = None
@@ -158,13 +167,8 @@ def _key_column(rows: Rows, width: int) -> int | None:
     lettered = [
         position for position in range(1, width) if holds_keys(position) and _share(rows, position, str.isdigit) < 0.5
     ]
-    last = width - 1
-    repeats = sum(
-        len(row) > last and row[last].strip() in map(str.strip, row[:last]) for row in rows if row[last:] != [""]
-    )
-    if lettered:
-        return lettered[-1]
-    return last if holds_keys(last) or repeats >= 0.75 * len(rows) else None
+    repeating = [position for position in range(3, width) if _repeats_one_of(rows, position, range(position))]
+    return next(iter(lettered[-1:] or repeating[:1]), width - 1 if holds_keys(width - 1) else None)
 
 
 def _holds_stems(rows: Rows, position: int, fewest_words: int) -> bool:

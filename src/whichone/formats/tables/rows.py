@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
+from statistics import mode
 
 from whichone.core.option_names import option
 from whichone.core.schema import Original
@@ -21,6 +22,8 @@ Row = tuple[str, Sequence[str]]  # A place, and the cells there.
 _TAG = re.compile(r"\[(passage|text|header|heading|section|instructions?)\]\s*", re.I)
 _PASSAGE_TYPES = {"passage", "reading", "readingpassage", "text", "description", "story", "stimulus"}
 _HEADING_TYPES = {"header", "heading", "section", "instruction", "instructions"}
+_LETTERED = re.compile(r"\(?([A-Za-z])[.)]")
+_WRAPPED_LINE = re.compile(r"\n {8,}")  # As in text that was copied from a web page's source.
 _LOOKED_AT = 200
 
 
@@ -77,6 +80,10 @@ def _read_body(table: _Table, rows: Iterable[Row], settings: Settings) -> None:
     table.flush()
 
 
+def _at_commas(cell: str) -> list[str]:
+    return [part.strip() for part in re.split("[,，、]", cell)]
+
+
 class _Table:
     def __init__(self, roles: Roles, collector: Collector, passages: dict[str, str], sample: header.Rows) -> None:
         self.collector = collector
@@ -86,6 +93,8 @@ class _Table:
         self.skipped_before = len(collector.summary.skipped)
         self.pending: QuestionDraft | None = None
         self.option_a_row = False
+        self.flags_options = False  # Whether, with an option a row, the key column says of each if it is right.
+        self.comma_options = 0  # How many options every cell of options holds, if only commas part them.
         self.use(roles, sample)
         self.gives_passages = any(self.cell(row, "passage") for row in sample)
         collector.passages_by_position |= not self.gives_passages and "passage_id" not in self.at
@@ -106,9 +115,7 @@ class _Table:
         named = [name for name in further if name in map(str.strip, roles.names)]
         self.original = Original(own_sheet.TABLE, {"further columns": named}) if named else None
         if sample and "options" in self.at and not roles["option"]:
-            flags = [option_text.flag(self.cell(row, "key")) for row in sample]
-            lists = [len(option_text.split_cell(self.cell(row, "options"))) > 1 for row in sample]
-            self.option_a_row = None not in flags and True in flags and sum(lists) * 2 < len(lists)
+            self.settle_options([row for row in sample if self.cell(row, "options")])
         self.collector.note("columns", header.describe(roles))
         for name in named:
             self.collector.note("further columns", excerpt(name, 30))
@@ -116,6 +123,31 @@ class _Table:
             self.collector.likely_key_style = roles.likely_key_style(roles.names[self.at["key"]])
         if roles["wrong"] and not roles["option"]:
             self.collector.note("keys", "the right answer has its own column")
+
+    def settle_options(self, sample: header.Rows) -> None:
+        """Tell what a lone column of options holds: an option a row, or a question's options with commas between."""
+        cells, keys = ([self.cell(row, role) for row in sample] for role in ("options", "key"))
+        if sum(len(option_text.split_cell(cell)) > 1 for cell in cells) * 2 >= len(cells):
+            return
+        flags, stems = list(map(option_text.flag, keys)), [self.cell(row, "question") for row in sample]
+        self.flags_options = None not in flags and True in flags
+        follows = sum(stem in ("", above) for above, stem in pairwise(stems))
+        self.option_a_row = self.flags_options or follows * 2 >= len(stems)
+        counts = [len(parts) for parts, key in zip(map(_at_commas, cells), keys, strict=True) if key in parts]
+        if counts and not self.option_a_row and counts.count(mode(counts)) >= 0.8 * len(cells) and mode(counts) > 2:
+            self.comma_options = mode(counts)
+
+    def continues(self, draft: QuestionDraft) -> bool:
+        """Whether a row holds the next option of the question above it."""
+        if not (self.option_a_row and (above := self.pending)):
+            return False
+        if draft.text in ("", above.text):
+            return True
+        letters = [_LETTERED.match(option) for option in (above.options[-1], draft.options[0])]
+        if letters[0] and letters[1] and ord(letters[1][1]) == ord(letters[0][1]) + 1:
+            above.text += f"\n{draft.text}"  # The stem goes on beside the options.
+            return True
+        return False
 
     def cell(self, cells: Sequence[str], role: str) -> str:
         position = self.at.get(role)
@@ -153,7 +185,8 @@ class _Table:
             self.flush()
             self.text_row(place, cells)
             return
-        if self.option_a_row and self.pending and draft.text in ("", self.pending.text):
+        if self.pending and self.continues(draft):
+            self.pending.key = ", ".join(dict.fromkeys(filter(None, (self.pending.key, draft.key)))) or None
             self.pending.marked = [*self.pending.marked, *(len(self.pending.options) for _ in draft.marked)]
             self.pending.options += draft.options
             return
@@ -176,12 +209,15 @@ class _Table:
 
     def take_passage_from(self, draft: QuestionDraft) -> str:
         """The passage that stands above the stem in the question's own cell, if one does."""
-        passage, stem = prose.split_at_last_line(draft.text)
-        is_directed = not draft.text.startswith(passage)
-        if not (prose.word_count(passage) >= 8 if is_directed else prose.is_long(passage) and prose.asks(stem)):
+        text = _WRAPPED_LINE.sub(" ", draft.text)
+        passage, stem = prose.split_at_last_line(text)
+        direction = "" if text.startswith(passage) else text.partition("\n")[0]
+        if direction and not prose.stays_with_passage(direction):
+            return ""  # A direction such as "Choose the opposite" is part of what is asked.
+        if not (prose.word_count(passage) >= 8 if direction else prose.is_long(passage) and prose.asks(stem)):
             return ""
-        if is_directed:
-            self.collector.leave_out(draft.source, draft.text.partition("\n")[0])
+        if direction:
+            self.collector.leave_out(draft.source, direction)
         self.collector.note("passages from", "the start of the question's text")
         draft.text = stem.strip()
         return passage
@@ -193,8 +229,11 @@ class _Table:
         draft = self.fields.draft(self.values(cells), place)
         draft.original, draft.row = self.original, self.collector.row
         if self.option_a_row:
-            draft.options, draft.key = [self.cell(cells, "options")], None
-            draft.marked = [0] if option_text.flag(self.cell(cells, "key")) else []
+            draft.options = [self.cell(cells, "options")]
+            if self.flags_options:
+                draft.key, draft.marked = None, [0] if option_text.flag(self.cell(cells, "key")) else []
+        elif self.comma_options and len(parts := _at_commas(self.cell(cells, "options"))) == self.comma_options:
+            draft.options = parts
         elif draft.marked and self.roles["flag"]:
             draft.key = None
         return draft
@@ -270,6 +309,7 @@ class _Table:
         ):
             self.passage_row(text, place, cells)
         else:
+            text = markup.unwrapped(text)
             self.collector.skip(place, f"{excerpt(text)} has no options", self.cell(cells, "number"), text=text)
 
     def passage_row(self, text: str, place: str, cells: Sequence[str]) -> None:
