@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from whichone.analysis.explanation import explain
     from whichone.core.schema import Answer, Explanation, InputError, Passage, Question
     from whichone.formats import read
-    from whichone.printing.handout import write
+    from whichone.printing.writing import write
     from whichone.readers.loading import load
     from whichone.readers.reader import Reader
     from whichone.training.api import train
@@ -53,7 +53,7 @@ _MODULES = {
     "load": "readers.loading",
     "read": "formats",
     "train": "training.api",
-    "write": "printing.handout",
+    "write": "printing.writing",
 }
 
 

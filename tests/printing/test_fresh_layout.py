@@ -93,7 +93,7 @@ def test_nothing_that_a_paper_has_placed_is_shuffled_out_of_its_place(paper):
     [
         ([], [21, 22, 31], [21, 22, 31]),
         ([1, 2, 1, 2], [1, 2, 1, 2], [1, 2, 1, 2]),
-        ([1, 2, 3, 9], [1, 3, 9], [1, 2, 8]),
+        ([1, 2, 3, 9], [1, 3, 9], [1, 2, 9]),
         ([1, 2, 9], [1, None, 2, 9], [1, 2, 3, 9]),
         ([1, 2, 3], [3, 1, 2], [1, 2, 3]),
         ([1, 2, 1, 2], [None, 1, 2, 1], [1, 2, 3, 1]),
@@ -107,7 +107,7 @@ def test_a_paper_keeps_its_numbers_but_for_what_was_added_moved_or_removed(befor
 
 
 def test_gaps_and_ranges_follow_new_numbers_and_a_stem_that_cites_one_is_named(paper):
-    paper[2] = replace(paper[2], questions=[asked(5, "Why is No. 4 odd?")])
+    paper[2] = replace(paper[2], questions=[asked(5, "Why is No. 4 odd?"), asked(6)])
     edited = [replace(paper[0], questions=paper[0].questions[:1]), *paper[1:]]
     bank, warnings = renumbered(edited, paper)
     assert (bank[3].text, bank[3].layout.before[0].text) == (

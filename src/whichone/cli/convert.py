@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import os
+import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,11 +15,13 @@ import typer
 from whichone.cli.reading import Columns, Encoding, Format, Keys, KeyStyle
 from whichone.core.banks import keyed
 from whichone.core.schema import InputError, Passage
+from whichone.formats.containers import contents_of
 from whichone.formats.family import OutputFormat
 from whichone.formats.reading import read_with_summary
 from whichone.formats.summary import counted, log, some
 from whichone.printing import changes as change_list
-from whichone.printing.handout import Handout, can_edit, files, outputs
+from whichone.printing.handout import Handout, files, outputs, own_document
+from whichone.printing.numbering import blocks_around
 from whichone.printing.output_formats import OUTPUT_FORMATS, format_to_write
 from whichone.printing.own_document import CannotEdit
 from whichone.printing.saving import save
@@ -68,21 +71,11 @@ def _check_flags(
         raise InputError("--audit is for the key of a printed exam", "Write a .docx, .pdf, .html, .md or .txt file.")
 
 
-def _check_changes(changes: Path | None, source: str, keys: Path | None, original: str | None) -> None:
+def _check_changes(changes: Path | None, keys: Path | None, original: str | None) -> None:
     if changes and not (keys or original):
         raise InputError("--changes has nothing to compare", "Add --keys FILE, or --original BANK.")
-    if changes and not original and source == "-":
-        raise InputError("--changes reads IN twice, with and without --keys", "Give IN as a file.")
     if changes:
         change_list.writer_for(str(changes))
-
-
-def _own_document(*names: str | None) -> tuple[str, bytes] | None:
-    """The first of these that is a Word file that can be edited."""
-    for path in (Path(name).expanduser() for name in names if name and name != "-"):
-        if os.path.isfile(path) and can_edit(str(path), content := path.read_bytes()):  # noqa: PTH113
-            return str(path), content
-    return None
 
 
 def _print(bank: Sequence[Passage], written: OutputFormat, handout: Handout) -> None:
@@ -124,9 +117,13 @@ def convert(
     handout = Handout(title, paper or "a4", versions, seed or 0, instructions=instructions)
     inputs = [source, keys, audit, original]
     _check_flags(target, written, versions, seed, audit)
-    _check_changes(changes, source, keys, original)
-    read = partial(read_with_summary, format=format, encoding=encoding, columns=columns, key_style=key_style)
-    bank, summary = read(source, keys=keys)
+    _check_changes(changes, keys, original)
+    piped = contents_of(sys.stdin.buffer)[1] if source == "-" and keys else None  # It is read twice.
+    name = source if piped is None else "stdin"
+    read = partial(
+        read_with_summary, name, content=piped, format=format, encoding=encoding, columns=columns, key_style=key_style
+    )
+    bank, summary = read(keys=keys)
     summary.log()
     if title is None and not Path(source).is_dir():
         handout = replace(handout, title=summary.title)
@@ -134,10 +131,11 @@ def convert(
         handout = handout.with_evidence(bank, audit)
         log.info("Read %s: sentences for %s of %s", audit, len(handout.evidence), counted(summary.with_keys, "key"))
     # The flags that say how IN is read need not fit the original.
-    before, as_read = read_with_summary(original) if original else read(source) if changes else (bank, summary)
-    own = _own_document(source, original) if written.name == "docx" and not fresh else None
-    if original and not changes and not (own and Path(own[0]) == Path(original).expanduser()):
-        raise InputError("--original is for a list of changes", "Name its file with --changes FILE.")
+    before, as_read = read_with_summary(original) if original else (bank, summary)
+    if keys and not original:
+        with suppress(InputError):  # The key file may be what made the file's own keys readable.
+            before, as_read = read()
+    own = own_document(source, original) if written.name == "docx" and not fresh else None
     if with_answers and (versions or not own):
         raise InputError(
             "--with-answers gives your own Word file back", "Convert Word to Word, without --fresh or --versions."
@@ -157,5 +155,7 @@ def convert(
         names = save([*planned, *beside], inputs)
     except CannotEdit as error:
         raise InputError(error.cause, "Mend that in Word, or add --fresh for a new layout.", error.place) from error
+    if written.name in WRITERS and any(block.kind == "other question" for block in blocks_around(bank)):
+        log.info("Questions that are not multiple-choice are printed too, and have no place in the key")
     if names:
         log.info("Wrote %s", some(names))

@@ -3,31 +3,37 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import zipfile
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from whichone.core.banks import as_bank
 from whichone.core.question_order import Freedom, freedom
 from whichone.core.remarks import with_earlier_key_noted
 from whichone.core.schema import InputError, Passage
+from whichone.formats.containers import zip_file, zip_names
 from whichone.formats.family import OutputFormat
 from whichone.formats.omissions import Omissions
 from whichone.formats.printed.blocks import KEY_SUBTITLE
+from whichone.formats.source import Source
 from whichone.formats.summary import log
 from whichone.formats.writing import write_stream
 from whichone.printing import layout
 from whichone.printing.document import PAPERS, Cover
+from whichone.printing.giveaways import without_giveaways
 from whichone.printing.matching import key_moved, matched
 from whichone.printing.mixing import has_one_key, mixed
-from whichone.printing.numbering import known_numbers, printed_numbers, questions_of, renumbered
+from whichone.printing.numbering import known_numbers, printed_numbers, questions_of, renumbered, with_questions
 from whichone.printing.output_formats import format_to_write
-from whichone.printing.saving import File, Output, save
+from whichone.printing.saving import File, Output, StrPath
 from whichone.printing.versions import MOST_VERSIONS, Version, versions
 from whichone.printing.writers import WRITERS
+
+if TYPE_CHECKING:
+    from whichone.printing.own_document.copies import Copy, Original
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,7 @@ class Handout:
 
     `before` is the bank as it was read, before any edits. `source` is the name and content of the file that it was read
     from. If that is a Word file and one is asked for, a copy of it is edited, and `with_answers` keeps its answers in.
+    `explained` has the places of the questions whose explanations still hold, though their keys were changed.
     """
 
     title: str | None = None
@@ -51,6 +58,7 @@ class Handout:
     before: Sequence[Passage] = ()
     source: tuple[str, bytes] | None = None
     with_answers: bool = False
+    explained: Collection[int] = ()
 
     def __post_init__(self) -> None:
         if not isinstance(self.title, str | None):
@@ -61,6 +69,10 @@ class Handout:
             raise InputError(f"there is no paper size {self.paper!r}", f"Choose from {', '.join(PAPERS)}.")
         if self.versions is not None and not (isinstance(self.versions, int) and 1 <= self.versions <= MOST_VERSIONS):
             raise InputError(f"cannot make {self.versions!r} versions", f"Ask for 1 to {MOST_VERSIONS}.")
+        if self.with_answers and self.versions:
+            raise InputError(
+                "shuffled versions are for students, and have no answers in them", "Ask for one or the other."
+            )
 
     def with_evidence(self, bank: Sequence[Passage], audit: Iterable[object] | str | os.PathLike[str]) -> Handout:
         from whichone.printing.evidence import supporting_sentences  # It imports pydantic, which is slow.
@@ -78,33 +90,45 @@ def _named(name: str, format: OutputFormat, addition: str) -> str:
 
 def can_edit(name: str, content: bytes) -> bool:
     """Whether a file is a Word document that can be edited in place. One with another file merged into it cannot."""
-    return False  # Until reading gives the record of a Word paper.
+    source = Source(name, content)
+    return "word/document.xml" in zip_names(source) and b":altChunk " not in zip_file(source, "word/document.xml")
 
 
-def _with_earlier_keys_noted(bank: Sequence[Passage], before: Sequence[Passage]) -> list[Passage]:
+def own_document(*paths: StrPath | None) -> tuple[str, bytes] | None:
+    """The name and content of the first of these that is a Word file that can be edited."""
+    for path in (Path(each).expanduser() for each in paths if each and each != "-"):
+        if os.path.isfile(path) and zipfile.is_zipfile(path) and can_edit(str(path), content := path.read_bytes()):  # noqa: PTH113
+            return str(path), content
+    return None
+
+
+def _with_earlier_keys_noted(bank: Sequence[Passage], handout: Handout) -> list[Passage]:
     """An explanation that stayed the same while its key changed says which answer it was written for."""
-    were, are = questions_of(before), questions_of(bank)
-    for index, was in matched(were, are).items() if before else ():
+    were, are = questions_of(handout.before), questions_of(bank)
+    for index, was in matched(were, are).items() if were else ():
         old, new = were[was], are[index]
-        if old.key_index is not None and old.extra == new.extra and key_moved(old, new):
-            now = None if new.key_index is None else new.options[new.key_index]
-            are[index] = replace(new, extra=with_earlier_key_noted(new.extra, old.options[old.key_index], now))
-    noted = iter(are)
-    return [replace(passage, questions=list(islice(noted, len(passage.questions)))) for passage in bank]
+        if old.key_index is None or not old.extra or index in handout.explained:
+            continue
+        right, now = old.options[old.key_index], None if new.key_index is None else new.options[new.key_index]
+        if right != now and key_moved(old, new):
+            same = {name: text for name, text in new.extra.items() if old.extra.get(name) == text}
+            are[index] = replace(new, extra={**new.extra, **with_earlier_key_noted(same, right, now)})
+    return with_questions(bank, are)
 
 
 class _Printing:
     """A bank on its way to paper: numbered, and mixed if its keys would give themselves away."""
 
-    def __init__(self, bank: Sequence[Passage], format: OutputFormat, handout: Handout) -> None:
-        self.given, self.format, self.handout, self.original = bank, format, handout, None
-        before, self.is_mixed = handout.before, False
-        if handout.with_answers:
-            raise InputError("only your own Word document can be given back with its answers in it")
-        bank = _with_earlier_keys_noted(bank, before)
-        if not self.original:
-            bank, self.is_mixed = mixed(bank)
-        self.bank, self.warnings = renumbered(bank, before, is_paper=bool(self.original))
+    def __init__(
+        self, bank: Sequence[Passage], format: OutputFormat, handout: Handout, original: Original | None
+    ) -> None:
+        self.given, self.format, self.handout, self.original = bank, format, handout, original
+        self.copies: dict[int, Copy] = {}
+        bank, self.is_mixed = (bank, False) if original else mixed(bank)
+        self.bank, self.warnings = renumbered(bank, handout.before, is_paper=bool(original))
+        if not original:
+            self.bank, warnings = without_giveaways(self.bank)
+            self.warnings += warnings
         if self.is_mixed:
             self.warnings.append("nearly every key was the same letter, so the options are mixed: use the printed key")
         elif not handout.versions and has_one_key(questions_of(bank)):
@@ -115,17 +139,23 @@ class _Printing:
             return Freedom(False, [False] * len(self.bank))
         return freedom(self.bank, printed_numbers(self.bank), self.handout.instructions)
 
+    def _copy(self, original: Original, version: Version) -> Copy:
+        """A version's key needs its copy too, so the last is kept."""
+        if version.number not in self.copies:
+            make = original.with_answers if self.handout.with_answers else original.for_students
+            lines = [version.name, *self.handout.instructions.splitlines()]
+            self.copies = {version.number: make(version.bank, self.handout.title, lines)}
+        return self.copies[version.number]
+
     def write_exam(self, version: Version, name: str, stream: BinaryIO) -> list[str]:
         handout, omissions = self.handout, Omissions(name, warnings=[*self.warnings, *version.warnings])
-        subtitle = f"Version {version.number}" * bool(version.number)
         if self.original:
-            make = self.original.with_answers if handout.with_answers else self.original.for_students
-            copy = make(version.bank, handout.title, [subtitle, *handout.instructions.splitlines()])
+            copy = self._copy(self.original, version)
             stream.write(copy.content)
             omissions.warnings += copy.warnings
         else:
             omissions.add_for_bank(self.given, self.format.restores, self.format.lacks)
-            cover = Cover(handout.title, subtitle, handout.paper, handout.instructions)
+            cover = Cover(handout.title, version.name, handout.paper, handout.instructions)
             WRITERS[self.format.name].write_exam(version.bank, stream, omissions, cover)
         return omissions.notices()
 
@@ -149,7 +179,13 @@ class _Printing:
         subtitle = KEY_SUBTITLE + f" to version {version.number} (shuffle number {handout.seed})" * bool(version.number)
         own = layout.own_title(self.bank)
         cover = Cover(handout.title or (own.text if own else None), subtitle, handout.paper)
-        document = cover.above(layout.key(version.bank, list(self._key_notes(version))))
+        bank = version.bank
+        if self.original:
+            labels = self._copy(self.original, version).labels
+            bank = with_questions(
+                bank, (replace(each, label=it) for each, it in zip(questions_of(bank), labels, strict=True))
+            )
+        document = cover.above(layout.key(bank, list(self._key_notes(version))))
         WRITERS[self.format.name].write(document, stream, omissions)
         return omissions.notices()
 
@@ -162,14 +198,28 @@ def _write_data(version: Version, format: OutputFormat, name: str, title: str, s
 
 def outputs(bank: Iterable[Passage], name: str, format: OutputFormat, handout: Handout) -> Iterator[Output]:
     """Each version's exam, followed by its key if the exam is for printing."""
-    passages = as_bank(bank)
+    original = None
+    if handout.source and format.name == "docx" and can_edit(*handout.source):
+        from whichone.printing.own_document.copies import Original
+
+        original = Original(*handout.source, handout.before)
+        handout = replace(handout, before=original.bank)
+    elif handout.with_answers:
+        raise InputError("only your own Word document can be given back with its answers in it")
+    passages = _with_earlier_keys_noted(as_bank(bank), handout)
     questions = questions_of(passages)
     has_keys = bool(handout.notes) or any(question.key or question.key_as_written for question in questions)
-    printing = _Printing(passages, format, handout) if format.name in WRITERS or handout.with_answers else None
+    printing = _Printing(passages, format, handout, original) if format.name in WRITERS else None
     passages = printing.bank if printing else passages
     made: Iterable[Version] = [Version(0, passages, range(len(questions)))]
     if handout.versions:
-        made = versions(passages, handout.versions, handout.seed, printing.freedom() if printing else None)
+        made = versions(
+            passages,
+            handout.versions,
+            handout.seed,
+            printing.freedom() if printing else None,
+            original.fixed(passages) if original else (),
+        )
     for version in made:
         exam_name = _named(name, format, f"-v{version.number}" * bool(version.number))
         if not printing:
@@ -188,32 +238,3 @@ def files(bank: Iterable[Passage], name: str, handout: Handout, *, format: str |
     """The files in memory, one at a time."""
     planned = outputs(bank, name, format_to_write(name, format), handout)
     return (output.in_memory() for output in planned if output.write)
-
-
-def write(
-    bank: Iterable[Passage],
-    path: str | os.PathLike[str],
-    *,
-    format: str | None = None,
-    title: str | None = None,
-    instructions: str = "",
-    paper: str = "a4",
-    versions: int | None = None,
-    seed: int = 0,
-    audit: Iterable[object] | str | os.PathLike[str] | None = None,
-) -> None:
-    """Write a bank in the format that the path's suffix stands for, unless `format` names one.
-
-    Word, PDF, HTML, Markdown and plain text are laid out as an exam, under `title` and `instructions`, on "a4" or
-    "letter" `paper`. Their keys go to NAME.key.EXT, with supporting sentences from `audit`: the findings of one, or
-    its .jsonl report.
-
-    `versions` writes that many shuffled copies, in any format, as NAME-v1.EXT and so on; a `seed` always gives the
-    same ones. The logger "whichone.formats" gets a WARNING for each kind of thing that the format has no place for.
-    """
-    written, handout = format_to_write(path, format), Handout(title, paper, versions, seed, instructions=instructions)
-    passages = as_bank(bank)
-    if audit is not None:
-        handout = handout.with_evidence(passages, audit)
-    report = audit if isinstance(audit, str | os.PathLike) else None
-    save(list(outputs(passages, os.fspath(path), written, handout)), [report])

@@ -15,8 +15,8 @@ from whichone.formats.common import prose
 from whichone.formats.omissions import place_of
 from whichone.formats.printed.blocks import KEY_DASH, NAME_LINE, NO_KEY, NO_PASSAGE, UNUSABLE_KEY
 from whichone.printing.document import Block, Role, one_line, stretch
-from whichone.printing.numbering import blocks_around, questions_named, questions_of
-from whichone.printing.styles import STYLES, option_spans, stem_spans
+from whichone.printing.numbering import blocks_around, own_number, questions_named, questions_of
+from whichone.printing.styles import STYLES, option_spans, stem_spans, task_spans
 
 _NAME_LINE_2 = (
     f"Name: {'_' * 28}   Class: {'_' * 12}   Date: {'_' * 12}"  # It tells a text file's layout from the first.
@@ -111,9 +111,9 @@ def _kept(blocks: Sequence[paper.Block], title: paper.Block | None) -> Iterator[
         if block.kind in ("title", "heading"):
             yield Block("heading", one_line(block.text))
         elif block.label:
-            yield from _labelled("question", block.label, block.text, block.spans)
+            yield from _labelled("question", block.label, block.text, task_spans(block))
         else:
-            yield from _paragraphs("direction" if block.kind == "direction" else "text", block.text, block.spans)
+            yield from _paragraphs("direction" if block.kind == "direction" else "text", block.text, task_spans(block))
 
 
 def _question(question: Question) -> Iterator[Block]:
@@ -215,8 +215,8 @@ def key(bank: Sequence[Passage], notes: Sequence[Sequence[str]]) -> Iterator[Blo
         for question in passage.questions:
             above = (*passage.layout.before * (question is passage.questions[0]), *question.layout.before)
             own = [one_line(block.text) for block in above if block.kind == "heading"]
-            if heading or own or int(question.label or 0) <= last:
+            if heading or own or (own_number(question) or 0) <= last:
                 yield Block("heading", " · ".join(own) or heading or "Next part")
             yield _answer(question)
             yield from (Block("note", one_line(note)) for note in (*notes[index], *_remarks(question)))
-            heading, index, last = "", index + 1, int(question.label or 0)
+            heading, index, last = "", index + 1, own_number(question) or 0

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from whichone.core.layout import Block
 from whichone.core.question_order import RANGE, has_gaps, numbers_in
@@ -18,6 +18,12 @@ _OTHER_NUMBERS = "some questions have new numbers, so check the numbers in the t
 
 def questions_of(bank: Sequence[Passage]) -> list[Question]:
     return [question for passage in bank for question in passage.questions]
+
+
+def with_questions(bank: Sequence[Passage], questions: Iterable[Question]) -> list[Passage]:
+    """The bank with these questions in the places of its own."""
+    waiting = iter(questions)
+    return [replace(passage, questions=list(islice(waiting, len(passage.questions)))) for passage in bank]
 
 
 def _below(passage: Passage) -> list[Block]:
@@ -69,8 +75,11 @@ def _sections(items: Sequence[Question | Block]) -> list[list[int | None]]:
 
 
 def _in_order(own: Sequence[int | None], removed: set[int]) -> Iterator[int]:
-    """Own numbers, but for those that an added, moved or removed question pushes up or down."""
-    closed = [number and number - sum(gone < number for gone in removed) for number in own]
+    """Own numbers, but for those that an added, moved or removed question pushes up or down, as far as the next gap."""
+    below = dict[int | None, int]()  # How many were removed from the unbroken run of numbers that ends at each.
+    for each in sorted(filter(None, {*own, *removed})):
+        below[each] = below.get(each - 1, 0) + (each in removed)
+    closed = [number and number - below[number] for number in own]
     lowest_ahead = list(accumulate((number or MOST_QUESTIONS + 1 for number in reversed(closed)), min))[::-1]
     last = lowest_ahead[0] - 1 if any(closed) else 0
     for number, lowest in zip(closed, lowest_ahead, strict=True):

@@ -64,7 +64,9 @@ def _move(old: Path, new: Path, undo: ExitStack) -> None:
     old.replace(new)
 
 
-def _put_in_place(made: dict[Path, Path], stale: Iterable[Path], cleanup: ExitStack) -> list[str]:
+def _put_in_place(
+    made: dict[Path, Path], stale: Iterable[Path], keep: Sequence[StrPath | None], cleanup: ExitStack
+) -> list[str]:
     """Every older file goes before any new one comes, so that not even a power cut pairs an exam with another's key."""
     warnings = []
     with ExitStack() as undo:
@@ -75,7 +77,7 @@ def _put_in_place(made: dict[Path, Path], stale: Iterable[Path], cleanup: ExitSt
         for path in filter(Path.exists, reversed(made)):
             with writing(path):
                 made[path].chmod(path.stat().st_mode)
-                if not _is_ours(path):
+                if not _is_replaceable(path, keep):
                     _move(path, kept := _free_name(path), undo)
                     warnings.append(f"{path}: the file that had this name was your own work. It is now {kept.name}")
                 elif len(made) > 1:
@@ -110,15 +112,21 @@ def _make(output: Output, made: dict[Path, Path], cleanup: ExitStack) -> list[st
     return warnings
 
 
-def _is_stale(path: Path, read_from: Sequence[StrPath | None]) -> bool:
+def _is_replaceable(path: Path, read_from: Sequence[StrPath | None]) -> bool:
     with suppress(InputError), writing(path):
         check_not_read(path, read_from)
         return path.is_file() and _is_ours(path)
     return False
 
 
-def save(outputs: Sequence[Output], read_from: Sequence[StrPath | None] = ()) -> list[str]:
-    """Write the files, log their warnings, and return their names. An older file that is not as we wrote it is kept."""
+def save(
+    outputs: Sequence[Output], read_from: Sequence[StrPath | None] = (), keep: Sequence[StrPath | None] = ()
+) -> list[str]:
+    """Write the files, log their warnings, and return their names.
+
+    An older file is kept under another name if it is not as we wrote it, or is one to `keep`. One that was `read_from`
+    is refused.
+    """
     wanted, paths = [output for output in outputs if output.write], set()
     for output in wanted:
         with writing(Path(output.name)):
@@ -129,13 +137,13 @@ def save(outputs: Sequence[Output], read_from: Sequence[StrPath | None] = ()) ->
     older = [
         Path(each.name) for each in outputs if os.path.lexists(each.name) and os.path.realpath(each.name) not in paths
     ]
-    stale = [path for path in older if _is_stale(path, read_from)]
+    stale = [path for path in older if _is_replaceable(path, [*read_from, *keep])]
     warnings = [f"{path}: this older file was left as it is, and may not fit" for path in older if path not in stale]
     with ExitStack() as cleanup:
         made: dict[Path, Path] = {}
         for output in wanted:
             warnings += _make(output, made, cleanup)
-        warnings += _put_in_place(made, stale, cleanup)
+        warnings += _put_in_place(made, stale, keep, cleanup)
     for warning in warnings:
         log.warning("%s", warning)
     return [output.name for output in wanted]

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from whichone.core.layout import Span
+from whichone.core.layout import Block, Span
 from whichone.core.schema import Question
 
 STYLES = ("bold", "italic", "underline")
+CHOICE = re.compile(r"^\W?[A-Ha-h][.)]|\b(?:True|False|TRUE|FALSE|Yes|No|T|F)\b(?=\W*$|\s*/|\s+(?:False|FALSE|F|No)\b)")
 _FIRST_TO_LAST_WORD = re.compile(r"[^\W_](?:.*[^\W_])?")
 
 
@@ -38,3 +39,24 @@ def stem_spans(question: Question) -> Sequence[Span]:
                 spans.append(Span(*match.span(), "bold"))
                 break
     return spans
+
+
+def task_spans(block: Block) -> Sequence[Span]:
+    """A block's spans, without a style that only some choices of a question have, as in "**True** / False"."""
+    lines = [
+        (line.start() + choice.start(), line.end() if not choice.start() else line.start() + choice.end())
+        for line in re.finditer(".+", block.text)
+        for choice in CHOICE.finditer(line[0])
+    ]
+    hidden = set()
+    for style in STYLES if block.kind == "other question" else ():
+        marked = [
+            any(span.kind == style and span.start <= start and end - 1 <= span.end for span in block.spans)
+            for start, end in lines
+        ]
+        hidden |= {style} if any(marked) and not all(marked) else set()
+    return [
+        span
+        for span in block.spans
+        if span.kind not in hidden or not any(span.start < end and start < span.end for start, end in lines)
+    ]

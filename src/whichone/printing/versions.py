@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -24,6 +24,10 @@ class Version:
     bank: list[Passage]
     origins: Sequence[int]
     warnings: Sequence[str] = ()
+
+    @property
+    def name(self) -> str:
+        return f"Version {self.number}" * bool(self.number)
 
 
 def _passage_order(bank: Sequence[Passage], free: Freedom, chance: random.Random) -> list[int]:
@@ -46,25 +50,38 @@ def _renumbered(question: Question, number: int) -> Question:
     return question if own_number(question) is None else replace(question, label=str(number))
 
 
-def _draw(bank: Sequence[Passage], free: Freedom, chance: random.Random) -> tuple[list[Passage], list[int]]:
+def _draw(
+    bank: Sequence[Passage], free: Freedom, fixed: Collection[int], chance: random.Random
+) -> tuple[list[Passage], list[int]]:
     questions, numbers, places = questions_of(bank), iter(printed_numbers(bank)), count()
     indices = [[next(places) for _ in passage.questions] for passage in bank]
     passages, origins = [], []
     for old in _passage_order(bank, free, chance):
         order = shuffled(indices[old], chance) if free.questions[old] else indices[old]
-        mixed = (reordered(questions[at], shuffled_order(questions[at], chance, bank[old].text)) for at in order)
+        mixed = (
+            questions[at]
+            if at in fixed
+            else reordered(questions[at], shuffled_order(questions[at], chance, bank[old].text))
+            for at in order
+        )
         passages.append(replace(bank[old], questions=[_renumbered(question, next(numbers)) for question in mixed]))
         origins += order
     return passages, origins
 
 
-def versions(bank: Sequence[Passage], how_many: int, seed: int, free: Freedom | None = None) -> Iterator[Version]:
-    """Versions that differ from each other, where the bank allows. Asking for more leaves the first ones the same."""
+def versions(
+    bank: Sequence[Passage], how_many: int, seed: int, free: Freedom | None = None, fixed: Collection[int] = ()
+) -> Iterator[Version]:
+    """Versions that differ from each other, where the bank allows. Asking for more leaves the first ones the same.
+
+    The questions at the places in `fixed` keep their options' order, and so does one that reading was unsure of.
+    """
+    fixed = {*fixed, *(at for at, question in enumerate(questions_of(bank)) if question.notices)}
     chance, seen = random.Random(f"whichone {seed}"), dict[int, int]()
     free = free or freedom(bank, printed_numbers(bank))
     for number in range(1, how_many + 1):
         for _ in range(_TRIES):
-            passages, origins = _draw(bank, free, chance)
+            passages, origins = _draw(bank, free, fixed, chance)
             order = hash((*origins, *(question.options for question in questions_of(passages))))
             if order not in seen:
                 break

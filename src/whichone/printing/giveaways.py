@@ -1,0 +1,201 @@
+"""A second look for answers in what the students are about to see.
+
+Reading decides what is a key, and it must be sure before it does. Keeping an answer from students takes less, so this
+looks again at the text that reading left to them, in both the teacher's own document and a fresh layout.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate, groupby, pairwise
+from typing import NamedTuple
+
+from whichone.core.layout import Block, Layout
+from whichone.core.schema import InputError, Passage
+from whichone.formats.papers import phrases
+from whichone.formats.summary import excerpt, some
+
+_IN_A_QUESTION = ("number", "stem", "label", "option")
+_LETTER = r"[A-Ha-h①-⑤](?![A-Za-z'’])"
+_PAIR = re.compile(rf"(\d+)[^\w_]{{0,4}}({_LETTER})")
+_LISTS = re.compile(
+    rf"(?<![\w.])(?:(?:\d{{1,3}}[^\w_]{{0,4}}{_LETTER}[^\w_]{{0,4}}){{3,}}"  # 1. B 2. A 3. C
+    r"|(?P<first>\d{1,3}) ?[-–—~]+ ?(?P<last>\d{1,3})\W{0,3}(?P<run>(?:[A-H][ ,]{0,2}){3,})(?!\w)"  # 1-3 BAC
+    r"|(?P<numbers>(?:\d{1,3}\.?\s+){3,200})(?:[^\d\n]{2,12}\s+)??"  # A row of numbers,
+    rf"(?P<letters>(?:{_LETTER}(?:\s+|$)){{3,}}))"  # and a row of letters under it.
+)
+_WHOSE = r"(?:model|sample|suggested|possible|expected|acceptable|teacher['’]?s?['’]?)"
+_MODEL = re.compile(
+    rf"\W*(?:{_WHOSE} (?:answer|response|note)s?|notes? (?:to|for) (?:the )?teachers?|for (?:the )?teachers?(?: only)?"
+    r"|(?:参考|參考)范文|one possible version)\s*(?:[:：】\])–—-]|$)",
+    re.I,
+)
+_EXAMPLE = re.compile(r"example|e\.g\.|ejemplo|exempl|beispiel|contoh|ví dụ|пример|例|\b0[.)]", re.I)
+_ONLY_LETTERS = re.compile(rf"(?:\W*{_LETTER})+\W*")
+_NAMED_LETTER = re.compile(r"(?:([^\W\d_][^:：\n]{1,30})[:：]\s*)?\(?[A-H]\)?\.?")
+_STARRED = re.compile(
+    r"(?<!\S)[*✓✔] ?(?=[A-Ha-h][.)]\s|[A-H](?:\s+[A-H])*$|True\b|False\b)|\s?[✓✔]$|(?<=True)\*|(?<=False)\*"
+)
+_BRACKETS = re.compile(r"[(\[（【][^()\[\]（）【】]{1,200}[)\]）】]")
+_LAST_MARK = re.compile(r"\s*(?:[(\[][^()\[\]]{1,12}[)\]]|[^\w\s.,;:!?%°$€£)\]\"'”’。？！）》」…]+)$")
+
+
+class Shown(NamedTuple):
+    """A line, or a part of one, with its role in `formats/paper.py` and the place of its question."""
+
+    role: str
+    text: str
+    question: int | None = None
+
+
+_Found = tuple[int, int, int]  # A place among the lines, and the characters to take out of that line.
+
+
+def _is_a_list(match: re.Match[str]) -> bool:
+    """Its numbers count up, and its letters are not those of a blank answer sheet or a matching task."""
+    if match["first"]:
+        numbers, letters = list(range(int(match["first"]), int(match["last"]) + 1)), re.findall(r"\w", match["run"])
+    elif match["numbers"]:
+        numbers, letters = list(map(int, re.findall(r"\d+", match["numbers"]))), match["letters"].split()
+    else:
+        numbers, letters = [int(n) for n, _ in _PAIR.findall(match[0])], [each for _, each in _PAIR.findall(match[0])]
+    is_in_order = all(ord(below) - ord(above) in (0, 1) for above, below in pairwise(letters))
+    return len(numbers) == len(letters) and numbers == sorted(set(numbers)) and not is_in_order
+
+
+def _lists(lines: Sequence[Shown]) -> Iterator[_Found]:
+    """The lines that a list of keys lies in, and its heading. In a passage it could be a table, unless it has one."""
+    texts = ["|||||" if line.role in _IN_A_QUESTION else line.text for line in lines]
+    starts, whole = list(accumulate((len(text) + 1 for text in texts), initial=0)), "\n".join(texts)
+    for match in filter(_is_a_list, _LISTS.finditer(whole)):
+        first, last = (bisect(starts, at) - 1 for at in (match.start(), match.start() + len(match[0].rstrip()) - 1))
+        head = [at for at in range(max(first - 2, 0), first + 1) if phrases.KEY_HEADING.fullmatch(texts[at][:500])]
+        if head or lines[first].role != "passage":
+            yield from ((at, 0, len(texts[at])) for at in range(min([first, *head]), last + 1))
+
+
+def _is_an_answer(text: str, *, in_words: bool) -> bool:
+    """Whether a text is like "Answer: B", or with `in_words` like "Answer: the lighthouse". A blank is no answer."""
+    if _MODEL.match(text):
+        return in_words or ":" in text
+    said = text[label.end() :] if (label := phrases.ANSWER.match(text)) else ""
+    return bool(_ONLY_LETTERS.fullmatch(said[:200]) or (in_words and re.match(r"[^\w…]{0,3}[^\W_]", said)))
+
+
+def _labelled(lines: Sequence[Shown]) -> Iterator[_Found]:
+    """Answers that say what they are. What follows a heading such as "Sample answer" goes too, up to the next task."""
+    has_begun = goes_on = False
+    for at, (role, text, _) in enumerate(lines):
+        is_apart = role not in (*_IN_A_QUESTION, "passage")
+        has_begun |= role in _IN_A_QUESTION or role in ("other question", "margin")
+        goes_on &= is_apart and role != "margin" and not (re.match(r"\W*\d+[.)]", text) or phrases.SECTION.match(text))
+        if goes_on or _is_an_answer(text, in_words=is_apart and has_begun):
+            if goes_on or not any(
+                _EXAMPLE.search(line.text)
+                for line in lines[max(at - 8, 0) : at + 1]
+                if line.role not in (*_IN_A_QUESTION, "passage")
+            ):
+                goes_on |= is_apart and bool(_MODEL.match(text))
+                yield from [(at, 0, len(text))] * (role != "option")
+            continue
+        if role == "other question" and (star := _STARRED.search(text)):
+            yield at, *star.span()
+        for match in _BRACKETS.finditer(text):
+            if _is_an_answer(match[0], in_words=role != "passage" and has_begun) and not _EXAMPLE.search(text):
+                yield at, len(text[: match.start()].rstrip()), match.end()
+
+
+def _habits(lines: Sequence[Shown]) -> Iterator[_Found]:
+    """What most questions have: "Oikea vastaus: B" below, "[b]" in the stem, "(X)" after one option."""
+    found, count = list[tuple[str, _Found]](), 0
+    for question, group in groupby(enumerate(lines), lambda pair: pair[1].question):
+        if question is None:
+            continue
+        own, count = list(group), count + 1
+        marks = [(at, line, mark) for at, line in own if (mark := _LAST_MARK.search(line.text[-40:])) and mark.start()]
+        options = [each for each in marks if each[1].role == "option"]
+        for at, line, mark in marks:
+            is_letter = line.role == "stem" and _ONLY_LETTERS.fullmatch(mark[0])
+            if is_letter or (line.role == "option" and len(options) == 1):
+                found.append(
+                    ("stem" if is_letter else mark[0].strip(), (at, len(line.text) - len(mark[0]), len(line.text)))
+                )
+        if (below := own[-1][0] + 1) < len(lines) and (named := _NAMED_LETTER.fullmatch(lines[below].text.strip())):
+            found += [(named[1] or "", (below, 0, len(lines[below].text)))] * (lines[below].question is None)
+    usual = {habit for habit, times in Counter(habit for habit, _ in found).items() if times > max(count / 2, 2)}
+    for at, start, end in (place for habit, place in found if habit in usual):
+        yield at, start, end
+        while (
+            not start
+            and (at := at + 1) < len(lines)
+            and lines[at].question is None
+            and re.match(r"[^\d:]{2,20}: \S", lines[at].text)
+        ):
+            yield at, 0, len(lines[at].text)  # Its explanation.
+
+
+def found_in(lines: Sequence[Shown]) -> dict[int, tuple[str, str]]:
+    """For the place of each line that gives an answer away, what may stay of it and what must go."""
+    found: dict[int, tuple[str, str]] = {}
+    for at, start, end in sorted(
+        {*_lists(lines), *_labelled(lines), *_habits(lines)}, key=lambda each: (each[0], each[1] - each[2])
+    ):
+        found.setdefault(at, (lines[at].text[:start] + lines[at].text[end:], lines[at].text[start:end].strip()))
+    return found
+
+
+def warning(found: dict[int, tuple[str, str]]) -> list[str]:
+    gone = some(list(dict.fromkeys(excerpt(text) for _, text in found.values() if text)), 8)
+    return [f"left out of the student's copy, because it looks like an answer: {gone}"] * bool(found)
+
+
+def _rewritten(bank: Sequence[Passage], change: Callable[[Shown], str]) -> list[Passage]:
+    """The bank with `change` called on each of its lines, in the order in which they are printed."""
+
+    def text(role: str, whole: str, question: int | None = None) -> str:
+        lines = [(line, line.strip() and change(Shown(role, line, question))) for line in whole.split("\n")]
+        return "\n".join(new or old for old, new in lines if new or not old.strip())
+
+    def blocks(some: Sequence[Block]) -> tuple[Block, ...]:
+        made = []
+        for block in some:
+            label = block.label * bool(text("other question", f"{block.label}." * bool(block.label)))
+            if (new := text(block.kind, block.text)) or not block.text:
+                made.append(Block(block.kind, new, label, Layout(block.text, block.spans).spans_in(new)))
+        return tuple(made)
+
+    passages, index = [], 0
+    for passage in bank:
+        before, words, questions = blocks(passage.layout.before), text("passage", passage.text), []
+        for each in passage.questions:
+            layout, index = replace(each.layout, before=blocks(each.layout.before)), index + 1
+            stem, options = text("stem", each.text, index), [text("option", one, index) for one in each.options]
+            questions.append(replace(each, text=stem, options=options, layout=layout))
+        layout = replace(passage.layout, before=before, after=blocks(passage.layout.after))
+        passages.append(replace(passage, text=words, questions=questions, layout=layout))
+    return passages
+
+
+def without_giveaways(bank: Sequence[Passage]) -> tuple[list[Passage], list[str]]:
+    """A bank for a fresh layout, and a warning about what was taken out of it."""
+    lines: list[Shown] = []
+
+    def note(line: Shown) -> str:
+        lines.append(line)
+        return line.text
+
+    _rewritten(bank, note)
+    for question in (each for passage in bank for each in passage.questions if len(each.options[0]) < 3):
+        if heading := next(filter(phrases.KEY_HEADING.fullmatch, question.text[-500:].split("\n")[1:]), None):
+            cause = f"{excerpt(heading)} and the keys under it were read as part of a question, and would be printed"
+            raise InputError(
+                cause, "Move that list to a file of its own, and name it as the key file.", question.source
+            )
+    if not (found := found_in(lines)):
+        return list(bank), []
+    texts = (found[at][0] if at in found else line.text for at, line in enumerate(lines))
+    return _rewritten(bank, lambda _: next(texts)), warning(found)

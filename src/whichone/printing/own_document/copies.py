@@ -1,0 +1,165 @@
+"""The student's copy and the teacher's copy of their own Word file. Each is read back before it is handed over."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from whichone.core.schema import InputError, Passage, Question
+from whichone.formats.extract.word import margins
+from whichone.formats.paper import FOR_TEACHERS, Paper
+from whichone.formats.papers import read_paper
+from whichone.formats.reading import read_with_summary
+from whichone.formats.source import Source
+from whichone.formats.summary import excerpt
+from whichone.printing.giveaways import Shown, found_in, without_giveaways
+from whichone.printing.matching import matched
+from whichone.printing.numbering import questions_named, questions_of
+from whichone.printing.own_document import CannotEdit
+from whichone.printing.own_document.document import OwnDocument
+from whichone.printing.own_document.editing import Editor, squashed
+from whichone.printing.own_document.scrubbing import scrub
+
+
+class Copy(NamedTuple):
+    """`labels` are the questions' numbers as the copy shows them, which Word may have counted by itself."""
+
+    content: bytes
+    warnings: list[str]
+    labels: list[str | None]
+
+
+def _wording(question: Question) -> tuple[str, ...]:
+    return tuple(map(squashed, ["" if question.gap else question.text, *question.options]))
+
+
+def _answer(question: Question) -> tuple[str | None, str]:
+    return question.key, squashed(str(question.extra.get("explanation", "")))
+
+
+def _shows(text: str, question: Question) -> bool:
+    """Whether a document's squashed text has a question's stem and options in this order, with only labels between."""
+    return bool(re.search(".{0,8}?".join(map(re.escape, _wording(question))), text))
+
+
+class Original:
+    """A Word file as it was read. `before` is the bank that the edits began with, if that was kept."""
+
+    def __init__(self, name: str, content: bytes, before: Sequence[Passage] = ()) -> None:
+        self.name, self.content, self.paper = name, content, read_paper(name, content)
+        self.bank, summary = read_with_summary(name, content=content)
+        self.title, self.questions = summary.title, questions_of(self.bank)
+        if before and list(map(_wording, questions_of(before))) != list(map(_wording, self.questions)):
+            raise CannotEdit("is now read differently from when these edits were made", place=name)
+
+    @cached_property
+    def _fixed(self) -> set[int]:
+        """The questions whose options are not theirs alone to change: a list that several gaps share, or the parts of
+        a sentence in which an error is to be found."""
+        texts, lines = (
+            defaultdict[tuple[int | None, int | None], str](str),
+            defaultdict[tuple[int | None, str], set[int]](set),
+        )
+        for part in self.paper.parts:
+            texts[part.question, part.option] += squashed(self.paper.text_of(part)) * (part.role == "option")
+            lines[part.question, part.role].add(part.line)
+        unplaced = {
+            question.options
+            for was, question in enumerate(self.questions)
+            if any(bool(texts[was, at]) != bool(squashed(option)) for at, option in enumerate(question.options))
+        }
+        return {
+            was
+            for was, question in enumerate(self.questions)
+            if question.options in unplaced
+            or (
+                lines[was, "stem"] & lines[was, "option"]
+                and not re.search(r"[_?？:：.。(（…]", question.text)
+                and any(question.layout.option_spans)
+            )
+        }
+
+    def fixed(self, bank: Sequence[Passage]) -> set[int]:
+        """The places of the questions in an edited bank whose options must not be shuffled."""
+        return {at for at, was in matched(self.questions, questions_of(bank)).items() if was in self._fixed}
+
+    def _editor(self, bank: Sequence[Passage], *, has_answers: bool) -> Editor:
+        editor = Editor(OwnDocument(self.content, self.paper), self.bank, bank)
+        editor.warnings += [] if has_answers else editor.take_out_answers()
+        editor.edit_texts()
+        editor.edit_blocks()
+        editor.arrange()
+        return editor
+
+    def _copy(self, editor: Editor, title: str | None, lines: Sequence[str]) -> tuple[Copy, list[Question], Paper]:
+        """The saved file, and its questions and lines as they are read back. An edit that it lacks is refused."""
+        editor.set_cover(None if title == self.title else title, lines)
+        content = editor.document.saved()
+        paper, again = read_paper(self.name, content), []
+        with suppress(InputError):  # Some tables are no longer known for questions once their answers are gone.
+            again = questions_of(read_with_summary(self.name, content=content)[0])
+        text = squashed("".join(paper.text_of(part) for part in paper.parts if part.role not in FOR_TEACHERS))
+        known, found = set(map(_wording, self.questions)), list(map(_wording, again))
+        trusted = known.union(found)
+        forms = zip(editor.are, questions_of(without_giveaways(editor.new)[0]), strict=True)
+        if lost := [
+            both[0].label for both in forms if not any(_wording(it) in trusted or _shows(text, it) for it in both)
+        ]:
+            cause = f"{questions_named(lost)} cannot be changed in your own document, because of how it is laid out"
+            raise CannotEdit(cause, place=self.name)
+        new = {each.text for each in editor.new} - {each.text for each in self.bank}
+        doubtful = [
+            question.label
+            for passage in editor.new
+            if passage.text in new and not all(squashed(line) in text for line in passage.text.split("\n"))
+            for question in passage.questions
+        ]
+        said = f"look at the passage of {questions_named(doubtful)}, where an edit may not have come out as meant"
+        shown = {wording: each.label for wording, each in zip(found, again, strict=True) if each.label}
+        times = Counter(found)
+        labels = [
+            shown.get(own, each.label) if times[own := _wording(each)] == 1 else each.label for each in editor.are
+        ]
+        return Copy(content, editor.warnings + [said] * bool(doubtful), labels), again, paper
+
+    def _leaks(self, copy: Copy, again: Sequence[Question], paper: Paper) -> Iterator[str]:
+        if keyed := [each.label or excerpt(each.text) for each in again if each.key or each.key_as_written]:
+            yield f"the key of {questions_named(keyed)}"
+        yield from (excerpt(paper.text_of(part)) for part in paper.parts if part.role in FOR_TEACHERS)
+        lines = [Shown(part.role, paper.text_of(part), part.question) for part in paper.parts]
+        lines += [Shown("margin", line.text) for line in margins(Source(self.name, copy.content))]
+        lines += [Shown("passage", line.text) for line in paper.lines]  # A list of keys may be read as a question.
+        yield from (excerpt(text) for _, text in found_in(lines).values())
+
+    def for_students(self, bank: Sequence[Passage], title: str | None, lines: Sequence[str]) -> Copy:
+        """The file with the edits in `bank` and without its answers. `lines` are added under its title."""
+        editor = self._editor(bank, has_answers=False)
+        editor.warnings += scrub(editor.document)
+        copy, again, paper = self._copy(editor, title, lines)
+        if leak := next(self._leaks(copy, again, paper), None):
+            raise CannotEdit(f"the student's copy of your document would still show {leak}", place=self.name)
+        return copy
+
+    def with_answers(self, bank: Sequence[Passage], title: str | None, lines: Sequence[str]) -> Copy:
+        """The file with the edits in `bank`, and its answers corrected where they stand if that reads back right."""
+        editor = self._editor(bank, has_answers=True)
+        editor.correct_answers()
+        copy, again, _ = self._copy(editor, title, lines)
+        before, found = ({_wording(each): _answer(each) for each in some} for some in (self.questions, again))
+        if all(
+            _answer(each) in (found.get(_wording(each)), before.get(_wording(each)))
+            and (found.get(_wording(each)) or _answer(each))[0] == each.key
+            for each in editor.are
+        ):
+            return copy
+        editor = self._editor(bank, has_answers=False)
+        editor.document.delete(list(editor.document.hidden))
+        editor.write_answers()
+        editor.warnings = [
+            "the answers could not be corrected where they stood, so each is now written under its question"
+        ]
+        return self._copy(editor, title, lines)[0]

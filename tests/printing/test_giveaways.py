@@ -1,0 +1,64 @@
+"""The second look for answers, in text that reading left to the students."""
+
+import pytest
+
+from whichone import Passage, Question
+from whichone.core.layout import Block, Layout, Span
+from whichone.printing.handout import Handout, files
+
+
+def printed(*, below="", stem="", option="", end="", text="Mina rows to the island.", spans=()):
+    """A student's copy of three questions. "{}" stands for a question's key."""
+    questions = [
+        Question(
+            f"Who is {key.lower() * 3}?{stem.format(key)}",
+            [f"Option {name * 3}" + option * (name == key.lower()) for name in "abc"],
+            layout=Layout(before=(Block("direction", below.format(above)),) * bool(above and below)),
+        )
+        for above, key in zip(["", "B", "A"], "BAC", strict=True)
+    ]
+    after = (Block("other question", below.format("C") + end, spans=spans),) * bool(below or end)
+    exam = next(files([Passage(text, questions, layout=Layout(after=after))], "exam.md", Handout()))
+    return exam.content.decode().replace("\\", "").split(), exam.warnings
+
+
+@pytest.mark.parametrize(
+    "leak",
+    [
+        {"below": "Oikea vastaus: {}\nPerustelu: siksi"},
+        {"stem": " [{}]"},
+        {"stem": " (Answer: {})"},
+        {"option": " (oikein)"},
+        {"end": "1. B 2. A 3. C"},
+        {"end": "1-3 BAC"},
+        {"end": "Answers\nNo.\t1\t2\t3\nKey\tB\tA\tC"},
+        {"end": "Model answer: A rocky island."},
+        {"end": "Teacher's notes\nGive two marks."},
+        {"text": "Mina rows to the island.\nAnswer: B"},
+    ],
+    ids=str,
+)
+def test_an_answer_is_left_out_and_named(leak):
+    (words, warnings), (clean, _) = printed(**leak), printed()
+    assert (words, "looks like an answer" in warnings[0]) == (clean, True)
+
+
+@pytest.mark.parametrize(
+    "innocent",
+    [
+        {"end": "Answer: ________"},
+        {"end": "Example: Where is Rome?\nAnswer: In Italy."},
+        {"end": "1 2 3\nA A A\nB B B"},
+        {"end": "1. cat a. chien\n2. dog b. oiseau\n3. bird c. chat"},
+        {"text": "Question: Why row?\nAnswer: A boat is cheap.\nRoom 1 B, 2 A, 3 C"},
+        {"option": "."},
+    ],
+    ids=str,
+)
+def test_what_only_resembles_one_stays(innocent):
+    assert printed(**innocent)[1] == []
+
+
+def test_the_choices_of_other_questions_lose_their_marks():
+    words, _ = printed(end="She **rows**. True / False\n*A. Yes", spans=(Span(21, 26, "bold"),))
+    assert words[-5:] == ["True", "/", "False", "A.", "Yes"]

@@ -1,0 +1,294 @@
+"""Word in, the same Word document out."""
+
+import io
+import re
+import zipfile
+from dataclasses import replace
+
+import docx
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from docx.shared import RGBColor
+
+import whichone
+from whichone import InputError, Passage, Question
+from whichone.printing.handout import Handout, files
+from whichone.printing.numbering import questions_of
+from whichone.printing.preview import preview_html
+
+FERRY = "Mina rows to the <u>island</u> at six every morning. She carries bread for her aunt, who keeps the lighthouse."
+BEES = "Last spring the school put two hives on its roof. The pupils sold the honey, and bought seeds for the garden."
+ASKED = [("Who rows?", "Her aunt", "Mina", "Tom"), ("What does she carry?", "Bread", "Milk", "Letters")]
+ASKED += [("Where does she go?", "Home", "To town", "To the island")]
+KEYS = "BAC"
+LETTERED = '<w:lvl w:ilvl="{}"><w:start w:val="1"/><w:numFmt w:val="{}"/><w:lvlText w:val="%{}."/></w:lvl>'
+
+
+def add(holder, line):
+    """A paragraph, with <u>, <b> and <red> as in HTML."""
+    paragraph = holder.add_paragraph()
+    for tag, styled, plain in re.findall(r"<(u|b|red)>(.*?)</\1>|([^<]+|<)", line):
+        run = paragraph.add_run(styled or plain)
+        run.underline, run.bold = tag == "u" or None, tag == "b" or None
+        run.font.color.rgb = RGBColor(255, 0, 0) if tag == "red" else None
+    return paragraph
+
+
+def saved(opened):
+    opened.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def word(*lines):
+    opened = docx.Document()
+    for line in lines:
+        add(opened, line)
+    return opened
+
+
+def paper(keys="line", shape="lines"):
+    opened = word("Unit 3", "Read the text and answer questions 1-3.", FERRY)
+    opened.sections[0].header.paragraphs[0].text = "Hill School"
+    lists = opened.part.numbering_part.element
+    for id, levels in ((90, ["decimal"]), (91, ["upperLetter"])):
+        inner = "".join(LETTERED.format(at, form, at + 1) for at, form in enumerate(levels))
+        lists.insert(0, parse_xml(f'<w:abstractNum {nsdecls("w")} w:abstractNumId="{id}">{inner}</w:abstractNum>'))
+    stems, table = lists.add_num(90), opened.add_table(0, 1) if shape == "rows" else None
+    for number, ((stem, *options), key) in enumerate(zip(ASKED, KEYS, strict=True), 1):
+        marks = {"bold": "<b>{}</b>", "colour": "<red>{}</red>", "star": "*{}", "tick": "{} ✓"}
+        labels = [""] * 3 if shape == "automatic" else ["A. ", "B. ", "C. "]
+        shown = [
+            marks.get(keys if letter == key else "", "{}").format(label + option)
+            for letter, label, option in zip("ABC", labels, options, strict=True)
+        ]
+        holder = table.add_row().cells[0] if table else opened
+        first = add(holder, f"{number}. " * (shape != "automatic") + stem + f" (Answer: {key})" * (keys == "stem"))
+        if shape == "cells":
+            for cell, option in zip(opened.add_table(1, 3).rows[0].cells, shown, strict=True):
+                add(cell, option)
+                cell._tc.remove(cell.paragraphs[0]._p)
+        lines = {"row": ["\t".join(shown)], "cells": []}.get(shape, shown)
+        made = [add(holder, line) for line in lines]
+        if shape == "automatic":
+            (letters := lists.add_num(91)).add_lvlOverride(0).add_startOverride(1)
+            for each in (first, *made):
+                each._p.get_or_add_pPr().get_or_add_numPr().get_or_add_numId().val = (
+                    stems if each is first else letters
+                ).numId
+        for line in [f"Answer: {key}", f"Explanation: SECRET {number}."] * (keys == "line"):
+            add(holder, line)
+    add(opened, "4. Describe the island in fifty words.")
+    for line in ["Answer key", "1. B", "2. A", "3. C"] * (keys == "list"):
+        add(opened, line)
+    return saved(opened)
+
+
+def read(content):
+    return whichone.read(io.BytesIO(content))
+
+
+def copy(content, bank=None, **handout):
+    return next(files(bank or read(content), "out.docx", Handout(source=("in.docx", content), **handout)))
+
+
+def lines(content):
+    return [each.text.strip() for each in docx.Document(io.BytesIO(content)).element.body.xpath(".//w:p") if each.text]
+
+
+def package(content):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def rows(bank, keys=True):
+    return [(each.text, each.options, each.key if keys else None) for each in questions_of(bank)]
+
+
+def with_questions(bank, *questions):
+    return [replace(bank[0], questions=questions)]
+
+
+@pytest.mark.parametrize("keys", ["line", "list", "stem", "bold", "colour", "star", "tick"])
+def test_the_students_copy_is_the_paper_without_its_keys(keys):
+    made = copy(paper(keys))
+    body = package(made.content)["word/document.xml"]
+    assert (lines(made.content), made.warnings) == (lines(paper("none")), [])
+    assert (b"<w:b/>" in body, b"FF0000" in body, b"<w:u " in body) == (False, False, True)
+    assert b"Hill School" in b"".join(package(made.content).values())
+
+
+@pytest.mark.parametrize("keys", ["line", "list", "stem", "bold", "star", "tick"])
+def test_a_key_is_corrected_in_the_papers_own_manner(keys):
+    bank = read(content := paper(keys))
+    first, *rest = bank[0].questions
+    made = copy(content, edited := with_questions(bank, replace(first, key="C"), *rest), with_answers=True)
+    assert (rows(read(made.content)), made.warnings, len(lines(made.content))) == (
+        rows(edited),
+        [],
+        len(lines(content)),
+    )
+
+
+def test_what_no_page_shows_is_removed():
+    opened = docx.Document(io.BytesIO(paper()))
+    stem = opened.paragraphs[3]
+    stem.add_run(" SECRET").font.hidden = True
+    stem.add_run(" SECRET").font.color.rgb = RGBColor(255, 255, 255)
+    opened.add_comment(stem.runs[0], "SECRET", author="SECRET")
+    for change in (
+        "<w:del {} w:author='SECRET'><w:r><w:delText>SECRET</w:delText></w:r></w:del>",
+        "<w:ins {} w:author='SECRET'><w:r><w:t xml:space='preserve'> Think.</w:t></w:r></w:ins>",
+    ):
+        stem._p.append(parse_xml(change.format(nsdecls("w"))))
+    opened.core_properties.comments = opened.core_properties.author = "SECRET"
+    made = copy(saved(opened))
+    assert [name for name, data in package(made.content).items() if b"SECRET" in data] == []
+    assert "1. Who rows? Think." in lines(made.content)
+
+
+def test_a_key_in_a_footer_is_taken_out():
+    opened = docx.Document(io.BytesIO(paper()))
+    opened.sections[0].footer.paragraphs[0].text = "Answers: 1. B 2. A 3. C"
+    made = copy(saved(opened))
+    assert (b"2. A" in b"".join(package(made.content).values()), "looks like an answer" in made.warnings[0]) == (
+        False,
+        True,
+    )
+
+
+def test_a_key_that_is_still_found_stops_the_copy():
+    bank = read(content := paper())
+    first, *rest = bank[0].questions
+    with pytest.raises(InputError, match="would still show the key of question 1"):
+        copy(content, with_questions(bank, replace(first, text="Who rows? (Answer: B)"), *rest))
+
+
+def marked(mark):
+    """A paper with no key but `mark`, which is called with the paragraph of each right option."""
+    opened = docx.Document(io.BytesIO(paper("none")))
+    for number, key in enumerate(KEYS):
+        mark(opened.paragraphs[4 + 4 * number + "ABC".index(key)])
+    return saved(opened)
+
+
+@pytest.mark.parametrize(
+    "xml",
+    [
+        "<w:i {}/>",
+        "<w:sz {} w:val='30'/>",
+        "<w:bdr {} w:val='single'/>",
+        "<w:color {} w:val='000000' w:themeColor='accent2'/>",
+        "<w:r {}><w:sym w:font='Wingdings 2' w:char='F050'/></w:r>",
+        "<w:r {}><w:pict><oval xmlns='urn:schemas-microsoft-com:vml' style='height:20pt'/></w:pict></w:r>",
+        "<w:bookmarkStart {} w:id='1' w:name='key'/>",
+    ],
+)
+def test_a_mark_on_one_option_of_each_question_goes_whatever_it_is(xml):
+    def mark(paragraph):
+        holder = paragraph._p if xml.startswith(("<w:r ", "<w:book")) else paragraph.runs[0]._r.get_or_add_rPr()
+        holder.append(parse_xml(xml.format(nsdecls("w"))))
+
+    body = docx.Document(io.BytesIO(copy(marked(mark)).content)).element.body
+    assert {each.tag.partition("}")[2] for each in body.xpath("./w:p//*")} <= {"r", "t", "pPr", "rPr", "u"}
+
+
+def test_a_mark_before_a_label_leaves_no_indent():
+    content = marked(lambda paragraph: setattr(paragraph, "text", f"* {paragraph.text}"))
+    texts = [
+        [each.text for each in docx.Document(io.BytesIO(it)).paragraphs]
+        for it in (copy(content).content, paper("none"))
+    ]
+    assert texts[0] == texts[1]
+
+
+def test_a_section_of_answers_goes_with_its_header():
+    opened = docx.Document(io.BytesIO(paper("none")))
+    (header := opened.add_section().header).is_linked_to_previous = False
+    header.paragraphs[0].text = "SECRET"
+    for line in ("Answer key", "1. B", "2. A", "3. C"):
+        add(opened, line)
+    made = copy(saved(opened)).content
+    assert (len(docx.Document(io.BytesIO(made)).sections), b"SECRET" in b"".join(package(made).values())) == (1, False)
+
+
+def test_write_gives_back_the_file_that_the_bank_was_read_from(tmp_path):
+    (path := tmp_path / "unit 3, final.docx").write_bytes(content := paper())
+    bank = whichone.read(path)
+    whichone.write(bank, tmp_path / "fresh.docx", fresh=True)
+    bank[:] = with_questions(bank, replace(bank[0].questions[0], key="A"))
+    whichone.write(bank, path, with_answers=True)
+    headers = [docx.Document(each).sections[0].header.paragraphs[0].text for each in (path, tmp_path / "fresh.docx")]
+    assert (headers, (tmp_path / "unit 3, final (earlier).docx").read_bytes()) == (["Hill School", ""], content)
+    assert lines(path.read_bytes())[7:9] == [
+        "Answer: A",
+        "Explanation: [Written for the earlier key, “Mina”.] SECRET 1.",
+    ]
+
+
+def test_the_preview_shows_the_file_itself():
+    page = preview_html(copy(paper(shape="cells"), title="<Unit>"))
+    shown = ["&lt;Unit&gt;", "<u>island</u>", "<td>A. Her aunt</td><td>B. Mina</td>", "Hill School"]
+    assert ([each for each in shown if each not in page], "SECRET" in page) == ([], False)
+
+
+@pytest.mark.parametrize("with_answers", [False, True])
+@pytest.mark.parametrize("shape", ["lines", "row", "cells", "rows", "automatic"])
+def test_questions_are_edited_added_moved_and_removed(shape, with_answers):
+    bank = read(content := paper(shape=shape))
+    first, _, third = bank[0].questions
+    first = replace(first, text="Who rows a boat?", options=["Mina", "Her uncle"], key="A")
+    added = Question("When does she go?", ["At five", "At six", "At noon", "At night"], "B")
+    edited = with_questions(bank, third, added, first, Question("Why?", ["For fun", "To help", "For pay"], "B"))
+    made = copy(content, edited, with_answers=with_answers)
+    again = read(made.content)
+    assert (rows(again), made.warnings) == (rows(edited, with_answers), [])
+    assert [each.label for each in questions_of(again)] == ["1", "2", "3", "4"]
+    assert {"5. Describe the island in fifty words.", "Read the text and answer questions 1-4."} < set(
+        lines(made.content)
+    )
+
+
+def test_only_the_words_that_change_are_touched():
+    bank = read(content := paper())
+    text = bank[0].text.replace("six", "seven").replace("morning. She", "morning.\n\nThen she")
+    made = docx.Document(io.BytesIO(copy(content, [replace(bank[0], text=text)], title="Unit 4").content))
+    assert [each.text for each in made.paragraphs[2:4]] == text.split("\n\n")
+    assert ([run.text for run in made.paragraphs[2].runs if run.underline], made.paragraphs[0].text) == (
+        ["island"],
+        "Unit 4",
+    )
+
+
+def test_passages_are_added_moved_and_removed():
+    def asked(number):
+        return [f"{number}. Who is number {['one', 'two'][number - 1]}?", "A. Mina", "B. Tom", "Answer: A"]
+
+    first, second = read(content := saved(word("Passage A", FERRY, *asked(1), "Passage B", BEES, *asked(2))))
+    added = Passage(BEES.replace("spring", "year"), [Question("What was sold?", ["Honey", "Jars"], "A")])
+    for edited in ([second, first], [second], [first, added, second]):
+        again = read(copy(content, edited).content)
+        assert [(each.text, rows([each])) for each in again] == [(each.text, rows([each], False)) for each in edited]
+
+
+@pytest.mark.parametrize("shape", ["lines", "row", "cells"])
+def test_versions_move_the_options_and_nothing_else(run, tmp_path, monkeypatch, read_back, shape):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "paper.docx").write_bytes(paper("bold", shape))
+    assert run("convert", "paper.docx", "out.docx", "--versions", 2)[0] == 0
+    one, two = (questions_of(read_back(tmp_path / f"out-v{number}.docx")) for number in (1, 2))
+    right = [(stem, options["ABC".index(key)]) for (stem, *options), key in zip(ASKED, KEYS, strict=True)]
+    assert [(each.text, each.options[each.key_index]) for each in (*one, *two)] == right * 2
+    assert one != two
+
+
+def test_the_command_edits_the_teachers_file_unless_told_to_start_afresh(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "paper.docx").write_bytes(paper())
+    bank = whichone.read("paper.docx")
+    whichone.write(with_questions(bank, *bank[0].questions[:2]), "edited.jsonl")
+    assert run("convert", "edited.jsonl", "own.docx", "--original", "paper.docx", "--with-answers")[0] == 0
+    assert run("convert", "paper.docx", "fresh.docx", "--fresh")[0] == 0
+    headers = [docx.Document(name).sections[0].header.paragraphs[0].text for name in ("own.docx", "fresh.docx")]
+    assert (headers, rows(whichone.read("own.docx"))) == (["Hill School", ""], rows(bank)[:2])
+    assert not (tmp_path / "own.key.docx").exists()
