@@ -108,3 +108,16 @@ def test_blackboards_upload_format(load):
     result = load("quiz.txt", "MC\tWhich?\tx\tincorrect\ty\tcorrect\nTF\tSo?\ttrue\nMC\tAnd?\tx\tcorrect\ty\n")
     assert result.rows == [("", "Which?", "x|y", "B")]
     assert len(result.summary.skipped) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "MC\tWho, then?\tTom\tincorrect\tMina\tcorrect\t\t\n",
+        'MC,"Who, then?",Tom,incorrect,Mina,correct,,\n',
+        "MC;Who, then?;Tom;Incorrect;Mina;Correct\n",
+        '"MC"\t"Who, then?"\t"Tom"\t"incorrect"\t"Mina"\t"correct"\n',
+    ],
+)
+def test_blackboards_sheet_as_a_spreadsheet_saves_it(text, load):
+    assert load("quiz.csv", text).rows == [("", "Who, then?", "Tom|Mina", "B")]

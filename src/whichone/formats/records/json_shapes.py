@@ -7,11 +7,10 @@ from itertools import chain, islice
 from typing import Any
 
 from whichone.core.option_names import option
-from whichone.formats import bank, tables
+from whichone.formats import bank, datasets, tables
 from whichone.formats.common import fields, option_text, prose
 from whichone.formats.common.field_values import is_scalar, text_of
 from whichone.formats.common.names import Roles, find_roles, role_of
-from whichone.formats.datasets import dream, race
 from whichone.formats.drafts import Collector, PassageDraft, QuestionDraft
 from whichone.formats.records.json_roles import RoleSurvey, flattened, is_question, is_schema
 from whichone.formats.source import Settings
@@ -95,7 +94,7 @@ class Walker:
     def _walk(self, node: Any, place: str, passage: PassageDraft | None) -> PassageDraft | None:
         """Read the questions in a value. If it is only a passage, return that, for the questions after it."""
         bank.check_version(node, place)
-        for shape in () if self.settings.columns else (bank, race, dream):
+        for shape in () if self.settings.columns else (bank, *datasets.RECORD_SHAPES):
             if shape.matches(node):
                 self.items += 1
                 shape.read_record(node, place, self.collector)
@@ -137,6 +136,7 @@ class Walker:
             return
         draft = known.draft(values, place)
         text, id, level = (known.text(values, role) for role in ("passage", "passage_id", "level"))
+        race_level = datasets.race_level(id)
         if named := self._named(text or id):
             self._enter(named)
         elif prose.means_same(text) and self.collector.passages:
@@ -148,9 +148,7 @@ class Walker:
         else:
             if id and not text:
                 self.collector.warn(place, f"no passage has the id {excerpt(id)}, so the question has no passage")
-            self.collector.resume(
-                text if race.level_of(id) else text.strip(), place, id or None, level or race.level_of(id)
-            )
+            self.collector.resume(text if race_level else text.strip(), place, id or None, level or race_level)
             if id and text:
                 self.by_id[id] = self.collector.passages[-1]
         if level and level != self.collector.passages[-1].level:
@@ -159,7 +157,7 @@ class Walker:
         self.collector.note("fields", tables.describe_columns(roles))
         if roles["key"]:
             self.collector.likely_key_style = roles.likely_key_style(roles.names[roles["key"][0]])
-        if race.level_of(id):  # The hub's RACE rows are kept exactly, as RACE's own files are.
+        if race_level:  # The hub's RACE rows are kept exactly, as RACE's own files are.
             self.collector.add(draft)
         else:
             self.collector.add_typed(draft if draft.key or draft.marked else option_text.take_marks(draft))
