@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import functools
+import itertools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from rapidfuzz.fuzz import ratio, token_sort_ratio
 
@@ -18,13 +21,24 @@ def _plain(words: str) -> str:
     return " ".join(re.findall(r"\w+|[-+*/=<>^%$€£]", words.casefold()))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Plain:
-    entry: Entry
     passage: str
     stem: str
     options: str
     right: str | None
+
+    @functools.cached_property
+    def stem_backwards(self) -> str:
+        return self.stem[::-1]
+
+
+_ORDERS: tuple[Callable[[_Plain], tuple[str, str]], ...] = (
+    attrgetter("passage", "stem"),
+    attrgetter("passage", "stem_backwards"),
+    attrgetter("options", "passage"),
+    attrgetter("stem", "options"),
+)
 
 
 def _likeness(a: _Plain, b: _Plain) -> float:
@@ -47,36 +61,63 @@ def _likeness(a: _Plain, b: _Plain) -> float:
     return (stems + options) / 200
 
 
-def duplicate_question(exam: Exam) -> Iterator[Fault]:
-    passages = {text: _plain(text) for text in {entry.passage for entry in exam.entries}}
-    plain = []
-    for entry in exam.entries:
-        options, key = [_plain(option) for option in entry.question.options], entry.question.key_index
-        right = None if key is None else options[key]
-        plain.append(
-            _Plain(entry, passages[entry.passage], _plain(entry.question.text), "|".join(sorted(options)), right)
-        )
+class DuplicateFinder:
+    """Finds the repeated questions of a bank. Given the bank again after an edit, it compares only what is new."""
 
-    orders: list[Callable[[_Plain], tuple[str, ...]]] = [
-        lambda each: (each.passage, each.stem),
-        lambda each: (each.passage, each.stem[::-1]),
-        lambda each: (each.options, each.passage),
-        lambda each: (each.stem, each.options),
-    ]
-    twins: dict[int, tuple[float, int]] = {}  # The later question's likeliest twin; of equals, the earliest.
-    for order in orders:
-        ranked = sorted(plain, key=order)
-        for place, a in enumerate(ranked):
-            for b in ranked[place + 1 : place + 1 + NEIGHBOURS]:
+    def __init__(self) -> None:
+        self._known: dict[Hashable, _Plain] = {}
+        self._sorted: list[list[_Plain]] = [[] for _ in _ORDERS]
+        self._alike: dict[tuple[_Plain, _Plain], float] = {}
+
+    def __call__(self, exam: Exam) -> Iterator[Fault]:
+        places, new = self._meet(exam.entries)
+        self._alike = {pair: likeness for pair, likeness in self._alike.items() if all(map(places.__contains__, pair))}
+        for order, ranked in zip(_ORDERS, self._sorted, strict=True):
+            ranked[:] = sorted([*filter(places.__contains__, ranked), *new], key=order)
+            for a, b in _neighbours(ranked, new):
+                if likeness := _likeness(a, b):
+                    self._alike[a, b] = likeness
+
+        twins: dict[int, tuple[float, int]] = {}  # The later question's likeliest twin; of equals, the earliest.
+        for pair, likeness in self._alike.items():
+            earlier, later = sorted(places[each] for each in pair)
+            twins[later] = max(twins.get(later, (0, 0)), (likeness, -earlier))
+        plain = list(places)
+        for later, (likeness, negated) in twins.items():
+            copy, first = plain[later], plain[-negated]
+            message = f"It {'repeats' if likeness == 1 else 'nearly repeats'} {exam.entries[-negated].name}."
+            if copy.right and first.right and ratio(copy.right, first.right) < SIMILAR:
+                message += " The two have different answers."
+            yield Fault(entry=exam.entries[later], message=message, score=likeness)
+
+    def _meet(self, entries: Sequence[Entry]) -> tuple[dict[_Plain, int], dict[_Plain, None]]:
+        """Each question with its place in the bank, and those that were not there the last time."""
+        before, self._known, copies = self._known, {}, dict[Hashable, int]()
+        plain_passage, new = functools.cache(_plain), dict[_Plain, None]()
+        for entry in entries:
+            question = entry.question
+            wording = (entry.passage, question.text, question.options, question.key)
+            copies[wording] = copy = copies.get(wording, 0) + 1
+            if (plain := before.get((wording, copy))) is None:
+                options, key = [_plain(option) for option in question.options], question.key_index
+                right = None if key is None else options[key]
+                plain = _Plain(plain_passage(entry.passage), _plain(question.text), "|".join(sorted(options)), right)
+                new[plain] = None
+            self._known[wording, copy] = plain
+        return {plain: place for place, plain in enumerate(self._known.values())}, new
+
+
+def _neighbours(ranked: Sequence[_Plain], new: Collection[_Plain]) -> Iterator[tuple[_Plain, _Plain]]:
+    """The pairs that stand close in this order and share a part, of which at least one is new."""
+    for place in itertools.compress(range(len(ranked)), map(new.__contains__, ranked)):
+        a = ranked[place]
+        after, before = ranked[place + 1 : place + 1 + NEIGHBOURS], ranked[max(place - NEIGHBOURS, 0) : place][::-1]
+        for others in (after, itertools.filterfalse(new.__contains__, before)):
+            for b in others:
                 if a.stem != b.stem and a.passage != b.passage and a.options != b.options:
                     break
-                if likeness := _likeness(a, b):
-                    earlier, later = sorted((a.entry.index, b.entry.index))
-                    twins[later] = max(twins.get(later, (0, 0)), (likeness, -earlier))
+                yield a, b
 
-    for later, (likeness, negated) in twins.items():
-        copy, first = plain[later], plain[-negated]
-        message = f"It {'repeats' if likeness == 1 else 'nearly repeats'} {first.entry.name}."
-        if copy.right and first.right and ratio(copy.right, first.right) < SIMILAR:
-            message += " The two have different answers."
-        yield Fault(entry=copy.entry, message=message, score=likeness)
+
+def duplicate_question(exam: Exam) -> Iterator[Fault]:
+    return DuplicateFinder()(exam)

@@ -30,8 +30,9 @@ def _excess(trials: Sequence[tuple[bool, int]], tests: int = 1) -> tuple[float, 
     if not trials:
         return None
     hits, chance = sum(hit for hit, _ in trials), sum(1 / options for _, options in trials) / len(trials)
-    p_value = min(tests * _at_least(hits, len(trials), chance), 1.0)
-    if p_value >= SIGNIFICANCE or hits / len(trials) < chance + WORTH_SAYING:
+    if hits / len(trials) < chance + WORTH_SAYING:
+        return None
+    if (p_value := tests * _at_least(hits, len(trials), chance)) >= SIGNIFICANCE:
         return None
     shown = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
     return (
