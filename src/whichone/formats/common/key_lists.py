@@ -187,6 +187,7 @@ def _by_number(entries: list[Entry], drafts: list[QuestionDraft], collector: Col
             for draft in keyless:
                 collector.warn(draft.source, f"the list at {place} has {counts} numbered {number}, so none was used")
     spare = [entry.number or "" for entry in entries if entry.plain and entry.number not in questions]
+    collector.skipped_keys |= {number: keys[number][0].key for number in spare if len(keys[number]) == 1}
     if spare := [number for number in dict.fromkeys(spare) if number not in collector.skipped_numbers]:
         collector.warn(place, f"there are keys for questions that were not found: {some(spare)}")
     return pairs
