@@ -85,6 +85,14 @@ def test_a_second_start_opens_the_first_page_and_quit_stops_it(reader, monkeypat
     assert not first.is_alive()
 
 
+def test_an_icon_with_a_model_of_its_own_has_a_page_of_its_own(run, monkeypatch):
+    settings = []
+    monkeypatch.setattr(server, "open_page", lambda _, chosen: settings.append(chosen))
+    for model in ("random", "sliding-window", "random"):
+        assert run("serve", "--open", "-m", model)[0] == 0
+    assert settings[0] == settings[2] != settings[1]
+
+
 def test_a_mistyped_model_is_refused_before_the_page_opens(run):
     status, _, err = run("serve", "-m", "randon", "--port", "0")
     assert (status, "Did you mean random?" in err) == (2, True)

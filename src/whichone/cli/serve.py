@@ -40,8 +40,8 @@ def serve(
         logging.getLogger("whichone.progress").setLevel(logging.WARNING)  # The page shows how far its checks are.
         return reader
 
-    if open_browser and {model, port, *options.values()} <= {None, "auto"}:
-        server.open_page(Model(load))
+    if open_browser and port is None:
+        server.open_page(Model(load, url), repr([model, options]))
         return
     with server.listen(server.USUAL_PORT if port is None else port) as socket:
         server.serve(Model(load, url), socket, open_browser)

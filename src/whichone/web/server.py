@@ -9,6 +9,7 @@ import time
 import webbrowser
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import uvicorn
 from filelock import FileLock, Timeout
@@ -17,6 +18,7 @@ from whichone.core.files import write_text, writing
 from whichone.core.schema import InputError
 from whichone.web.app import create_app
 from whichone.web.exams.exam_file import data_folder
+from whichone.web.exams.records import digest
 from whichone.web.model import Model
 
 log = logging.getLogger(__name__)
@@ -47,10 +49,10 @@ def serve(model: Model, listening: socket.socket, open_browser: bool = False) ->
     server.run([listening])
 
 
-def open_page(model: Model) -> None:
-    """What a desktop shortcut does: show the page that is running, or else serve one on any port that is free."""
-    with _only_one() as is_first:
-        note = data_folder() / "page.address"
+def open_page(model: Model, settings: str = "") -> None:
+    """What a desktop icon does: show the page that runs with these `settings`, or else serve one on a free port."""
+    note = data_folder() / f"page-{digest(settings)[:8]}.address"
+    with _only_one(note.with_suffix(".lock")) as is_first:
         if not is_first:
             time.sleep(0.5)  # After a double click, the other may be about to write its address.
             log.info("whichone is already running at %s.", address := note.read_text(encoding="utf-8"))
@@ -66,9 +68,9 @@ def open_page(model: Model) -> None:
 
 
 @contextmanager
-def _only_one() -> Iterator[bool]:
-    """Whether this is the only page that `open_page` serves. The system frees the lock however the program ends."""
-    lock = FileLock(data_folder() / "page.lock", blocking=False)
+def _only_one(path: Path) -> Iterator[bool]:
+    """Whether this is the only program that holds the lock. The system frees the lock however the program ends."""
+    lock = FileLock(path, blocking=False)
     with writing(data_folder()), suppress(Timeout):
         lock.acquire()
     try:
