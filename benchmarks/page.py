@@ -1,6 +1,6 @@
 """What the web page costs on a large bank: CPU seconds of the server for each thing that a teacher does.
 
-    python benchmarks/page.py BANK [--questions 2000] [--model MODEL]
+    python benchmarks/page.py BANK [--questions 2000] [--model MODEL] [--no-downloads]
 
 BANK is a file whose passages have several questions. The model is stopped, so that it reads only the edits.
 """
@@ -49,6 +49,9 @@ class Page:
         """This runs the rules again. The model has nothing new to read unless the question changes its passage."""
         self.send(do="move-question", id=id, by=1)
 
+    def set_key(self, id, question):
+        self.send(do="set-key", id=id, key="B" if question.key == "A" else "A")
+
     def reword(self, id, question):
         options = [{"text": text} for text in question.options]
         self.send(do="reword", id=id, text=f"In the text, {question.text}", options=options, key=question.key)
@@ -65,6 +68,7 @@ def main():
     parser.add_argument("bank")
     parser.add_argument("--questions", type=int, default=2000)
     parser.add_argument("--model")
+    parser.add_argument("--no-downloads", action="store_true")
     given = parser.parse_args()
     asked = [(passage.text, each) for passage in whichone.read(given.bank) for each in passage.questions]
     asked, reader = asked[: given.questions], whichone.load(given.model, threads=1)
@@ -81,13 +85,14 @@ def main():
             rows = {
                 "Open the file and show what the rules found": [time.process_time() - started],
                 "Show another page": [cpu_seconds(lambda id: page.show(at=id), id) for id in chosen],
-                "Save a change, run the rules and show it": [cpu_seconds(page.move, id) for id in chosen],
-                "The same, until the model has read the edited question": [
+                "Move a question, run the rules and show it": [cpu_seconds(page.move, id) for id in chosen],
+                "Change a key, run the rules and show it": [cpu_seconds(page.set_key, *it) for it in chosen.items()],
+                "Reword a question, until the model has read it": [
                     cpu_seconds(page.reword, *each) for each in chosen.items()
                 ],
-                "Download as Word": [cpu_seconds(page.download, "docx")],
-                "Download as PDF": [cpu_seconds(page.download, "pdf")],
             }
+            for format in () if given.no_downloads else ("docx", "pdf"):
+                rows[f"Download as {format}"] = [cpu_seconds(page.download, format)]
     print(f"{len(asked):,} questions, {reader.name} ({reader.backend})\n\n| Task | CPU seconds |\n|---|---|")
     for task, costs in rows.items():
         print(f"| {task} | {statistics.median(costs):.2f} |")

@@ -8,6 +8,16 @@ from urllib.parse import unquote
 
 import pytest
 
+# Its third question, which is the first of passage 2, has one option.
+BROKEN = "\n\n".join(
+    [
+        "Passage 1\n\nMina rows to the island at six every day, and she is never late for her work on the farm there.",
+        "1. Who rows?\nA. Tom\nB. Mina\nC. Ann\n\n2. When?\nA. At six\nB. At ten\nC. At noon",
+        "Passage 2\n\nOwls hunt at night, when the mice come out to feed, and they sleep all day in the old barn.",
+        "3. What do owls hunt?\nA. Worms\n\n4. Where do they sleep?\nA. A barn\nB. A tree\nC. A cave\n",
+    ]
+)
+
 
 class Tab:
     """One exam in a browser's tab, which knows the revision that it last saw."""

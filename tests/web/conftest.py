@@ -1,7 +1,10 @@
+import io
 import threading
 from contextlib import ExitStack
+from importlib.resources import files
 from pathlib import Path
 
+import docx
 import pytest
 import scripted
 import uvicorn
@@ -76,6 +79,24 @@ def reader(asked):
 def paper():
     """An exam whose first key is wrong, and whose third question repeats an option."""
     return (Path(__file__).parent / "fixtures" / "paper.txt").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="session")
+def word_paper():
+    """A Word exam with a picture and no title. Its first key is wrong, and has an explanation."""
+    document, stream = docx.Document(), io.BytesIO()
+    document.add_paragraph(
+        "Renée took the night ferry to the island. On deck she met a fisherman, who showed her the stars. "
+        "When the ferry docked, she ate bread and walked to the farm of her aunt."
+    ).add_run().add_picture(io.BytesIO(files("whichone.cli").joinpath("icons/whichone.png").read_bytes()))
+    for question in (
+        "1. Whom did Renée meet?|A. a pilot|B. a fisherman|C. a doctor|Answer: A|Explanation: She met him on deck.",
+        "2. What did she eat?|A. bread|B. soup|C. cheese|Answer: A",
+    ):
+        for line in question.split("|"):
+            document.add_paragraph(line)
+    document.save(stream)
+    return stream.getvalue()
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markupsafe import Markup
-from tabs import Tab, options, upload, without_keys
+from tabs import BROKEN, Tab, options, upload, without_keys
 
 import whichone
 from whichone.core.layout import Block, Layout, Span
@@ -137,16 +137,6 @@ def test_a_key_that_named_no_option_is_read_again_when_merged_options_are_split(
     assert (tab.keys[0], "no option" in tab.look(), "No key" in tab.look()) == (key, False, bool(finding))
 
 
-BROKEN = "\n\n".join(
-    [
-        "Passage 1\n\nMina rows to the island at six every day, and she is never late for her work on the farm there.",
-        "1. Who rows?\nA. Tom\nB. Mina\nC. Ann\n\n2. When?\nA. At six\nB. At ten\nC. At noon",
-        "Passage 2\n\nOwls hunt at night, when the mice come out to feed, and they sleep all day in the old barn.",
-        "3. What do owls hunt?\nA. Worms\n\n4. Where do they sleep?\nA. A barn\nB. A tree\nC. A cave\n",
-    ]
-)
-
-
 def put_back(tab):
     start = tab.button("exam-skipped-0-add")
     tab.save_editor("exam-skipped-0-add", options=["Worms", "Fish", "Mice"])
@@ -157,14 +147,22 @@ def put_back(tab):
     ("name", "text"),
     [
         ("a.csv", "passage,question,A,B,C,key\nOne.,Who?,x,y,z,B\nTwo.,What do owls hunt?,Worms,,,C\nTwo.,So?,x,y,z,A"),
+        ("a.txt", f"{BROKEN}\nAnswer key\n1. B  2. A  3. C  4. A"),
     ],
-    ids=["sheet"],
+    ids=["sheet", "paper"],
 )
 def test_a_skipped_first_question_goes_under_its_own_passage_with_its_key(client, name, text):
     tab = upload(client, name, text)
     assert put_back(tab)["options"] == ["Worms", "", ""]
     first = tab.bank[1]["questions"][0]
     assert (first["question"], first["key"], "left out when" in tab.look()) == ("What do owls hunt?", "C", False)
+
+
+def test_a_question_that_was_kept_as_text_takes_the_texts_place(client):
+    tab = upload(client, "a.txt", BROKEN.replace("3. What", "Choose the best answer.\n\n3. What"))
+    assert order(tab) == "q1 q2 Choose What q3"
+    put_back(tab)
+    assert order(tab) == "q1 q2 Choose q-1 q3"
 
 
 def test_a_skipped_only_question_waits_for_its_passage(client):

@@ -6,7 +6,6 @@ import re
 import shutil
 import sqlite3
 import time
-import zipfile
 from contextlib import closing
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from tabs import Tab, options, upload, without_keys
 
 import whichone
 from whichone.formats.summary import Summary
-from whichone.printing.output_formats import OUTPUT_FORMATS
+from whichone.readers.scorer import Scores
 from whichone.web.attachments import stem
 from whichone.web.exams import exam_file, view
 from whichone.web.exams.uploads import Upload
@@ -28,15 +27,50 @@ from whichone.web.model import Model
 FIXTURES = Path(__file__).parent / "fixtures"
 
 
-def test_every_question_is_shown_with_its_findings_and_what_was_left_out(tab):
+def test_every_question_is_shown_with_its_findings(tab):
     text = tab.look()
     assert tab.shown() == ["q1", "q2", "q3", "q4"]
     assert tab.shown(show="flagged") == ["q1", "q3"]
-    for words in ("2 of 4 questions", "Change the key to B", "Options A and B are the same", "line 3 Passage 1"):
+    for words in ("2 of 4 questions", "Change the key to B", "Options A and B are the same", "Passage 2"):
         assert words in text
     assert "Not checked. This model" in tab.client.get(f"{tab.url}/coverage").text
     assert re.search("<h1[^>]*>Term 2 reading test</h1>", tab.html)
     assert "<blockquote" in tab.html and "she met a fisherman" in tab.html
+
+
+def test_the_list_leads_with_the_worst_and_advice_is_not_counted(start):
+    def probabilities(_, question):
+        shares = {"Bo": 0.99, "Al": 0.01, "there": 0.9999, "here": 0.0001, "x": 0.99, "y": 0.01}
+        return [shares.get(option, 0.5) for option in question.options]
+
+    rows = ["Which is not named?,x,y,A", "Who?,Al,Bo,A", "Where?,here,there,A", "When?,now,now,A"]
+    text = "passage,question,A,B,key\n" + "\n".join(f"It is so.,{row}" for row in rows)
+    tab = upload(start(scripted.reader(probabilities)), "a.csv", text)
+    assert "3 of 4 questions to look at again." in tab.checked()
+    assert re.findall(r'id="rank-(q\d)"', tab.html) == ["q4", "q3", "q2"]
+    assert re.search(r'<details id="q1-advice"[^>]*>.*?A negative.*?</details>', tab.html, re.S)
+    assert tab.shown(show="flagged") == ["q2", "q3", "q4"]
+
+
+def test_questions_with_the_same_fault_share_a_line_of_the_list(client):
+    rows = "".join(f",What does the passage say of {name}?,{name} rows,{name} swims,A\n" for name in ("Al", "Bo", "Cy"))
+    tab = upload(client, "a.csv", f"passage,question,A,B,key\n{rows}")
+    assert ("The same goes for 2 other questions." in tab.look(), tab.html.count('id="rank-')) == (True, 1)
+
+
+def test_a_question_that_the_model_refused_gets_no_proposal_and_is_asked_again(start, paper, monkeypatch):
+    def refuse(_, bank, evidence=False):
+        return (Scores([0, 0, 0], answered=False) for passage in bank for _ in passage.questions)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(scripted.Scripted, "score", refuse)
+        tab = upload(start(), "paper.txt", without_keys(paper))
+        text = tab.checked()
+        assert ("gave no answer to 4 questions" in text, "check is complete" in text) == (True, False)
+        assert ("model’s answer" in text, tab.post("propose").json()["said"]) == (False, "Nothing was changed.")
+    assert "check is complete" in Tab(start(), tab.id).checked()  # A refusal is not stored.
+    tab.press("model-switch")
+    assert "Take the model’s answers" in tab.checked()
 
 
 def test_only_what_changed_goes_to_the_model_again(tab, asked):
@@ -223,13 +257,15 @@ def test_what_reading_skipped_is_a_finding_everywhere_and_can_be_put_back(client
 
 def test_a_skipped_question_is_put_back_under_its_own_number(client):
     tab = upload(client, "a.txt", "21. Who?\nA. Tom\nB. Ann\n\n22. When?\nA. Now\n\n23. Why?\nA. Rain\nB. Snow\n")
-    assert "prints as 2" in tab.look()
-    start = tab.button("exam-skipped-0-add")
-    for _ in range(2):
-        tab.do("add-question", "q1", text="When?", options=options("Now", "Soon"), key="A", label=start["label"])
+    assert "Kept as text" in tab.look()
+    label = tab.button("exam-skipped-0-add")["label"]
+    tab.save_editor("exam-skipped-0-add", options=["Now", "Soon"])
+    tab.do("add-question", "q1", text="When?", options=options("Now", "Soon"), key="A", label=label)
     assert "New question 1" in tab.look()  # The number was taken.
     tab.do("undo")
     assert ("Question 22" in tab.look(), "prints as" in tab.look()) == (True, False)
+    printed = tab.download("exam", format="text")[1].decode()
+    assert re.findall(r"\d+\. Wh\w+", printed) == ["21. Who", "22. When", "23. Why"]
 
 
 def test_a_toss_up_is_not_offered_as_a_key_or_printed_as_support(client):
@@ -245,9 +281,11 @@ def test_a_toss_up_is_not_offered_as_a_key_or_printed_as_support(client):
 
 def test_the_teacher_s_own_instructions_are_printed(client, start, paper, tmp_path):
     own, standard = "Answer all the questions in pencil.", b"choose the best answer"
-    tab = upload(client, "a.txt", f"Unit 4 Test\n\n{own}\n\nPassage 1" + paper.partition("Passage 1")[2])
+    kept = upload(client, "a.txt", f"Unit 4 Test\n\n{own}\n\nPassage 1" + paper.partition("Passage 1")[2])
+    assert (own.encode() in kept.download("exam", format="text")[1], "was left out" in kept.look()) == (True, False)
+    tab = upload(client, "a.csv", f"Unit 4 Test\n{own}\npassage,question,A,B,key\nBo rows.,Who?,Al,Bo,B\n")
     assert standard in tab.download("exam", format="text")[1]
-    tab.do(**tab.button("left-out-2-add"))
+    tab.do(**tab.button(r"left-out-\d-add"))
     assert "In the instructions" in tab.look()
     tab = Tab(start(), tab.id)
     (tmp_path / "exam.txt").write_bytes(printed := tab.download("exam", format="text")[1])
@@ -281,11 +319,15 @@ def test_work_findings_and_undo_outlast_the_server_and_the_readers(tab, start, p
     assert "Final" in later.client.get("/page/exams").text
 
 
-def test_an_exam_stored_in_format_1_opens_whole(client, data):
+def stored(version, client, data):
     data.mkdir(parents=True)
     with closing(sqlite3.connect(data / "old.sqlite")) as database:
-        database.executescript((FIXTURES / "exam-format-1.sql").read_text(encoding="utf-8"))
-    tab = Tab(client, "old")
+        database.executescript((FIXTURES / f"exam-format-{version}.sql").read_text(encoding="utf-8"))
+    return Tab(client, "old")
+
+
+def test_an_exam_stored_in_format_1_opens_whole(client, data):
+    tab = stored(1, client, data)
     text = tab.checked()
     assert all(words in text for words in ("Birds", "Dismissed: Repeated options", "1 key unconfirmed", "left out"))
     assert tab.questions == [("When?", ["at noon", "at night"], "B"), ("Who?", ["Owls", "Owls"], None)]
@@ -294,6 +336,16 @@ def test_an_exam_stored_in_format_1_opens_whole(client, data):
     assert tab.download("upload")[1].startswith(b"passage,question")
     said = [tab.do("undo")["said"] for _ in range(5)]
     assert (said[-1], tab.keys, "birds" in tab.look()) == ("Undone: Changed the title.", "A-", True)
+
+
+def test_an_exam_stored_in_format_2_opens_whole(client, data):
+    tab = stored(2, client, data)
+    text = tab.checked()
+    shown = ("fill the gap", "Gap 1", "1 key unconfirmed", "They sleep in a barn.", "Describe an owl.", "Use a pen.")
+    assert ([words for words in shown if words not in text], "earlier key" in text, tab.keys) == ([], False, "-B")
+    assert all(part in tab.html for part in ("<strong>not</strong>", 'value="7"', 'value="letter" selected'))
+    assert (tab.do("redo")["said"], tab.keys) == ("Removed question 1.", "B")
+    assert [tab.do("undo") and tab.keys for _ in range(4)] == ["-B", "-B", "-B", "-A"]
 
 
 def test_a_deleted_exam_leaves_nothing(tab, data):
@@ -348,6 +400,18 @@ def test_a_failing_model_is_reported_and_the_exam_still_works(start, paper):
     assert ("The model failed: division by zero" in tab.checked(), tab.keys) == (True, "AACB")
 
 
+def test_repeated_questions_follow_the_edits(tab):
+    again = {"text": "What did she eat?", "options": options("bread", "soup", "cheese"), "key": "A"}
+    added = tab.do("add-question", "p1", **again)["at"]
+    assert tab.look().count("It repeats Question 2.") == 2  # In the list at the top, and on its card.
+    tab.do("move-question", added, by=-1)
+    assert "It repeats New question 1." in tab.look()
+    tab.do("reword", "q2", text="Where did she go?", options=options("a farm", "a shop"), key="A")
+    assert "Repeated questions" not in tab.look()
+    tab.do("undo")
+    assert "It repeats New question 1." in tab.look()
+
+
 def test_a_large_bank_comes_a_page_at_a_time(tab, monkeypatch):
     monkeypatch.setattr(view, "QUESTIONS_A_PAGE", 3)
     assert (tab.shown(), tab.shown(start=3), tab.shown(at="q4")) == (["q1", "q2", "q3"], ["q4"], ["q4"])
@@ -355,36 +419,6 @@ def test_a_large_bank_comes_a_page_at_a_time(tab, monkeypatch):
     assert tab.shown(show="must-fix", keep="q1") == ["q1", "q3"]
     stamp = re.search(r'data-stamp="([^"]+)"', tab.html)[1]
     assert tab.client.get(tab.url, params={"stamp": stamp}).status_code == 204
-
-
-def test_every_format_is_offered_named_after_the_bank_and_reads_back(tab, tmp_path):
-    tab.do("set-key", "q1", key="B")
-    offered = re.findall(
-        r'<option value="(\w+)"', tab.html.partition('id="export-fields"')[2].partition("</select>")[0]
-    )
-    assert sorted(offered) == sorted(format.name for format in OUTPUT_FORMATS)
-    for format in offered:
-        paths = []
-        for what in ("exam", "key") if format in ("docx", "pdf", "html", "markdown", "text") else ("exam",):
-            name, content = tab.download(what, format=format)
-            assert name.startswith("Térm 2-checked.")
-            paths.append(tmp_path / name)
-            paths[-1].write_bytes(content)
-        bank = whichone.read(paths[0], keys=paths[1] if paths[1:] else None)
-        assert "".join(question.key for passage in bank for question in passage.questions) == "BACB", format
-
-
-def test_versions_their_keys_and_the_records(tab):
-    tab.do("set-key", "q1", key="B")
-    tab.checked()
-    for what, zipped, ending in (("exam", "versions", "txt"), ("key", "keys", "key.txt")):
-        name, content = tab.download(what, format="text", versions=2)
-        assert name == f"Térm 2-checked-{zipped}.zip"
-        assert zipfile.ZipFile(io.BytesIO(content)).namelist() == [f"Térm 2-checked-v{n}.{ending}" for n in (1, 2)]
-    assert "she met a fisherman" in tab.download("key", format="text")[1].decode()
-    name, changes = tab.download("changes", format="text")
-    assert (name, "Question 1: key changed" in changes.decode()) == ("Térm 2.changes.txt", True)
-    assert tab.download("audit.html")[0] == "Térm 2.audit.html"
 
 
 def test_reading_options_are_named_as_in_the_page_and_a_file_can_be_read_again(client, data):

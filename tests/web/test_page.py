@@ -3,11 +3,16 @@
 import json
 import re
 import shutil
+import threading
 
+import docx
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from tabs import BROKEN, without_keys
 
 import whichone
+from whichone.core.progress import Progress
+from whichone.web.model import Model
 
 SCRIPT = "<script>document.title = 'run'</script><img src=x onerror=\"document.title = 'run'\">'"
 UNCLEAR_KEYS = "question,option1,option2,option3,answer\nWhich?,x,y,z,1\nAnd now?,u,v,w,2\n"
@@ -21,6 +26,12 @@ DROP = """(files) => {
     for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
 }"""
+COVERED = """() => {
+    const focused = document.activeElement, toolbar = document.getElementById("toolbar");
+    const top = focused.getBoundingClientRect().top, isWhole = focused.offsetHeight < 200;
+    const isCovered = isWhole && !toolbar.contains(focused) && top < toolbar.getBoundingClientRect().bottom;
+    return isCovered && focused.outerHTML.slice(0, 80);
+}"""
 
 expect.set_options(timeout=20_000)
 
@@ -30,7 +41,7 @@ def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
 
 
 @pytest.fixture
@@ -57,7 +68,8 @@ def button(within, name):
 
 
 def choose(page, label, name, text):
-    page.get_by_label(label).set_input_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+    content = text if isinstance(text, bytes) else text.encode()
+    page.get_by_label(label).set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
 
 
 def upload(page, name, text):
@@ -68,6 +80,13 @@ def upload(page, name, text):
 def checked(page, tally):
     expect(page.locator("#tally")).to_have_text(tally)
     expect(page.locator("#model-state")).to_contain_text("The check is complete")
+
+
+def export(page, **choices):
+    button(page, "Print or export").click()
+    for name, value in choices.items():
+        page.locator(f"#export [name={name}]").select_option(value)
+    expect(button(page, "Download the exam")).to_be_enabled()
 
 
 def saved(page, name, folder):
@@ -173,6 +192,7 @@ def test_typing_outlasts_its_tab_and_never_overwrites_another_tab_in_silence(vis
     expect(button(page, "Make C the key of Question 2")).to_have_attribute("aria-pressed", "true")
     button(page, "Save mine").click()
     expect(page.locator("#q2 .stem")).to_have_text("What was her breakfast?")
+    expect(page.locator("#q2 .key")).to_contain_text("cheese")  # The key was not touched here, so theirs stays.
 
     other.close()
     page.reload()
@@ -232,7 +252,7 @@ def test_the_model_is_stopped_and_a_failed_download_leaves_the_page_alone(visit,
     expect(page.get_by_role("progressbar", name="The model has read 0 of 1")).to_be_visible()
     button(page, "Stop").click()
     expect(page.locator("#model-state")).to_contain_text("It has not checked 1 question")
-    button(page, "Print or export").click()
+    export(page)
     shutil.rmtree(data)
     button(page, "Download the exam").click()
     expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("deleted")
@@ -261,3 +281,159 @@ def test_one_question(visit):
     page.get_by_label("Options").fill("")
     page.keyboard.press("Control+Enter")
     expect(page.get_by_role("alert")).to_contain_text("at most 8")
+
+
+def double_click(page, control):
+    """As a hand does it: the second click lands on whatever is under the pointer 180 ms later."""
+    control.hover()
+    for count in (1, 2):
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        page.wait_for_timeout(180)
+
+
+def revision(page):
+    """The number of steps that the server has taken, once it has answered all that the page sent."""
+    page.reload()
+    return int(page.locator("#exam").get_attribute("data-revision"))
+
+
+def test_a_double_click_acts_once(visit, paper):
+    page, downloads = visit(), []
+    page.on("download", lambda download: downloads.append(download))
+    upload(page, "paper.txt", without_keys(paper))
+    checked(page, "4 of 4 questions to look at again.")
+    double_click(page, button(page, "Take the model’s answers as proposed keys"))
+    expect(page.locator("#unconfirmed")).to_have_text("4 keys unconfirmed.")
+    double_click(page, button(page, "Remove Question 1"))
+    expect(page.get_by_role("article")).to_have_count(3)
+    double_click(page, button(page, "Remove Passage 1 and its questions"))
+    expect(page.locator("#said")).to_have_text("Removed passage 1 and its 1 question.")
+    export(page, format="text")
+    double_click(page, button(page, "Download the exam"))
+    expect(page.locator("#export-said")).to_contain_text("Downloaded")
+    assert (revision(page), len(downloads)) == (3, 1)
+
+
+def test_a_skipped_question_takes_its_place_and_its_late_key_and_proposals_follow_edits(visit):
+    page = visit()
+    upload(page, "a.txt", BROKEN)
+    expect(page.locator("#general")).to_contain_text("Must fix")
+    expect(page.locator("#show-must-fix .count")).to_have_text("4")  # Three without a key, and the skipped one.
+    button(page, "Take the model’s answers as proposed keys").click()
+    expect(button(page.locator("#q1"), "Accept B")).to_be_visible()
+    button(page, "Edit Passage 1").click()
+    page.get_by_role("textbox", name="Passage").fill("Ann rows to the island at six.")
+    button(page, "Save").click()
+    expect(button(page.locator("#q1"), "Accept C")).to_be_visible()
+    checked(page, re.compile("3 of 3"))
+    button(page, "Accept all proposed keys").click()
+    expect(button(page, "Make C the key of Question 1")).to_have_attribute("aria-pressed", "true")
+
+    button(page, "Undo").click()
+    page.locator("#late-keys").set_input_files({"name": "key.txt", "mimeType": "text/plain", "buffer": b"1-4 CACA"})
+    expect(page.locator("#said")).to_contain_text("gets its key when you add it")
+    button(page, "Add it as a question").click()
+    for letter, text in (("B", "Fish"), ("C", "Mice")):
+        page.get_by_role("textbox", name=f"Option {letter}").fill(text)
+    button(page, "Save").click()
+    first = page.get_by_role("region", name="Passage 2").get_by_role("article").first
+    expect(button(first, "Make C the key of Question 3")).to_have_attribute("aria-pressed", "true")
+
+
+def test_options_are_split_and_inserted_and_nothing_empty_is_saved(visit):
+    page = visit()
+    upload(page, "a.csv", "passage,question,A,B,key\nIt is Cy.,Who?,Al,Bo C. Cy,C\nIt is Cy.,Why?,x,y,A\n")
+    button(page.get_by_role("group", name="The key is no option"), "Edit the question").click()
+    button(page, "Split option B").click()
+    button(page, "Save").click()
+    expect(page.locator("#q1 .key")).to_contain_text("Cy")
+    expect(page.locator("#q1")).not_to_contain_text("no option")
+    button(page, "Edit Question 1").click()
+    button(page, "Insert an option above B").click()
+    page.keyboard.insert_text("Di")
+    button(page, "Save").click()
+    expect(page.locator("#q1 .choices [dir]")).to_have_text(["Al", "Di", "Bo", "Cy"])
+    expect(page.locator("#q1 .key")).to_contain_text("Cy")
+
+    for opener in ("Add a question to Passage 1", "Add a passage after Passage 1"):
+        button(page, opener).press("Enter")
+        page.keyboard.press("Control+Enter")
+        expect(page.get_by_role("alert")).to_contain_text("empty")
+    assert revision(page) == 2
+
+
+def test_undo_takes_back_only_this_tabs_edit(visit, paper):
+    page = visit()
+    upload(page, "paper.txt", paper)
+    button(page, "Make B the key of Question 1").click()
+    other = page.context.new_page()
+    other.goto(page.url)
+    button(other, "Make C the key of Question 2").click()
+    expect(page.locator("#q2 .key")).to_contain_text("cheese")
+    button(page, "Undo").click()
+    expect(page.locator("#q1 .key")).to_contain_text("a pilot")
+    expect(page.locator("#q2 .key")).to_contain_text("cheese")
+    expect(button(page, "Undo")).to_have_attribute("aria-disabled", "true")
+
+
+def test_the_toolbar_never_covers_the_focus_on_a_phone(visit, paper):
+    page = visit()
+    page.set_viewport_size({"width": 320, "height": 480})
+    upload(page, "paper.txt", paper)
+    button(page, "Edit Question 2").click()
+    button(page, "Add a passage after Passage 1").focus()
+    covered = []
+    for _ in range(32):
+        page.keyboard.press("Shift+Tab")
+        covered.append(page.evaluate(COVERED))
+    assert list(filter(None, covered)) == []
+
+
+def test_the_own_document_is_previewed_and_downloaded_and_the_choices_are_remembered(visit, word_paper, tmp_path):
+    page = visit()
+    upload(page, "Term 2.docx", word_paper)
+    button(page, "Make B the key of Question 1").click()
+    expect(page.get_by_role("group", name="written for the earlier key, “a pilot”")).to_be_visible()
+    export(page)
+    preview = page.frame_locator("#preview iframe").locator("body")
+    expect(preview).to_contain_text("Whom did Renée meet?")
+    expect(preview).not_to_contain_text(re.compile("Answer:|Explanation"))
+    expect(page.locator("[name=paper]")).to_be_hidden()
+    students, teachers = (saved(page, f"Download {what}", tmp_path) for what in ("the exam", "it with its answers"))
+    assert [len(docx.Document(file).inline_shapes) for file in (students, teachers)] == [1, 1]
+    assert [whichone.read(file)[0].questions[0].key for file in (students, teachers)] == [None, "B"]
+
+    page.get_by_label("Layout").select_option("fresh")
+    expect(page.locator("#export-notes")).to_contain_text(re.compile("picture.*questions 1, 2", re.I))
+    page.locator("[name=versions]").select_option("2")
+    page.get_by_label("Shuffle number").fill("41")
+    assert saved(page, "Download the exam", tmp_path).name == "Term 2-checked-versions.zip"
+    page.get_by_label("Shuffle number").fill("")  # It is required, but not once it is hidden.
+    page.locator("[name=versions]").select_option("1")
+    assert not docx.Document(saved(page, "Download the exam", tmp_path)).inline_shapes
+    page.reload()
+    export(page, versions="2")
+    expect(page.get_by_label("Shuffle number")).to_have_value("41")
+    expect(page.get_by_label("Layout")).to_have_value("fresh")
+
+
+def test_the_page_works_while_the_model_comes_and_after_it_fails(visit, reader, paper):
+    tries, go_on = [], threading.Semaphore(0)
+
+    def load():
+        tries.append(Progress("Downloading", 3100, unit="MB"))
+        tries[-1].advance(620)
+        go_on.acquire(timeout=60)
+        if len(tries) == 1:
+            raise whichone.InputError("the hub cannot be reached", "Check the network.")
+        return reader
+
+    page = visit(Model(load))
+    expect(page.get_by_role("progressbar", name="620.0 MB of 3.1 GB")).to_be_visible()
+    upload(page, "paper.txt", paper)
+    expect(page.locator("#first")).to_contain_text("Repeated options")
+    go_on.release(2)
+    button(page, "Try again").click()
+    checked(page, "2 of 4 questions to look at again.")
+    expect(page.locator("#model")).to_be_hidden()

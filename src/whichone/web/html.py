@@ -15,9 +15,10 @@ from whichone.core.progress import duration, size
 from whichone.core.schema import LETTERS, Question
 from whichone.core.shuffling import referring_options
 from whichone.formats.registry import INPUT_FORMATS
-from whichone.formats.summary import counted
-from whichone.web.exams.uploads import KEY_STYLES
+from whichone.formats.summary import counted, some
+from whichone.report.findings import chance_words
 from whichone.web.guard import MOST_BYTES
+from whichone.web.reading_options import KEY_STYLES
 from whichone.web.styled import styled
 
 
@@ -40,7 +41,8 @@ _templates = Environment(
 _templates.globals.update(
     letters=LETTERS, severities=SEVERITIES, key_styles=KEY_STYLES, input_formats=INPUT_FORMATS, most_bytes=MOST_BYTES
 )
-_templates.filters.update(counted=counted, duration=duration, size=size, styled=styled, stem=_stem)
+_templates.filters.update(counted=counted, duration=duration, size=size, some=some, chance_words=chance_words)
+_templates.filters.update(styled=styled, stem=_stem)
 _templates.tests.update(referring=lambda question: bool(referring_options(question)))
 
 

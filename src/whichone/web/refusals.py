@@ -31,7 +31,8 @@ _STATUS: dict[type[Exception], int] = {Busy: 429, Missing: 404, Conflict: 409, U
 
 
 def add_handlers(app: FastAPI) -> None:
-    for kind in (InputError, *_STATUS, ClientDisconnect, HTTPException, RequestValidationError):
+    kinds: list[type[Exception]] = [InputError, *_STATUS, ClientDisconnect, HTTPException, RequestValidationError]
+    for kind in kinds:
         app.add_exception_handler(kind, _refusal)
 
 

@@ -94,7 +94,7 @@ class AddQuestion(Edit):
     """After the question `id`, or in the passage `id`, where it goes last unless it is to be `first`.
 
     In the place of a question that reading skipped, it has that one's `label` and `source`, and `settles` holds its
-    finding's marks.
+    finding's marks. `in_place_of` is the text of the block as which the paper has kept it so far.
     """
 
     do: Literal["add-question"]
@@ -105,6 +105,7 @@ class AddQuestion(Edit):
     label: str | None = None
     source: str = ""
     settles: list[str] = []
+    in_place_of: str = ""
 
     def step(self, exam: ExamState, serial: int) -> Step:
         check_not_empty(self.text, self.options)
@@ -124,7 +125,7 @@ class AddQuestion(Edit):
         if self.settles:
             patch[OUTLINE] = replace(exam.outline, dismissed=(*exam.outline.dismissed, *self.settles))
         said = f"Added a question to {name_in_sentence(exam, passage_id)}"
-        return Step(said, with_blocks_kept(exam, patch, [id]))
+        return Step(said, with_blocks_kept(exam, patch, [id], self.in_place_of))
 
 
 class RemoveQuestion(_OfQuestion):
@@ -150,7 +151,8 @@ class MoveQuestion(Edit):
             said = f"Moved {name} {'up' if self.by < 0 else 'down'}"
             patch = {passage_id: replace(rest, questions=(*rest.questions[:place], self.id, *rest.questions[place:]))}
         elif 0 <= (next_to := passages.index(passage_id) + self.by) < len(passages):
-            said, other = f"Moved {name} to passage {next_to + 1}", exam.passage_record(passages[next_to])
+            said = f"Moved {name} to {name_in_sentence(exam, passages[next_to])}"
+            other = exam.passage_record(passages[next_to])
             joined = (*other.questions, self.id) if self.by < 0 else (self.id, *other.questions)
             patch = {passage_id: rest, passages[next_to]: replace(other, questions=joined)}
         else:
@@ -203,6 +205,7 @@ class AddPassage(Edit):
     text: str
     notes: dict[Literal["title"], str] = {}
     settles: list[str] = []
+    in_place_of: str = ""
 
     def step(self, exam: ExamState, serial: int) -> Step:
         if not self.text.strip():
@@ -212,7 +215,7 @@ class AddPassage(Edit):
         passage = Passage(self.text.strip(), (), extra=noted({}, self.notes.items()))
         outline = replace(exam.outline, passages=tuple(passages), dismissed=(*exam.outline.dismissed, *self.settles))
         patch: dict[str, Record] = {id: PassageRecord(passage), OUTLINE: outline}
-        return Step("Added a passage", with_blocks_kept(exam, patch, [id]))
+        return Step("Added a passage", with_blocks_kept(exam, patch, [id], self.in_place_of))
 
 
 class RemovePassage(Edit):
@@ -270,7 +273,10 @@ class Dismiss(Edit):
         record = exam.outline if self.id == OUTLINE else exam.question_record(self.id)
         others = [mark for mark in record.dismissed if mark not in self.marks]
         dismissed, verb = (others + self.marks, "Dismissed") if self.do == "dismiss" else (others, "Brought back")
-        said = f"{verb} a finding" + ("" if self.id == OUTLINE else f" on {name_in_sentence(exam, self.id)}")
+        if self.id != OUTLINE:
+            said = f"{verb} a finding on {name_in_sentence(exam, self.id)}"
+        else:  # A finding about the whole exam has one mark.
+            said = f"{verb} {counted(len(self.marks), 'finding')}"
         return Step(said, {self.id: replace(record, dismissed=tuple(dismissed))})
 
 
@@ -319,7 +325,7 @@ def keyed(record: QuestionRecord, key: str) -> QuestionRecord:
 def name_in_sentence(exam: ExamState, id: str) -> str:
     """A question's or passage's name, for the middle of a sentence."""
     if id in exam.outline.passages:
-        return f"passage {_number(exam, id)}"
+        return re.sub(r"^Passage ", "passage ", exam.passage_record(id).name(_number(exam, id)))
     exam.question_record(id)
     return re.sub(r"^(Question|New question) ", lambda start: start[0].lower(), exam.names[id])
 

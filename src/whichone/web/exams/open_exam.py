@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from whichone.core.schema import InputError, Passage
+from whichone.formats.summary import Notice
+from whichone.printing.handout import can_edit
 from whichone.web.exams import keys, skipped
 from whichone.web.exams.edits import Edit
 from whichone.web.exams.exam_file import ExamFile
@@ -42,6 +45,17 @@ class OpenExam:
         self._checker = IncrementalChecker(self.as_read, self.summary)
         if not file.is_stopped():
             self.verdicts.put_first(list(self._history.now.passage_ids), self._history.now)
+
+    @functools.cached_property
+    def has_own_document(self) -> bool:
+        """Whether the upload is a Word file that can be given back with the edits in it."""
+        upload = self.file.upload()
+        return can_edit(upload.name, upload.content)
+
+    @functools.cached_property
+    def left_out(self) -> list[Notice]:
+        """The text of the upload that the exam does not hold in any form."""
+        return skipped.not_kept(self.summary.left_out, self.as_read)
 
     def stamp(self) -> str:
         """Changes whenever the snapshot does."""
@@ -108,6 +122,8 @@ class OpenExam:
         with self._lock:
             self.file.set_stopped(not wanted)
             self.verdicts.stop()
+            if wanted:
+                self.verdicts.forget_unanswered()
             self.verdicts.put_first(list(self._history.now.passage_ids) if wanted else [], self._history.now)
 
     def read_first(self, ids: Iterable[str]) -> None:

@@ -10,9 +10,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from whichone.analysis.audit.exam import entries
+from whichone.analysis.audit.exam import Exam
 from whichone.core.layout import Layout
 from whichone.core.schema import Passage, Question
+from whichone.printing.numbering import blocks_around
 from whichone.web.refusals import Conflict
 
 OUTLINE = "exam"  # The id of the one outline. Passages are "p1", "p2" and so on, and questions "q1", "q2".
@@ -73,6 +74,11 @@ class PassageRecord:
         title = self.passage.extra.get("title", "")
         return {"title": title} if isinstance(title, str) else {}
 
+    def name(self, number: int) -> str:
+        """What the paper calls its texts, such as "Passage A". Without such a name it goes by its `number`."""
+        names = " and ".join(span.label for span in self.layout.spans if span.kind == "text" and span.label)
+        return names if len(names) > 3 else f"Passage {names or number}"
+
     @property
     def layout(self) -> Layout:
         return self.passage.layout
@@ -108,6 +114,7 @@ class ExamState:
 
     def __init__(self, by_id: Mapping[str, Record]) -> None:
         self.by_id = by_id
+        self._assembled: dict[str, tuple[Passage, dict[str, str]]] = {}
 
     @classmethod
     def of(cls, bank: Sequence[Passage], title: str) -> ExamState:
@@ -120,14 +127,18 @@ class ExamState:
         return cls({OUTLINE: Outline(title, tuple(passages)), **passages, **questions})
 
     def patched(self, patches: Iterable[Patch]) -> ExamState:
-        by_id = dict(self.by_id)
+        by_id, assembled = dict(self.by_id), dict(self._assembled)
         for patch in patches:
             for id, record in patch.items():
+                if assembled:
+                    assembled.pop(self.passage_ids.get(id, id), None)
                 if record is None:
                     by_id.pop(id, None)
                 else:
                     by_id[id] = record
-        return ExamState(by_id)
+        result = ExamState(by_id)
+        result._assembled = assembled
+        return result
 
     @property
     def outline(self) -> Outline:
@@ -158,21 +169,39 @@ class ExamState:
 
     @functools.cached_property
     def bank(self) -> list[Passage]:
-        records = map(self.passage_record, self.outline.passages)
-        return [replace(each.passage, questions=list(map(self.question, each.questions))) for each in records]
+        return [self._assemble(id)[0] for id in self.outline.passages]
+
+    @functools.cached_property
+    def other_questions(self) -> dict[str, list[str]]:
+        """The texts of the paper's questions of other types, by their printed numbers."""
+        texts: dict[str, list[str]] = {}
+        for block in blocks_around(self.bank):
+            if block.kind == "other question":
+                texts.setdefault(block.label, []).append(block.text)
+        return texts
+
+    @functools.cached_property
+    def as_checked(self) -> Exam:
+        return Exam(self.bank)
 
     @functools.cached_property
     def names(self) -> dict[str, str]:
         """What the teacher calls each question, such as "Question 22"."""
-        return dict(zip(self.passage_ids, (entry.name for entry in entries(self.bank)), strict=True))
-
-    def wording(self, id: str) -> str:
-        """A digest of all that a check of a question can see: its passage, text, options and key."""
-        return self.passage_record(self.passage_ids[id]).wording + self.question_record(id).wording
+        return dict(zip(self.passage_ids, (entry.name for entry in self.as_checked.entries), strict=True))
 
     @functools.cached_property
     def wordings(self) -> dict[str, str]:
-        return {id: self.wording(id) for id in self.passage_ids}
+        """For each question, a digest of all that a check of it can see: its passage, text, options and key."""
+        return {id: wording for each in self.outline.passages for id, wording in self._assemble(each)[1].items()}
+
+    def _assemble(self, id: str) -> tuple[Passage, dict[str, str]]:
+        """A passage with its questions, and their wordings. Later states share this until an edit touches them."""
+        if id not in self._assembled:
+            record = self.passage_record(id)
+            passage = replace(record.passage, questions=list(map(self.question, record.questions)))
+            wordings = {each: record.wording + self.question_record(each).wording for each in record.questions}
+            self._assembled[id] = passage, wordings
+        return self._assembled[id]
 
 
 def digest(*parts: object) -> str:
@@ -205,9 +234,10 @@ def to_json(record: Record) -> dict[str, Any]:
 def from_json(stored: dict[str, Any]) -> Record:
     """What format 1 did not store takes its default."""
     if "question" in stored:
-        question = _with_tuples(stored["question"])
+        fields = _with_tuples(stored)
+        question = _with_tuples(fields.pop("question"))
         question["layout"] = Layout.from_json(question.get("layout", {}), question["text"], question["options"])
-        return QuestionRecord(**_with_tuples(stored) | {"question": Question(**question)})
+        return QuestionRecord(Question(**question), **fields)
     if "passage" in stored:
         passage = stored["passage"]
         layout = Layout.from_json(passage.get("layout", {}), passage["text"])

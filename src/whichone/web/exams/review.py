@@ -7,14 +7,19 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from whichone.analysis.audit import check_rules
-from whichone.analysis.audit.checks import CHECKS, ONE_QUESTION
-from whichone.analysis.audit.finding import SEVERITIES, Finding, Severity
+from whichone.analysis.audit.checks import CHECKS, ONE_QUESTION, RULES, priority
+from whichone.analysis.audit.finding import Finding, Severity
+from whichone.analysis.audit.rules.duplicates import DuplicateFinder, duplicate_question
+from whichone.core.remarks import with_earlier_key_noted
 from whichone.core.schema import Question
 from whichone.formats.summary import Notice, Summary
+from whichone.printing.matching import key_moved
 from whichone.web.exams.records import ExamState, QuestionRecord, digest
 from whichone.web.exams.verdicts import Verdict
 
 _KEY_IS_MISSING = ("no-key", "several-keys", "key-not-an-option")
+_OF_READING = frozenset({"skipped", "reading-warning"})
+_OF_ONE_QUESTION = (ONE_QUESTION | {"not-english"}) - _OF_READING  # What no other question has a bearing on.
 
 
 @dataclass(frozen=True)
@@ -66,8 +71,33 @@ class Card:
         return self.passage_changed or self.as_read != self.record.question
 
     @functools.cached_property
+    def earlier_key(self) -> str | None:
+        """The option that its explanation was written for, if the key has moved since and the explanation has not."""
+        was, now = self.as_read, self.record.question
+        if was is None or was is now or was.key_index is None or was.extra != now.extra or not key_moved(was, now):
+            return None
+        right = was.options[was.key_index]
+        is_still_right = now.key_index is not None and now.options[now.key_index] == right
+        return None if is_still_right or with_earlier_key_noted(now.extra, right, None) == now.extra else right
+
+    @property
+    def explanation_mark(self) -> str:
+        """What the record holds once the teacher has said that the explanation fits the present key."""
+        asked = self.record.question
+        return digest("explanation", asked.key_index is not None and asked.options[asked.key_index])
+
+    @property
+    def explanation_still_holds(self) -> bool:
+        return self.earlier_key is not None and self.explanation_mark in self.record.dismissed
+
+    @functools.cached_property
     def counted(self) -> list[ShownFinding]:
         return [each for each in self.findings if each.severity]
+
+    @functools.cached_property
+    def reason(self) -> ShownFinding | None:
+        """Why it is on the ranked list. A missing key or answer has a line of its own, and could fill the list."""
+        return next((each for each in self.counted if each.finding.check not in ("no-key", "not-checked")), None)
 
     @functools.cached_property
     def severity(self) -> Severity | None:
@@ -116,10 +146,15 @@ class IncrementalChecker:
     def __init__(self, as_read: ExamState, summary: Summary) -> None:
         self._as_read = as_read
         self._from_the_file: dict[str | None, list[ShownFinding]] = {}
-        for id, shown in _reading_findings(summary, list(as_read.passage_ids)):
+        for id, shown in _reading_findings(summary, as_read):
             self._from_the_file.setdefault(id, []).append(shown)
         self._by_wording: dict[str, list[Finding]] = {}
         self._across: dict[int | None, list[Finding]] = {}
+        self._rules_across = [
+            replace(check, find=DuplicateFinder()) if check.find is duplicate_question else check
+            for check in RULES
+            if check.name not in _OF_ONE_QUESTION | _OF_READING
+        ]
         self._checked: list[tuple[str, str]] | None = None
         self._cards: dict[str, tuple[object, Card]] = {}  # Each with what it was made from.
 
@@ -130,7 +165,7 @@ class IncrementalChecker:
         cards = []
         for index, (id, wording) in enumerate(exam.wordings.items()):
             across, verdict = self._across.get(index, []), verdicts.get(wording)
-            made_from = (wording, exam.names[id], [each.message for each in across], verdict is None)
+            made_from = (wording, exam.names[id], [each.message for each in across], verdict)
             was_from, card = self._cards.get(id, (None, None))
             if card is None or card.record is not exam.by_id[id] or was_from != made_from:
                 card = self._card(exam, id, across, verdict)
@@ -144,9 +179,10 @@ class IncrementalChecker:
         new = {wording: id for id, wording in wordings if wording not in self._by_wording}
         asked = ((exam.passage_record(exam.passage_ids[id]).passage, exam.question(id)) for id in new.values())
         bank = [replace(passage, questions=[question]) for passage, question in asked]
-        own = _by_index(check_rules(bank, skip=set(CHECKS) - ONE_QUESTION))
+        own = _by_index(check_rules(bank, skip=set(CHECKS) - _OF_ONE_QUESTION))
         self._by_wording |= {wording: own.get(index, []) for index, wording in enumerate(new)}
-        self._across, self._checked = _by_index(check_rules(exam.bank, skip=ONE_QUESTION)), wordings
+        across = [finding for check in self._rules_across for finding in check.findings(exam.as_checked)]
+        self._across, self._checked = _by_index(across), wordings
 
     def _card(self, exam: ExamState, id: str, across: list[Finding], verdict: Verdict | None) -> Card:
         record, wording = exam.question_record(id), exam.wordings[id]
@@ -170,10 +206,17 @@ class IncrementalChecker:
         return Card(id, exam.names[id], record, shown, verdict, proposed, as_read, passage_changed)
 
 
-def _reading_findings(summary: Summary, ids: list[str]) -> Iterator[tuple[str | None, ShownFinding]]:
+def _reading_findings(summary: Summary, as_read: ExamState) -> Iterator[tuple[str | None, ShownFinding]]:
     """What reading skipped or warned of, each with the id of the question that it is about, if any."""
-    others = set(CHECKS) - {"skipped", "reading-warning"}
-    for kind, notices in (("skipped", summary.skipped), ("warnings", summary.warnings)):
+    others, ids = set(CHECKS) - _OF_READING, list(as_read.passage_ids)
+    said = {(notice.question, notice.reason) for notice in summary.warnings}
+    kept_in_the_bank = [
+        Notice(question.source, reason, question=index)
+        for index, question in enumerate(map(as_read.question, ids))
+        for reason in question.notices
+        if (index, reason) not in said
+    ]
+    for kind, notices in (("skipped", summary.skipped), ("warnings", summary.warnings + kept_in_the_bank)):
         for number, notice in enumerate(notices):
             alone = Summary(summary.name)
             getattr(alone, kind).append(replace(notice, question=None))
@@ -191,13 +234,15 @@ def _by_index(findings: list[Finding]) -> dict[int | None, list[Finding]]:
 
 
 def _sorted(shown: list[ShownFinding], dismissed: tuple[str, ...]) -> list[ShownFinding]:
-    """The worst first."""
+    """The worst first, and the dismissed last."""
     marked = [replace(each, dismissed=True) if set(each.marks).intersection(dismissed) else each for each in shown]
-    return sorted(marked, key=lambda each: list(SEVERITIES).index(each.finding.severity))
+    return sorted(marked, key=lambda each: (each.dismissed, priority(each.finding)))
 
 
 def _placed(finding: Finding, index: int, question: Question) -> Finding:
-    return replace(finding, index=index, source=question.source, label=question.label, id=question.stable_id)
+    return replace(
+        finding, index=index, source=question.source, label=question.label, id=question.stable_id, row=question.row
+    )
 
 
 def _proposed(record: QuestionRecord, wording: str, verdict: Verdict | None) -> str | None:

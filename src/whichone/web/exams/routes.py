@@ -137,8 +137,9 @@ def _showing_routes(routes: APIRouter, exams: ExamStore, worker: Worker) -> None
             model_state=model_state,
             reversible=exam.reversible(tab),
             overview=view.overview(now.review),
-            renumbered=view.renumbered(now, page.cards),
+            renumbered=view.renumbered(now, exam.as_read, page.cards),
             editor_start=lambda shown: skipped.editor_start(shown, now.records, exam.summary),
+            kept=skipped.marks_of_kept(page.general, now.records),
             seconds_left=exams.seconds_for(len(now.waiting)),
             menu=downloads.menu(exam),
         )
@@ -155,17 +156,17 @@ def _download_routes(routes: APIRouter, exams: ExamStore) -> None:
 
     @routes.get("/{id}/download/{what}")
     def download(
-        id: str, what: Literal["exam", "key", "changes", "audit.html", "audit.xlsx", "upload"], choice: Choice
+        id: str, what: Literal[downloads.Part, "changes", "audit.html", "audit.xlsx", "upload"], choice: Choice
     ) -> Response:
         exam = exams.open(id)
-        if what in ("exam", "key"):
-            return downloads.handout(exam, choice, keys=what == "key")
         if what == "changes":
             return downloads.changes(exam, choice)
         if what == "upload":
             upload = exam.file.upload()
             return attachment(upload.name, upload.content)
-        return audit_report(_outcome(exams, exam), what.removeprefix("audit."))
+        if what == "audit.html" or what == "audit.xlsx":
+            return audit_report(_outcome(exams, exam), what.removeprefix("audit."))
+        return downloads.handout(exam, choice, what)
 
 
 def _outcome(exams: ExamStore, exam: OpenExam) -> Outcome:

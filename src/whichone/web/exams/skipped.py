@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from whichone.core.schema import LETTERS, MOST_OPTIONS, digest
 from whichone.formats.drafts import QuestionDraft
 from whichone.formats.summary import Notice, SkippedQuestion, Summary
+from whichone.printing.numbering import blocks_around
 from whichone.web.exams.edits import keyed, name_in_sentence
 from whichone.web.exams.records import OUTLINE, ExamState, Record
 from whichone.web.exams.review import ShownFinding
@@ -19,11 +21,12 @@ def editor_start(shown: ShownFinding, exam: ExamState, summary: Summary) -> dict
     """The edit that the editor starts from, in the place that the skipped text had in the file."""
     if (notice := shown.notice) is None:
         return None
+    settled = {"settles": shown.marks, "in_place_of": _kept_as_text(notice, exam)}
     if notice.reason.startswith(_LONE_PASSAGE):
         earlier = _question_before(notice, exam)
         start = {"do": "add-passage", "id": exam.passage_ids[earlier] if earlier else OUTLINE}
-        return {**start, "text": notice.text, "notes": {"title": ""}, "settles": shown.marks}
-    skipped = notice if isinstance(notice, SkippedQuestion) else _from_its_lines(notice)
+        return {**start, "text": notice.text, "notes": {"title": ""}, **settled}
+    skipped = notice if isinstance(notice, SkippedQuestion) and notice.options else _from_its_lines(notice)
     if (place := _place(skipped, exam, summary)) is None:
         return None
     key = exam.outline.late_keys.get(notice.place, skipped.key)
@@ -38,14 +41,36 @@ def editor_start(shown: ShownFinding, exam: ExamState, summary: Summary) -> dict
         "hint": f"Your file gives its key as “{key}”." if key else "",
         "label": notice.label,
         "source": notice.place,
-        "settles": shown.marks,
+        **settled,
     }
+
+
+def marks_of_kept(findings: Sequence[ShownFinding], exam: ExamState) -> list[str]:
+    """The mark of each finding that is still open, and is about a skipped item that the exam holds as text."""
+    skipped = (each for each in findings if each.finding.check == "skipped" and not each.dismissed)
+    return [each.marks[0] for each in skipped if each.notice and _kept_as_text(each.notice, exam)]
+
+
+def _kept_as_text(notice: Notice, exam: ExamState) -> str:
+    """The text of the block as which a paper keeps what reading skipped, if there is one."""
+    whole = "".join(notice.text.split())
+    others = exam.other_questions.get(notice.label or "", ())
+    return next((text for text in others if "".join(text[:100].split()) in whole), "")
+
+
+def not_kept(left_out: Sequence[Notice], exam: ExamState) -> list[Notice]:
+    """Reading also lists as left out what a paper keeps as its title, its directions and the names of its texts."""
+    names = (span.label for passage in exam.bank for span in passage.layout.spans if span.kind == "text")
+    blocks = blocks_around(exam.bank)
+    kept = {"".join(text.split()) for text in (exam.outline.title, *names, *(block.text for block in blocks))}
+    return [notice for notice in left_out if not notice.text or "".join(notice.text.split()) not in kept]
 
 
 def _from_its_lines(notice: Notice) -> SkippedQuestion:
     stem, *lines = [line.strip() for line in notice.text.splitlines() if line.strip()] or [""]
     draft = QuestionDraft(stem, lines, "").tidy()
-    return replace(SkippedQuestion(**vars(notice)), stem=draft.text, options=draft.options)
+    options = [re.sub(r"^\(?A[.)]\s+", "", option) for option in draft.options]  # A lone option keeps its letter.
+    return replace(SkippedQuestion(**vars(notice)), stem=draft.text, options=options[: len(LETTERS)])
 
 
 def _place(skipped: SkippedQuestion, exam: ExamState, summary: Summary) -> dict[str, object] | None:

@@ -9,21 +9,7 @@ from whichone.core.option_names import options_named_by
 from whichone.core.schema import Passage
 from whichone.formats.reading import read_with_summary
 from whichone.formats.summary import Summary
-
-# The reading options as the upload form labels them. Messages name them so, where a command's would name flags.
-FIELD_LABELS = {
-    "key-style": "Keys are",
-    "columns": "Columns",
-    "encoding": "Encoding",
-    "format": "Kind of file",
-    "keys": "Answer key",
-}
-KEY_STYLES = {
-    "letter": "letters",
-    "text": "the option’s text",
-    "1-based": "numbers from 1",
-    "0-based": "numbers from 0",
-}
+from whichone.web.reading_options import field_label
 
 
 @dataclass(frozen=True)
@@ -37,12 +23,7 @@ class Upload:
     options: Mapping[str, str] = field(default_factory=dict)
 
     def read(self) -> tuple[list[Passage], Summary]:
-        with options_named_by(_field_label):
+        with options_named_by(field_label):
             return read_with_summary(
                 self.name, content=self.content, keys=self.key_name, keys_content=self.key_content, **self.options
             )
-
-
-def _field_label(option: str, value: str) -> str:
-    label = FIELD_LABELS.get(option, option)
-    return f"“{label}: {KEY_STYLES.get(value, value)}”" if value else f"“{label}”"

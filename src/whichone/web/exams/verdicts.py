@@ -37,6 +37,11 @@ class Verdict:
             return cls(flagged)
         return cls(flagged, read.label, runner_up(read), read.evidence[0].text if read.evidence else "")
 
+    @property
+    def is_unanswered(self) -> bool:
+        """A server that refused the question may answer it another time, so such a verdict is not stored."""
+        return self.answer is None and any(finding.check == "not-checked" for finding in self.findings)
+
     def supports(self, key: str | None) -> bool:
         """Whether its `evidence` may be printed as the sentence behind this key. In a toss-up it shows nothing."""
         return bool(self.evidence) and self.answer == key and self.rival is None
@@ -46,7 +51,8 @@ class Verdict:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Verdict:
-        return cls(**fields | {"findings": [Finding.from_dict(finding) for finding in fields["findings"]]})
+        findings = [Finding.from_dict(finding) for finding in fields["findings"]]
+        return cls(findings, fields["answer"], fields["rival"], fields["evidence"])
 
 
 def judge_of(reader: Reader) -> str:
@@ -93,10 +99,14 @@ class VerdictQueue:
         self.waiting = {id: None for id in ids if id in self.waiting} | self.waiting
 
     def add(self, id: str, wording: str, verdict: Verdict, exam: ExamState) -> None:
-        self._file.add_verdict(self._judge, wording, verdict.to_json())
+        if not verdict.is_unanswered:
+            self._file.add_verdict(self._judge, wording, verdict.to_json())
         self.by_wording[wording] = verdict
         if exam.wordings.get(id) == wording:  # It was not edited while the model read it.
             self.waiting.pop(id, None)
+
+    def forget_unanswered(self) -> None:
+        self.by_wording = {wording: each for wording, each in self.by_wording.items() if not each.is_unanswered}
 
     def stop(self, why: str = "") -> None:
         self.waiting, self.failure = {}, why

@@ -8,18 +8,20 @@ import itertools
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import Literal
 
 from pydantic import BaseModel
 
+from whichone.analysis.audit.checks import priority
 from whichone.printing.numbering import own_number, printed_numbers
 from whichone.report.findings import tally
 from whichone.web.exams.open_exam import Snapshot
-from whichone.web.exams.records import PassageRecord
+from whichone.web.exams.records import ExamState, PassageRecord
 from whichone.web.exams.review import Card, Review, ShownFinding
 
 QUESTIONS_A_PAGE = 40
-MOST_FIRST = 5
+MOST_RANKED = 40
 
 Show = Literal["all", "flagged", "must-fix", "changed"]
 FILTERS: dict[Show, tuple[str, Callable[[Card], bool]]] = {
@@ -44,14 +46,6 @@ class ViewQuery(BaseModel):
     keep: list[str] = []
     whole: bool = False
     stamp: str = ""
-
-
-@dataclass(frozen=True)
-class Row:
-    """A question, or a passage that has none."""
-
-    passage_id: str
-    card: Card | None
 
 
 @dataclass(frozen=True)
@@ -83,23 +77,24 @@ class Page:
 
 
 def page_of(exam: Snapshot, query: ViewQuery) -> Page:
+    """A row is a question, or a passage that has none."""
     records, cards = exam.records, {card.id: card for card in exam.review.cards}
     numbers = {id: number for number, id in enumerate(records.outline.passages, 1)}
-    rows = [Row(id, cards.get(asked)) for id in numbers for asked in records.passage_record(id).questions or [""]]
+    rows = [(id, cards.get(asked)) for id in numbers for asked in records.passage_record(id).questions or [""]]
     fits = _filter(exam, query)
-    places = [place for place, row in enumerate(rows) if fits(row)]
+    places = [place for place, row in enumerate(rows) if fits(*row)]
 
     first = bisect.bisect_left(places, query.start)
     if first == len(places):
         first = max(len(places) - QUESTIONS_A_PAGE, 0)
-    target = next((n for n, place in enumerate(places) if query.at in _ids(rows[place])), first)
+    target = next((n for n, place in enumerate(places) if query.at in _ids(*rows[place])), first) if query.at else first
     if not first <= target < first + QUESTIONS_A_PAGE:
         first = target - target % QUESTIONS_A_PAGE
     last = min(first + QUESTIONS_A_PAGE, len(places))
 
     groups = [
-        Group(id, numbers[id], records.passage_record(id), [row.card for row in run if row.card])
-        for id, run in itertools.groupby((rows[place] for place in places[first:last]), lambda row: row.passage_id)
+        Group(id, numbers[id], records.passage_record(id), [card for _, card in run if card])
+        for id, run in itertools.groupby((rows[place] for place in places[first:last]), itemgetter(0))
     ]
     earlier = first - QUESTIONS_A_PAGE
     return Page(
@@ -114,33 +109,37 @@ def page_of(exam: Snapshot, query: ViewQuery) -> Page:
     )
 
 
-def _ids(row: Row) -> tuple[str, ...]:
-    return (row.passage_id, row.card.id) if row.card else (row.passage_id,)
+def _ids(passage_id: str, card: Card | None) -> tuple[str, ...]:
+    return (passage_id, card.id) if card else (passage_id,)
 
 
-def _filter(exam: Snapshot, query: ViewQuery) -> Callable[[Row], bool]:
+def _filter(exam: Snapshot, query: ViewQuery) -> Callable[[str, Card | None], bool]:
     """A number finds the question that has it. Other words are looked for in passages, questions and options."""
     words, kept, passes = query.find.strip().casefold(), {*query.keep, query.at}, FILTERS[query.show][1]
     passages = exam.records.outline.passages
-    in_passage = {id for id in passages if words in exam.records.passage_record(id).passage.text.casefold()}
+    in_passage = {
+        id for id in passages if not words or words in exam.records.passage_record(id).passage.text.casefold()
+    }
 
-    def holds_the_words(row: Row, card: Card) -> bool:
+    def holds_the_words(passage_id: str, card: Card) -> bool:
         if words.isdecimal() and len(words) <= len(str(len(exam.review.cards))):
             return re.search(rf"\b{words}\b", card.name.partition(" of passage")[0]) is not None
         texts = (card.name, card.record.question.text, *card.record.question.options)
-        return row.passage_id in in_passage or any(words in text.casefold() for text in texts)
+        return passage_id in in_passage or any(words in text.casefold() for text in texts)
 
-    def fits(row: Row) -> bool:
-        if row.card is None:
-            return row.passage_id in kept or (query.show == "all" and row.passage_id in in_passage)
-        return row.card.id in kept or (passes(row.card) and (not words or holds_the_words(row, row.card)))
+    def fits(passage_id: str, card: Card | None) -> bool:
+        if card is None:
+            return passage_id in kept or (query.show == "all" and passage_id in in_passage)
+        return card.id in kept or (passes(card) and (not words or holds_the_words(passage_id, card)))
 
     return fits
 
 
-def renumbered(exam: Snapshot, cards: Sequence[Card]) -> dict[str, int]:
+def renumbered(exam: Snapshot, as_read: ExamState, cards: Sequence[Card]) -> dict[str, int]:
     """The number that each of these questions will be printed under, where the teacher may expect another."""
-    numbers = dict(zip(exam.records.passage_ids, printed_numbers(exam.records.bank), strict=True))
+    if not any(card.record.question.label for card in cards):
+        return {}
+    numbers = dict(zip(exam.records.passage_ids, printed_numbers(exam.records.bank, as_read.bank), strict=True))
     return {
         card.id: numbers[card.id]
         for card in cards
@@ -150,26 +149,38 @@ def renumbered(exam: Snapshot, cards: Sequence[Card]) -> dict[str, int]:
 
 
 @dataclass(frozen=True)
+class Reason:
+    """A finding, and all the questions that have the very same one, such as those of a section without a passage."""
+
+    shown: ShownFinding
+    cards: list[Card]
+
+
+@dataclass(frozen=True)
 class Overview:
-    """The whole exam in figures. `first` holds the few questions that are most worth a look, each with its reason."""
+    """The whole exam in figures. `ranked` holds what is most worth a look, the likeliest fault first."""
 
     tally: str
     filters: list[tuple[Show, str, int]]
-    first: list[tuple[Card, ShownFinding]]
+    ranked: list[Reason]
     keyless: int
     proposed: int
     may_be_proposed: int
     must_fix: int
+    unanswered: int
+    old_explanations: list[str]
 
 
 def overview(review: Review) -> Overview:
     cards = review.cards
     flagged = [(index, card) for index, card in enumerate(cards) if card.severity]
     counted = [each.finding for each in review.general if each.severity]
-    counted += [replace(card.counted[0].finding, index=index) for index, card in flagged]
-    # A missing key has a line of its own, and in an exam without keys it would fill the list.
-    reasons = ((card, [each for each in card.counted if each.finding.check != "no-key"]) for _, card in flagged)
-    ranked = heapq.nsmallest(MOST_FIRST, (pair for pair in reasons if pair[1]), key=lambda pair: _urgency(pair[1]))
+    counted += [replace(each.finding, index=index) for index, card in flagged for each in card.counted]
+    reasons: dict[object, Reason] = {}
+    for _, card in flagged:
+        if shown := card.reason:
+            is_its_own = shown.finding.options or shown.finding.answer
+            reasons.setdefault(card.id if is_its_own else shown.finding.message, Reason(shown, [])).cards.append(card)
     keyless = [card for card in cards if card.record.lacks_key]
     return Overview(
         tally(counted, len(cards)),
@@ -177,16 +188,14 @@ def overview(review: Review) -> Overview:
             (show, name, sum(map(fits, cards)) + (len(_general(review, show)) if show != "all" else 0))
             for show, (name, fits) in FILTERS.items()
         ],
-        [(card, shown[0]) for card, shown in ranked],
+        heapq.nsmallest(MOST_RANKED, reasons.values(), key=lambda reason: priority(reason.shown.finding)),
         keyless=sum(not card.proposed for card in keyless),
         proposed=sum(bool(card.proposed) for card in keyless),
         may_be_proposed=sum(card.may_be_proposed for card in keyless),
         must_fix=sum(card.severity == "must-fix" for _, card in flagged),
+        unanswered=sum(bool(card.verdict and card.verdict.is_unanswered) for card in cards),
+        old_explanations=[card.name for card in cards if card.earlier_key and not card.explanation_still_holds],
     )
-
-
-def _urgency(shown: Sequence[ShownFinding]) -> tuple[bool, float]:
-    return shown[0].severity != "must-fix", -shown[0].finding.score
 
 
 def _general(review: Review, show: Show) -> list[ShownFinding]:

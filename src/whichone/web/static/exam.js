@@ -222,7 +222,7 @@ addEventListener("keydown", (event) => {
 
 // A browser counts a control as on screen even where the toolbar or a message lies over it.
 view.addEventListener("focusin", ({ target }) => {
-  if (target.matches(":focus-visible:not([tabindex], textarea)") && !target.closest("#toolbar")) target.scrollIntoView({ block: "nearest" });
+  if (target.matches(':focus-visible:not([tabindex="-1"], textarea:hover, #toolbar *)')) target.scrollIntoView({ block: "nearest" });
 });
 
 handleExport(view, () => exam.url);

@@ -15,9 +15,10 @@ function choices() {
 }
 
 function showFields() {
-  const { format, versions } = $("export-form").elements;
-  const printed = "printed" in format.selectedOptions[0].dataset;
-  const holds = { printed, imported: !printed, shuffled: versions.value !== "1" };
+  const { format, layout, versions } = $("export-form").elements;
+  const [printed, word, shuffled] = ["printed" in format.selectedOptions[0].dataset, format.value === "docx", versions.value !== "1"];
+  const own = word && layout?.value === "own";
+  const holds = { printed, imported: !printed, word, own, fresh: printed && !own, shuffled, "own-unshuffled": own && !shuffled };
   for (const part of $("export").querySelectorAll("[data-for]")) {
     part.hidden = !holds[part.dataset.for];
     for (const field of part.querySelectorAll("input, select")) field.disabled = part.hidden;
