@@ -23,6 +23,8 @@ from whichone.training.loop import Trainer
 from whichone.training.run_folder import State
 from whichone.training.task import Example, Task
 
+OUR_RECIPE = {"optimiser": "muon", "tie_grus": True, "weight_decay": 0.2, "decay_to_start": True}
+
 
 def weights(folder, file="checkpoint.safetensors"):
     return load_file(folder / file)
@@ -41,12 +43,12 @@ def test_the_folder_records_the_run(trained):
     assert "Word vectors started from random numbers" in card
 
 
-@pytest.mark.parametrize(("preset", "optimiser"), [("haf", "adamw"), ("haf", "muon"), ("dcmn-frozen", "adamw")])
+@pytest.mark.parametrize(("preset", "recipe"), [("haf", {}), ("haf", OUR_RECIPE), ("dcmn-frozen", {})])
 @pytest.mark.parametrize("fatal_save", [1, 3, 6])
 def test_stopped_while_saving_it_resumes_to_the_same_weights(
-    train_tiny, tmp_path, monkeypatch, preset, optimiser, fatal_save
+    train_tiny, tmp_path, monkeypatch, preset, recipe, fatal_save
 ):
-    settings = {"dropout": 0.3, "save_seconds": 0, "schedule": "linear", "warmup": 0.3, "optimiser": optimiser}
+    settings = {"dropout": 0.3, "save_seconds": 0, "schedule": "linear", "warmup": 0.3, **recipe}
     train_tiny(preset, tmp_path / "whole", **settings)
     saves, save_file = iter(range(1, 99)), run_folder.save_file
 
@@ -205,6 +207,24 @@ def test_vectors_thaw_after_their_frozen_epochs_also_in_a_resumed_run(train_tiny
         vectors("more", epochs=1, init=tmp_path / "whole"),
         vectors("same", epochs=1, init=tmp_path / "whole", frozen_epochs=1),
     )
+
+
+@pytest.mark.parametrize("optimiser", ["adamw", "muon"])
+def test_decay_to_start_holds_an_attention_that_plain_decay_flattens(train_tiny, tmp_path, optimiser):
+    def gain(name, **settings):
+        train_tiny("haf", tmp_path / name, optimiser=optimiser, weight_decay=20, evidence_gain=4, **settings)
+        return weights(tmp_path / name)["network:w_op.weight"].diagonal().mean()
+
+    assert gain("to-zero") < 2
+    assert gain("to-start", decay_to_start=True) == pytest.approx(4, abs=0.1)
+
+
+@pytest.mark.parametrize("preset", ["haf", "stanford-ar"])
+def test_tied_grus_are_saved_as_the_paper_s_three(train_tiny, tmp_path, preset):
+    train_tiny(preset, tmp_path, tie_grus=True)
+    saved = weights(tmp_path, WEIGHTS)
+    passage, *others = (saved[f"{text}_gru.gru.weight_hh_l0"] for text in ("passage", "question", "option"))
+    assert all(torch.equal(passage, other) for other in others)
 
 
 def test_patience_does_not_run_out_before_the_thaw(train_tiny, tmp_path):

@@ -75,7 +75,10 @@ class FrozenConfig(MatchingConfig):
 
 
 class WordConfig(BaseModel):
-    """What HAF and its neural baselines share. `vectors` says how the embedding table starts."""
+    """What HAF and its neural baselines share. `vectors` says how the embedding table starts.
+
+    With `tie_grus`, the GRUs that read the passage, the question and the options are trained as one.
+    """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -87,13 +90,18 @@ class WordConfig(BaseModel):
     vocabulary_size: int = Field(50_000, ge=1)
     lowercase: bool = False
     hidden: int = Field(128, ge=1)
+    tie_grus: bool = False
     dropout: float = Field(0.4, ge=0, lt=1)
 
 
 class HAFConfig(WordConfig):
-    """Turning off one of the first three is an ablation of the paper's Table 4. The last is ours, not the paper's."""
+    """Turning off one of the first three is an ablation of the paper's Table 4. The others belong to our recipe.
+
+    `evidence_gain` is the multiple of the dot product that a word matcher's option-to-passage attention starts as.
+    """
 
     sentence_context: bool = True
     option_to_passage: bool = True
     option_correlations: bool = True
     start_as_word_matcher: bool = True
+    evidence_gain: float = Field(1.0, gt=0)

@@ -16,7 +16,7 @@ from whichone.networks.configs import HAFConfig
 from whichone.networks.layers.masking import MaskedSoftmax, masked_mean
 from whichone.networks.layers.ragged import Ragged, in_pieces
 from whichone.networks.layers.recurrent import BiGRU
-from whichone.networks.layers.words import Batch, WordNetwork
+from whichone.networks.layers.words import Batch, WordNetwork, word_grus
 
 
 class Attention(nn.Linear):
@@ -56,9 +56,7 @@ class HAF(WordNetwork):
         super().__init__(words, config)
         width = 2 * config.hidden
         self.options_seek = config.option_to_passage
-        self.question_gru = BiGRU(config.embedding_size, config.hidden)
-        self.passage_gru = BiGRU(config.embedding_size, config.hidden)
-        self.option_gru = BiGRU(config.embedding_size, config.hidden)
+        self.question_gru, self.passage_gru, self.option_gru = word_grus(config)
         self.sentence_gru = BiGRU(width, config.hidden) if config.sentence_context else None
         self.w_qp = Attention(width)
         self.w_qo = Attention(width)
@@ -66,7 +64,7 @@ class HAF(WordNetwork):
         self.w_oo = Attention(width) if config.option_correlations else None
         self.w_p = nn.Linear(width, 2 * width if config.option_correlations else width, bias=False)
         if config.start_as_word_matcher:
-            self._start_as_word_matcher()
+            self._start_as_word_matcher(config.evidence_gain)
 
     def score(self, batch: Batch) -> tuple[Tensor, Tensor]:
         u_q, u_p, u_o = self.word_context(batch)
@@ -129,7 +127,7 @@ class HAF(WordNetwork):
         return Ragged(self.dropout(states.rows), states.lengths)
 
     @torch.no_grad()
-    def _start_as_word_matcher(self) -> None:
+    def _start_as_word_matcher(self, evidence_gain: float) -> None:
         """Make the untrained network favour what shares words.
 
         The GRUs start equal, so that a word has like states in every text, and the bilinear forms as dot products.
@@ -138,6 +136,7 @@ class HAF(WordNetwork):
             gru.load_state_dict(self.passage_gru.state_dict())
         for attention in (self.w_qp, self.w_op):
             nn.init.eye_(attention.weight)
+        self.w_op.weight *= evidence_gain  # It compares means of states, which are much shorter than the states.
         width = self.w_p.in_features
         self.w_p.weight.copy_(0.5 * torch.eye(width).repeat(self.w_p.out_features // width, 1))
         if self.sentence_gru is not None:

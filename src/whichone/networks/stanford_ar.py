@@ -11,8 +11,7 @@ from torch import Tensor, nn
 from whichone.networks.configs import WordConfig
 from whichone.networks.layers.masking import MaskedSoftmax
 from whichone.networks.layers.ragged import Ragged, beside, in_pieces
-from whichone.networks.layers.recurrent import BiGRU
-from whichone.networks.layers.words import Batch, WordNetwork
+from whichone.networks.layers.words import Batch, WordNetwork, word_grus
 
 
 def final_states(texts: Ragged) -> Tensor:
@@ -26,9 +25,7 @@ class StanfordAR(WordNetwork):
     def __init__(self, words: int, **settings: Any) -> None:
         config = WordConfig(**settings)
         super().__init__(words, config)
-        self.passage_gru = BiGRU(config.embedding_size, config.hidden)
-        self.question_gru = BiGRU(config.embedding_size, config.hidden)
-        self.option_gru = BiGRU(config.embedding_size, config.hidden)
+        self.passage_gru, self.question_gru, self.option_gru = word_grus(config)
         self.w_attend = nn.Linear(2 * config.hidden, 2 * config.hidden, bias=False)
         self.w_score = nn.Linear(2 * config.hidden, 2 * config.hidden, bias=False)
         self.softmax = MaskedSoftmax()

@@ -24,13 +24,16 @@ class Optimiser:
         lookups = [each.weight for each in embeddings]
         inner = [w for w in dense if config.optimiser == "muon" and w.dim() == 2 and not _among(w, lookups)]
         rest = [weight for weight in dense if not _among(weight, inner)]
+        decayed = {name: w for name, w in self.named.items() if w.dim() > 1 and _among(w, dense)}
+        self.starts = {name: w.detach().clone() for name, w in decayed.items()} if config.decay_to_start else {}
+        decay = 0.0 if config.decay_to_start else config.weight_decay
         groups = [
-            {"params": [weight for weight in rest if weight.dim() > 1], "weight_decay": config.weight_decay},
+            {"params": [weight for weight in rest if weight.dim() > 1], "weight_decay": decay},
             {"params": [weight for weight in rest if weight.dim() <= 1], "weight_decay": 0.0},
         ]
         self.parts: list[torch.optim.Optimizer] = [torch.optim.AdamW(groups, fused=True)]
         if inner:
-            self.parts.append(Muon(inner, config.weight_decay))
+            self.parts.append(Muon(inner, decay))
         if self.tables:
             self.parts.append(torch.optim.SparseAdam(self.tables))
 
@@ -55,6 +58,9 @@ class Optimiser:
         if norm > self.config.clip:
             for value in values:
                 value.mul_(self.config.clip / norm)
+        if self.starts:  # Decay towards the first weights, and not towards zero (Li et al. 2018).
+            weights = [self.named[name].data for name in self.starts]
+            torch._foreach_lerp_(weights, list(self.starts.values()), self.rate(step) * self.config.weight_decay)
         for part in self.parts:
             for group in part.param_groups:
                 group["lr"] = self.rate(step)
@@ -63,9 +69,9 @@ class Optimiser:
         return True
 
     def state_dict(self) -> dict[str, Tensor]:
-        """The moments and step counts, by the weights' names."""
+        """The moments, step counts and first weights, by the weights' names."""
         states = {weight: state for part in self.parts for weight, state in part.state.items()}
-        return {
+        return {f"{name}/start": start for name, start in self.starts.items()} | {
             f"{name}/{key}": torch.as_tensor(value)
             for name, weight in self.named.items()
             for key, value in states.get(weight, {}).items()
@@ -76,6 +82,9 @@ class Optimiser:
         for path, value in tensors.items():
             name, key = path.split("/")
             weight = self.named[name]
+            if key == "start":
+                self.starts[name].copy_(value)
+                continue
             counted = key == "step" and _among(weight, self.tables)
             owners[weight].state[weight][key] = int(value) if counted else value.to(weight.device)
 

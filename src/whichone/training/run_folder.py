@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
@@ -86,11 +87,12 @@ class RunFolder:
     def save(self, state: State, tensors: dict[str, Tensor]) -> None:
         """One file holds everything, so a kill leaves the old checkpoint or the new one, never a mixture."""
         metadata = {"format_version": str(CHECKPOINT_VERSION), "state": json.dumps(asdict(state))}
+        # safetensors refuses two names for one tensor, as tied weights have.
+        uses = Counter(value.data_ptr() for value in tensors.values())
+        apart = {name: value.to("cpu", copy=uses[value.data_ptr()] > 1).contiguous() for name, value in tensors.items()}
         with atomic(self.path / CHECKPOINT) as temporary:
             try:
-                save_file(
-                    {name: value.detach().cpu().contiguous() for name, value in tensors.items()}, temporary, metadata
-                )
+                save_file(apart, temporary, metadata)
             except SafetensorError as error:  # How it reports a full disk.
                 raise OSError(str(error)) from error
         self.write_metrics(state)

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from whichone.networks.configs import WordConfig
 from whichone.networks.layers.dropout import Dropout
 from whichone.networks.layers.ragged import Ragged, beside
-from whichone.networks.layers.recurrent import autocast_only_grus
+from whichone.networks.layers.recurrent import BiGRU, autocast_only_grus
 from whichone.networks.vocabulary import EMPTY, Indexed, Texts
 
 
@@ -105,6 +105,12 @@ class WordNetwork(nn.Module):
             words[empty, 0, -1], real[empty, 0, -1] = EMPTY, True
         lengths = real.sum(-1)
         return Ragged(beside(words[real], self.embedding.weight), lengths[lengths > 0]), lengths > 0
+
+
+def word_grus(config: WordConfig) -> list[BiGRU]:
+    """Three, for the three kinds of text. Tied, they are one module under three names."""
+    grus = [BiGRU(config.embedding_size, config.hidden) for _ in range(3)]
+    return grus[:1] * 3 if config.tie_grus else grus
 
 
 def _spread(values: Tensor, real: np.ndarray, filler: float) -> Tensor:
