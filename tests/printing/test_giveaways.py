@@ -28,6 +28,7 @@ def printed(*, below="", stem="", option="", end="", text="Mina rows to the isla
         {"below": "Oikea vastaus: {}\nPerustelu: siksi"},
         {"stem": " [{}]"},
         {"stem": " (Answer: {})"},
+        {"stem": " [Key {}]"},
         {"option": " (oikein)"},
         {"end": "1. B 2. A 3. C"},
         {"end": "1-3 BAC"},

@@ -19,16 +19,21 @@ RANGE = re.compile(r"(?<!\d)(\d{1,4})\s*(?:[-–—~～至到]|[^\W\d]{1,7})\s*(
 _ANY_QUESTION = re.compile(
     r"\b(?:questions?|items?|blanks?|gaps?|(?:your|previous|last|that|this) (?:answer|response|choice)s?"
     r"|(?:answer|answered|chose|chosen|selected) (?:above|before|earlier)|you (?:just )?(?:chose|selected|gave|picked)"
-    r"|part (?:one|two|I+))\b",
+    r"|part (?:one|two|I+)|problems? \w+,|exercise|follow-up"
+    r"|(?:the|your) (?:answer|option|choice)s? (?:to|you|in|for|of|above)"
+    r"|previous(?:ly)?|preceding|(?:as|one) (?:before|above)|the (?:first|last|second|third) one)\b"
+    r"|^\W*(?:and|so|but|then)\b|\b(?:do so|(?:supports?|proves?|after|before|is) (?:it|this|that))\W*$",
     re.I,
 )
 _COUNTING = r"(?:one|two|three|four|five|six|seven|eight|nine|ten|\w+teen|eleven|twelve|twenty|thirty|[IVX]+)"
 _TEXTS = r"(?:passage|text|article|story|stories|poem|extract|excerpt|selection|source|reading|section)"
 _COUNTED = re.compile(
-    rf"\b(?:{_TEXTS}|question|item|number|no\.)s?\s+{_COUNTING}\b|\b(?:both|two|three|each)\s+{_TEXTS}"
-    rf"|\b(?:first|second|third|fourth|fifth|\w+th|last|previous|preceding|earlier|next|other)\s+(?:{_TEXTS}|question)",
+    rf"\b(?:{_TEXTS}|question|item|number|problem|exercise|no\.)s?\s+{_COUNTING}\b|\b(?:both|two|three|each)\s+{_TEXTS}"
+    rf"|\b(?:first|second|third|fourth|fifth|\w+th|last|previous|preceding|earlier|next|other)\s+(?:{_TEXTS}|question)"
+    rf"|\bthe (?:one|{_TEXTS}) about",
     re.I,
 )
+_COUNTED_QUESTIONS = re.compile(rf"\bquestions? {_COUNTING}\b", re.I)
 
 
 class Freedom(NamedTuple):
@@ -72,8 +77,13 @@ def freedom(bank: Sequence[Passage], numbers: Iterable[int], directions: str = "
         named |= _ranges(passage.text, its_numbers) | (its_numbers if has_gaps(passage) else set())
         if _ANY_QUESTION.search(options):
             named |= numbers_in(options) & every
-        is_unclear = bool(_COUNTED.search(stems) or bare_labels(stems, 4)) or not is_understood(stems)
-        if is_unclear and _ANY_QUESTION.search(stems):
+        is_foreign = not all(
+            is_understood(question.text, passage.text * question.text.isascii()) for question in passage.questions
+        )
+        is_unclear = bool(_COUNTED.search(stems) or bare_labels(stems, 4)) or is_foreign or not is_understood(stems)
+        leans = any(_ANY_QUESTION.search(question.text) for question in passage.questions)
+        named |= every if _COUNTED_QUESTIONS.search(f"{directions}\n{passage.text[:200]}") else set()
+        if is_unclear and leans:
             named |= every  # "Question one" may be under any passage.
         names_a_text = re.search(rf"{_TEXTS}s?\s+(?:\d|[A-D]\b)", options, re.I) or _COUNTED.search(options)
         spans, above = passage.layout.spans, [block for block in passage.layout.before if block.kind != "title"]
@@ -81,9 +91,10 @@ def freedom(bank: Sequence[Passage], numbers: Iterable[int], directions: str = "
         is_placed = above or passage.layout.after or any(span.kind == "text" and span.label for span in spans)
         for block in above:  # A direction may hold for the passages after this one too.
             named |= numbers_in(block.text) & its_numbers if block.kind == "direction" else _ranges(block.text, every)
+        stay = stay or any(_ANY_QUESTION.search(first.text) for first in passage.questions[:1])  # It may look back.
         stay = stay or is_unclear or is_divided or bool(names_a_text or is_placed)
         cited |= named
-        questions.append(not (named or is_unclear or is_divided or _ANY_QUESTION.search(stems)))
+        questions.append(not (named or is_unclear or is_divided or leans))
     free = [is_free and not cited & its_numbers for is_free, its_numbers in zip(questions, own, strict=True)]
     return Freedom(not stay and not cited, free)
 

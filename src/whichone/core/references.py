@@ -11,7 +11,7 @@ _LETTER = r"A-Za-zÀ-ɏΆ-ӿء-يก-๎Ḁ-ỿ"  # Chinese, Japanese and Korean
 _ALONE = re.compile(rf"(?<![{_LETTER}\d°])(?<![{_LETTER}]['’])[{_LETTER}](?![{_LETTER}\d]|['’]\w|-\w\w)")
 _NO_LABEL = re.compile(r"\ba\. ?m\b|\ba ?[(/]a?n\b|\ba +_", re.I)
 _RUN_TOGETHER = re.compile(r"\b(?=[A-E]{2})A?B?C?D?E?\b")  # "AB" and "ACD".
-_ARTICLE = re.compile(r"""[AaАаВв] +(?!(?:only|alone|is|was|and|or|but)\b)["“'‘$£]?\w""")
+_ARTICLE = re.compile(r"""[AaАаВв] +(?!(?:only|alone|is|was|and|or|but|says|means)\b)["“'‘$£]?\w""")
 _SMALL_NUMBER = re.compile(r"(?<![\w.,:$£€])(?:[1-8]|i{1,3}|iv|I{1,3}|IV)(?![\w%]|[.,:]\d)")
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
 _WORD = re.compile(r"[^\W\d_]+")
@@ -29,7 +29,11 @@ def bare_labels(text: str, count: int, *, numbers: bool = False) -> set[int]:
     """
     text = unicodedata.normalize("NFKC", re.sub("[①-⑨]", r"(\g<0>)", _NO_LABEL.sub(" ", text)))
     letters = [match for match in _ALONE.finditer(text) if _place(match[0]) < count]
-    is_sure = any(not _ARTICLE.match(text, match.start()) for match in letters)
+    is_sure = any(
+        not _ARTICLE.match(text, match.start())
+        or (match[0] == "A" and re.fullmatch("[a-z] ", text[: match.start()][-2:]))
+        for match in letters
+    )
     places = {_place(match[0]) for match in letters if is_sure}
     places.update(_place(letter) for run in _RUN_TOGETHER.findall(text) for letter in run)
     signs = set(_SMALL_NUMBER.findall(text)) if numbers else set()

@@ -38,10 +38,106 @@ _ABOUT_THE_OTHERS = re.compile(
 _MAY_SUM_UP = re.compile(
     r"^\W*(?:all|none|both|neither|either|any|each|every(?:thing)?|nothing|same|more than one|not (?:all|any)"
     r"|tod[ao]s|ningun[ao]|amb[ao]s|nenhuma?|tou(?:te)?s|aucune?|les deux|alle[s]?|keine[rs]?|beides?|geen|tutt[ei]"
-    r"|nessun[ao]|entramb[ei]|wszystk\w+|żadn\w+|все|ни|об[ае]|hepsi|hiçbiri|semua\w*|tất cả|cả|không có|lahat)\b"
+    r"|nessun[ao]|entramb[ei]|wszystk\w+|żadn\w+|вс[её]|ни|об[ае]|hepsi|hiçbiri|semua\w*|tất cả|cả|không có|lahat)\b"
     rf"|\b(?:above|below|previous|preceding|foregoing|aforementioned|listed|mentioned|these|the others|{_CHOICES})\b"
     r"|\b(?:all|none|both|neither|any|each|one|two|three) of (?:them|those)\b"
     r"|以上|上述|都|皆|全部|上記|すべて|全て|いずれ|모두|없음|جميع|كل ما|सभी|कोई नहीं|ทุกข้อ",
+    re.I,
+)
+_POINTING = frozenset(
+    [
+        "all",
+        "both",
+        "each",
+        "every",
+        "any",
+        "either",
+        "neither",
+        "none",
+        "nothing",
+        "everything",
+        "something",
+        "other",
+        "others",
+        "another",
+        "else",
+        "rest",
+        "these",
+        "those",
+        "them",
+        "first",
+        "second",
+        "third",
+        "last",
+        "former",
+        "latter",
+        "same",
+        "correct",
+        "right",
+        "wrong",
+        "true",
+        "false",
+        "answer",
+        "answers",
+        "aota",
+        "nota",
+    ]
+)
+_WITHOUT_CONTENT = _POINTING.union(
+    [
+        "a",
+        "an",
+        "the",
+        "of",
+        "for",
+        "to",
+        "as",
+        "than",
+        "in",
+        "and",
+        "or",
+        "nor",
+        "but",
+        "not",
+        "no",
+        "some",
+        "one",
+        "ones",
+        "two",
+        "three",
+        "four",
+        "more",
+        "only",
+        "it",
+        "they",
+        "there",
+        "is",
+        "are",
+        "were",
+        "was",
+        "be",
+        "can",
+        "could",
+        "may",
+        "would",
+        "do",
+        "given",
+        "here",
+        "this",
+        "that",
+        "reason",
+        "reasons",
+        "thing",
+        "things",
+        "ways",
+        "sort",
+        "together",
+        "apply",
+    ]
+)
+_COUNTS_AND_POINTS = re.compile(
+    r"\b(?:all|both|none|neither|each|every|any)\b.*\b(?:(?:are|is) (?:all |both )?(?:right|correct|true|wrong|false)"
+    r"|(?:before|after) this|earlier|the ones)\b|\bthe one (?:before|after|above|below|under|over)\b",
     re.I,
 )
 _ORDINAL = re.compile(r"\b(?:first|second|third|fourth|1st|2nd|3rd|4th|last)\b(?=\W*(?:$|and|n?or|one|two|the))", re.I)
@@ -116,19 +212,26 @@ def _might_name(option: str, question: Question) -> set[int]:
     return _named_by(option, question) | bare_labels(option, count, numbers=by_number)
 
 
+def _has_no_subject(option: str) -> bool:
+    """Whether an option only counts, points and judges, as "The rest are wrong" does, or counts what it points at."""
+    words = re.findall(r"[^\W\d_]+", option.casefold())
+    is_empty = _WITHOUT_CONTENT.issuperset(words) and not _POINTING.isdisjoint(words)
+    return is_empty or bool(_COUNTS_AND_POINTS.search(option))
+
+
 def _might_sum_up(question: Question, passage: str | None) -> set[int]:
-    """The last options, as far as they could speak of those above them, in any language."""
+    """The options that could speak of the others, in any language."""
     *others, last = question.options
     places = {
         place
-        for place, option in enumerate(question.options[-2:], len(others) - 1)
-        if len(_MAY_SUM_UP.findall(option)) > (len(option.split()) > 7)  # A long option needs two such words.
+        for place, option in enumerate(question.options)
+        if len(_MAY_SUM_UP.findall(option)) > (len(option.split()) > 7)
+        or _has_no_subject(option)  # A long one needs two.
     }
-    if passage is not None and len(others) > 1 and not is_understood(last, " ".join([passage, question.text, *others])):
-        is_a_name = all(len(option.split()) == 1 and option.isascii() for option in question.options)
-        places |= set() if is_a_name else {len(others)}
-    is_last_apart = len(others) in places or bare_labels(last, len(others))
-    return places if is_last_apart and len(others) > 1 else set()
+    if passage is not None and not is_understood(last, " ".join([passage, question.text, *others])):
+        is_a_word = len(last.split()) == 1 and last.isascii()
+        places |= set() if is_a_word and is_understood(question.text) else {len(others)}
+    return places if len(others) > 1 else set()
 
 
 def movable_groups(question: Question, passage: str | None = None) -> list[list[int]]:

@@ -104,6 +104,8 @@ def _labelled(lines: Sequence[Shown]) -> Iterator[_Found]:
             continue
         if role == "other question" and (star := _STARRED.search(text)):
             yield at, *star.span()
+        if role in ("stem", "other question") and (typed := phrases.TYPED_KEY.search(text)) and not typed["pointed"]:
+            yield from [(at, len(text[: typed.start()].rstrip()), typed.end())] * (not _EXAMPLE.search(text))
         for match in _BRACKETS.finditer(text):
             if _is_an_answer(match[0], in_words=role != "passage" and has_begun) and not _EXAMPLE.search(text):
                 yield at, len(text[: match.start()].rstrip()), match.end()
