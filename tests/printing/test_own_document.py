@@ -130,6 +130,35 @@ def test_a_key_is_corrected_in_the_papers_own_manner(keys):
     )
 
 
+@pytest.mark.parametrize("keys", ["line", "list", "bold"])
+def test_the_keys_of_added_and_moved_questions_are_written_as_the_others_are(keys):
+    bank = read(content := paper(keys))
+    first, second, third = bank[0].questions
+    edited = with_questions(bank, third, Question("When?", ["At five", "At six", "At noon"], "A"), first, second)
+    made = copy(content, edited, with_answers=True)
+    written = [line for line in lines(made.content) if re.fullmatch(r"(Answer:|\d\.) [A-C]", line)]
+    assert (rows(read(made.content)), made.warnings) == (rows(edited), [])
+    assert (
+        written
+        == {"line": [f"Answer: {key}" for key in "CABA"], "list": ["1. C", "2. A", "3. B", "4. A"], "bold": []}[keys]
+    )
+
+
+def test_keys_that_cannot_be_corrected_in_place_go_under_their_questions():
+    opened = docx.Document(io.BytesIO(paper("none")))
+    for line in ("Answer key", "1-3 BAC"):
+        add(opened, line)
+    bank = read(content := saved(opened))
+    made = copy(content, edited := with_questions(bank, *bank[0].questions[1:]), with_answers=True)
+    assert (rows(read(made.content)), "BAC" in "".join(lines(made.content))) == (rows(edited), False)
+
+
+def test_the_key_gives_the_papers_own_labels(shown):
+    content = saved(word(FERRY, "1. Who rows?", "① Her aunt", "② Mina", "③ Tom", "Answer: ②"))
+    _, key = files(read(content), "out.docx", Handout(source=("in.docx", content)))
+    assert "On the paper, this option is ②" in shown(key)
+
+
 def test_what_no_page_shows_is_removed():
     opened = docx.Document(io.BytesIO(paper()))
     stem = opened.paragraphs[3]

@@ -205,7 +205,7 @@ def referring_options(question: Question) -> set[int]:
 def _might_name(option: str, question: Question) -> set[int]:
     """The options that this one could mean: by their labels, as in "A y B" or "Passage A", or by their places."""
     count = len(question.options)
-    if len(_ORDINAL.findall(option)) > 1:
+    if len(_ORDINAL.findall(option)) > 1 or len(re.findall(r"\b[FGHJ]\b", option)) > 1:  # Some papers letter from F.
         return set(range(count))
     # Where most options hold numbers, those are amounts, paragraphs or statements.
     by_number = sum(not re.search(r"\d|\b[IV]+\b|[①-⑨]", other) for other in question.options) >= 2

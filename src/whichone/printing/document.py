@@ -42,6 +42,7 @@ class Block:
     text: str
     label: str = ""
     spans: tuple[Span, ...] = ()
+    is_apart: bool = False  # Whether a table belongs to no question.
 
     @property
     def lines(self) -> list[str]:
@@ -112,7 +113,7 @@ class Document:
         """Each block that stands by itself, with the options, notes or tables under it."""
         unit: list[Block] = []
         for block in self.blocks:
-            if unit and (unit[0].role != "question" or block.role not in ("option", "note", "table")):
+            if unit and (unit[0].role != "question" or block.is_apart or block.role not in ("option", "note", "table")):
                 yield unit[0], unit[1:]
                 unit = []
             unit.append(block)

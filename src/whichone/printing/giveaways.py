@@ -191,13 +191,17 @@ def without_giveaways(bank: Sequence[Passage]) -> tuple[list[Passage], list[str]
         return line.text
 
     _rewritten(bank, note)
+    if not (found := found_in(lines)):
+        return list(bank), []
+    texts = (found[at][0] if at in found else line.text for at, line in enumerate(lines))
+    return _rewritten(bank, lambda _: next(texts)), warning(found)
+
+
+def check_questions(bank: Sequence[Passage]) -> None:
+    """Refuse a bank in which a list of keys was read as a question's options."""
     for question in (each for passage in bank for each in passage.questions if len(each.options[0]) < 3):
         if heading := next(filter(phrases.KEY_HEADING.fullmatch, question.text[-500:].split("\n")[1:]), None):
             cause = f"{excerpt(heading)} and the keys under it were read as part of a question, and would be printed"
             raise InputError(
                 cause, "Move that list to a file of its own, and name it as the key file.", question.source
             )
-    if not (found := found_in(lines)):
-        return list(bank), []
-    texts = (found[at][0] if at in found else line.text for at, line in enumerate(lines))
-    return _rewritten(bank, lambda _: next(texts)), warning(found)

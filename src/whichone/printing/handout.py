@@ -23,7 +23,7 @@ from whichone.formats.summary import log
 from whichone.formats.writing import write_stream
 from whichone.printing import layout
 from whichone.printing.document import PAPERS, Cover
-from whichone.printing.giveaways import without_giveaways
+from whichone.printing.giveaways import check_questions, without_giveaways
 from whichone.printing.matching import key_moved, matched
 from whichone.printing.mixing import has_one_key, mixed
 from whichone.printing.numbering import known_numbers, printed_numbers, questions_of, renumbered, with_questions
@@ -127,6 +127,7 @@ class _Printing:
         bank, self.is_mixed = (bank, False) if original else mixed(bank)
         self.bank, self.warnings = renumbered(bank, handout.before, is_paper=bool(original))
         if not original:
+            check_questions(self.bank)
             self.bank, warnings = without_giveaways(self.bank)
             self.warnings += warnings
         if self.is_mixed:
@@ -179,13 +180,17 @@ class _Printing:
         subtitle = KEY_SUBTITLE + f" to version {version.number} (shuffle number {handout.seed})" * bool(version.number)
         own = layout.own_title(self.bank)
         cover = Cover(handout.title or (own.text if own else None), subtitle, handout.paper)
-        bank = version.bank
+        bank, notes = version.bank, list(self._key_notes(version))
         if self.original:
-            labels = self._copy(self.original, version).labels
+            _, _, labels, signs = self._copy(self.original, version)
+            notes = [
+                [f"On the paper, this option is {sign}"] * bool(sign) + rest
+                for sign, rest in zip(signs, notes, strict=True)
+            ]
             bank = with_questions(
                 bank, (replace(each, label=it) for each, it in zip(questions_of(bank), labels, strict=True))
             )
-        document = cover.above(layout.key(bank, list(self._key_notes(version))))
+        document = cover.above(layout.key(bank, notes))
         WRITERS[self.format.name].write(document, stream, omissions)
         return omissions.notices()
 

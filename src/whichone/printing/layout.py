@@ -113,7 +113,8 @@ def _kept(blocks: Sequence[paper.Block], title: paper.Block | None) -> Iterator[
         elif block.label:
             yield from _labelled("question", block.label, block.text, task_spans(block))
         else:
-            yield from _paragraphs("direction" if block.kind == "direction" else "text", block.text, task_spans(block))
+            made = _paragraphs("direction" if block.kind == "direction" else "text", block.text, task_spans(block))
+            yield from (replace(each, is_apart=True) for each in made)
 
 
 def _question(question: Question) -> Iterator[Block]:
@@ -121,7 +122,7 @@ def _question(question: Question) -> Iterator[Block]:
     row = "      ".join(
         f"{letter}. {one_line(option)}" for letter, option in zip(LETTERS, question.options, strict=False)
     )
-    if question.gap and len(row) <= _ROW and not any(spans):
+    if question.gap and len(row) <= _ROW and not any(span.kind in STYLES for own in spans for span in own):
         yield Block("question", row, number)
         return
     yield from _labelled("question", number, "" if question.gap else question.text, stem_spans(question))

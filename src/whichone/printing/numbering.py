@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate, islice
+from itertools import accumulate, groupby, islice
 
 from whichone.core.layout import Block
 from whichone.core.question_order import RANGE, has_gaps, numbers_in
@@ -49,7 +49,12 @@ def own_number(item: Question | Block) -> int | None:
 
 
 def questions_named(numbers: Sequence[object]) -> str:
-    return f"question{'s' * (len(numbers) > 1)} {some(list(map(str, numbers)), 20)}"
+    """As in "questions 2, 5-9"."""
+    names, named = list(map(str, numbers)), list[str]()
+    for _, same in groupby(enumerate(names), lambda pair: int(pair[1]) - pair[0] if pair[1].isdecimal() else pair):
+        run = [name for _, name in same]
+        named += [f"{run[0]}-{run[-1]}"] if len(run) > 2 else run
+    return f"question{'s' * (len(names) > 1)} {some(named, 30)}"
 
 
 def _numbered(bank: Sequence[Passage]) -> Iterator[Question | Block]:

@@ -13,7 +13,7 @@ from whichone.core.schema import InputError, Passage
 from whichone.formats.reading import read_with_summary
 from whichone.formats.summary import ReadBank
 from whichone.printing.handout import Handout, outputs, own_document
-from whichone.printing.numbering import questions_of
+from whichone.printing.numbering import has_layout, questions_of
 from whichone.printing.output_formats import format_to_write
 from whichone.printing.own_document import CannotEdit
 from whichone.printing.saving import StrPath, save
@@ -65,7 +65,9 @@ def write(
     own = own_document(original or behind) if written.name == "docx" and not (fresh or paper) else None
     if original:
         handout = replace(handout, before=read_with_summary(original)[0], source=own)
-    elif behind and (own or any(name in each.extra for each in questions_of(passages) for name in REMARKS)):
+    elif behind and (
+        own or has_layout(passages) or any(name in each.extra for each in questions_of(passages) for name in REMARKS)
+    ):
         handout = replace(handout, before=(before := _as_it_was(passages, behind)), source=own if before else None)
     if audit is not None:
         handout = handout.with_evidence(passages, audit)

@@ -12,14 +12,13 @@ from typing import NamedTuple
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
-from whichone.core.schema import LETTERS, Question
 from whichone.formats.paper import FOR_TEACHERS, Part
 from whichone.formats.summary import some as listed
 from whichone.printing import giveaways
 from whichone.printing.giveaways import Shown
 from whichone.printing.own_document import runs
 from whichone.printing.own_document.document import OwnDocument
-from whichone.printing.own_document.questions import Printed, Runs, next_label
+from whichone.printing.own_document.questions import Printed, Runs
 from whichone.printing.own_document.runs import (
     CELL,
     RUN,
@@ -28,7 +27,6 @@ from whichone.printing.own_document.runs import (
     is_blank,
     new_run,
     text_of,
-    usual,
 )
 from whichone.printing.styles import CHOICE
 
@@ -201,12 +199,14 @@ def unmark_choices(document: OwnDocument) -> None:
                 _set(run.rPr, name, None)
 
 
-def move_style(question: Printed, key: int, new_key: int) -> None:
-    """Let the new key stand out as the old one did."""
-    for mark in (mark for mark in list(_marks(question, key)) if mark.at == key):
+def move_style(question: Printed, key: int, new_key: int) -> bool:
+    """Let the new key stand out as the old one did, and say if it did."""
+    marks = [mark for mark in _marks(question, key) if mark.at == key]
+    for mark in marks:
         for place, like in ((key, deepcopy(mark.plain)), (new_key, mark.marked)):
             for settings in mark.group[place].following:
                 _set(settings, mark.name, like)
+    return bool(marks)
 
 
 def _pictures_after(paragraph: Element) -> list[Element]:
@@ -227,7 +227,7 @@ def _left_by(document: OwnDocument, part: Part) -> str:
 
 
 def take_out(document: OwnDocument) -> list[str]:
-    """Delete every key and explanation, with the pictures among them, and return warnings."""
+    """Delete every key and explanation, and whatever else looks like one. Return warnings."""
     lines = [part for part in document.parts if part.role not in FOR_TEACHERS]
     found = giveaways.found_in([Shown(part.role, document.paper.text_of(part), part.question) for part in lines])
     gone = {part for part in document.parts if part.role in FOR_TEACHERS}
@@ -236,6 +236,11 @@ def take_out(document: OwnDocument) -> list[str]:
             document.rewrite_parts([lines[at]], document.paper.text_of(lines[at]), left)
         else:
             gone.add(lines[at])
+    return giveaways.warning(found) + delete(document, gone)
+
+
+def delete(document: OwnDocument, gone: set[Part]) -> list[str]:
+    """Delete parts that are for teachers, with the pictures among them. Return warnings."""
     parts, doubtful = [part for part in document.parts if part.role != "furniture" or part in gone], []
     for part, below in pairwise([*parts, None]):
         if part is None or part not in gone:
@@ -252,45 +257,4 @@ def take_out(document: OwnDocument) -> list[str]:
             detach(*pictures * (is_inside or (is_explained and below is not None and below.role == "number")))
             doubtful += [document.paper.lines[part.line].place] * (is_explained and not is_inside)
     said = f"a picture under an explanation ({listed(doubtful)}) may or may not be for students. Look there in the copy"
-    return giveaways.warning(found) + [said] * bool(doubtful)
-
-
-def write_under(question: Printed, key: str | None, explanation: object) -> None:
-    """Write a key and an explanation under a question, or under the table that holds only its options."""
-    last = question.answers or question.options[-1]
-    lines = [f"Answer: {key}"] * bool(key) + [f"Explanation: {explanation}"] * bool(explanation)
-    paragraph = runs.paragraphs_of(last)[-1]
-    table = next(paragraph.iterancestors(runs.TABLE), None)
-    is_apart = table is not None and not any(table in run.iterancestors() for run in question.number + question.stem)
-    made = [runs.new_paragraph(paragraph, new_run(line, usual(last))) for line in lines]
-    runs.put_after(table if is_apart else paragraph, made)
-
-
-def _reworded(mark: str, old: Question, new: Question, label: str) -> str | None:
-    """A key such as "Answer: B", "3. b" or "② Milk" with the new key's label and words. None for a mark such as "*"."""
-    was, now = old.key_index or 0, new.key_index or 0
-    before, words, after = mark.rpartition(old.options[was]) if len(old.options[was]) > 1 else ("", "", mark)
-    head, tail = (before, new.options[now] + after) if words else (mark, "")
-    for sign in (LETTERS[was], LETTERS[was].lower(), *re.findall(r"[^\W_]", label)[:1], str(was + 1)):
-        if found := list(re.finditer(rf"(?<![A-Za-z0-9]){sign}(?![A-Za-z0-9])", head)):
-            if words and sign.isdecimal():  # That is the question's number.
-                break
-            return head[: found[-1].start()] + next_label(sign, now - was) + head[found[-1].end() :] + tail
-    return head + tail if words else None
-
-
-def correct(document: OwnDocument, question: Printed, mark: Runs, old: Question, new: Question) -> None:
-    """Make one `mark` of a question's key say the new key, in its own manner."""
-    assert old.key_index is not None and new.key_index is not None
-    typed, label = text_of(*mark), text_of(*question.labels[min(old.key_index, len(question.labels) - 1)])
-    if (text := _reworded(typed, old, new, label)) is not None:
-        document.rewrite(mark, typed, text)
-        return
-    following = next((run for run in mark[-1].itersiblings() if text_of(run).strip()), None)
-    starts_the_line = not any(text_of(run).strip() for run in mark[0].itersiblings(preceding=True))
-    if starts_the_line or any(following in option for option in question.options):
-        first = (question.labels if starts_the_line else question.options)[new.key_index][0]
-        for run in mark:
-            first.addprevious(run)
-    else:
-        runs.put_after(question.options[new.key_index][-1], [new_run(" "), *mark])
+    return [said] * bool(doubtful)

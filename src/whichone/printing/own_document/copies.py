@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -19,7 +20,7 @@ from whichone.formats.summary import excerpt
 from whichone.printing.giveaways import Shown, found_in, without_giveaways
 from whichone.printing.matching import matched
 from whichone.printing.numbering import questions_named, questions_of
-from whichone.printing.own_document import CannotEdit
+from whichone.printing.own_document import CannotEdit, corrections
 from whichone.printing.own_document.document import OwnDocument
 from whichone.printing.own_document.editing import Editor, squashed
 from whichone.printing.own_document.scrubbing import scrub
@@ -31,14 +32,11 @@ class Copy(NamedTuple):
     content: bytes
     warnings: list[str]
     labels: list[str | None]
+    signs: list[str]  # The label of each key, where the copy does not letter its options.
 
 
 def _wording(question: Question) -> tuple[str, ...]:
     return tuple(map(squashed, ["" if question.gap else question.text, *question.options]))
-
-
-def _answer(question: Question) -> tuple[str | None, str]:
-    return question.key, squashed(str(question.extra.get("explanation", "")))
 
 
 def _shows(text: str, question: Question) -> bool:
@@ -87,9 +85,10 @@ class Original:
         """The places of the questions in an edited bank whose options must not be shuffled."""
         return {at for at, was in matched(self.questions, questions_of(bank)).items() if was in self._fixed}
 
-    def _editor(self, bank: Sequence[Passage], *, has_answers: bool) -> Editor:
+    def _editor(self, bank: Sequence[Passage], first: Callable[[Editor], None] | None = None) -> Editor:
         editor = Editor(OwnDocument(self.content, self.paper), self.bank, bank)
-        editor.warnings += [] if has_answers else editor.take_out_answers()
+        if first:
+            first(editor)
         editor.edit_texts()
         editor.edit_blocks()
         editor.arrange()
@@ -119,12 +118,19 @@ class Original:
             for question in passage.questions
         ]
         said = f"look at the passage of {questions_named(doubtful)}, where an edit may not have come out as meant"
-        shown = {wording: each.label for wording, each in zip(found, again, strict=True) if each.label}
-        times = Counter(found)
-        labels = [
-            shown.get(own, each.label) if times[own := _wording(each)] == 1 else each.label for each in editor.are
-        ]
-        return Copy(content, editor.warnings + [said] * bool(doubtful), labels), again, paper
+        times, labels, signs = Counter(found), [], []
+        places = {wording: at for at, wording in enumerate(found) if times[wording] == 1}
+        typed = {
+            (it.question, it.option): paper.text_of(it).strip(" .)(（）．、")
+            for it in paper.parts
+            if it.role == "label"
+        }
+        for each in editor.are:
+            at = places.get(_wording(each), -1)
+            labels.append((at >= 0 and again[at].label) or each.label)
+            sign = typed.get((at, each.key_index), "")
+            signs.append(sign * (sign.isalnum() and unicodedata.normalize("NFKC", sign).upper() != each.key))
+        return Copy(content, editor.warnings + [said] * bool(doubtful), labels, signs), again, paper
 
     def _leaks(self, copy: Copy, again: Sequence[Question], paper: Paper) -> Iterator[str]:
         if keyed := [each.label or excerpt(each.text) for each in again if each.key or each.key_as_written]:
@@ -137,7 +143,7 @@ class Original:
 
     def for_students(self, bank: Sequence[Passage], title: str | None, lines: Sequence[str]) -> Copy:
         """The file with the edits in `bank` and without its answers. `lines` are added under its title."""
-        editor = self._editor(bank, has_answers=False)
+        editor = self._editor(bank, Editor.take_out_answers)
         editor.warnings += scrub(editor.document)
         copy, again, paper = self._copy(editor, title, lines)
         if leak := next(self._leaks(copy, again, paper), None):
@@ -146,20 +152,12 @@ class Original:
 
     def with_answers(self, bank: Sequence[Passage], title: str | None, lines: Sequence[str]) -> Copy:
         """The file with the edits in `bank`, and its answers corrected where they stand if that reads back right."""
-        editor = self._editor(bank, has_answers=True)
-        editor.correct_answers()
+        corrections.correct_in_place(editor := self._editor(bank))
         copy, again, _ = self._copy(editor, title, lines)
-        before, found = ({_wording(each): _answer(each) for each in some} for some in (self.questions, again))
-        if all(
-            _answer(each) in (found.get(_wording(each)), before.get(_wording(each)))
-            and (found.get(_wording(each)) or _answer(each))[0] == each.key
-            for each in editor.are
-        ):
+        keys = {(_wording(each), each.key) for each in again}
+        wordings = {wording for wording, _ in keys}
+        if all((_wording(each), each.key) in keys or _wording(each) not in wordings for each in editor.are):
             return copy
-        editor = self._editor(bank, has_answers=False)
-        editor.document.delete(list(editor.document.hidden))
-        editor.write_answers()
-        editor.warnings = [
-            "the answers could not be corrected where they stood, so each is now written under its question"
-        ]
+        corrections.write_keys(editor := self._editor(bank, corrections.take_out_keys))
+        editor.warnings = ["the keys could not be corrected where they stood, so each is now under its question"]
         return self._copy(editor, title, lines)[0]

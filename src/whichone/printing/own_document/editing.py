@@ -36,14 +36,14 @@ class Editor:
         self.were, self.are = self.match.old.questions, self.match.new.questions
         self.read = cache(lambda was: questions.printed(document, was, self.were[was]))
         self.warnings: list[str] = []
-        self.added: dict[int, Printed] = {}
+        self.added: dict[int, tuple[Printed, int]] = {}  # Each with the question that it was copied from.
         places = {place: was for was, place in enumerate(at for at, each in enumerate(old) if each.text.strip())}
         self.texts = defaultdict[int | None, list[Part]](list)
         for part in (part for part in document.parts if part.role == "passage"):
             self.texts[places.get(-1 if part.passage is None else part.passage)].append(part)
 
-    def _printed(self, index: int) -> Printed:
-        return self.added[index] if index in self.added else self.read(self.match.questions[index])
+    def printed(self, index: int) -> Printed:
+        return self.added[index][0] if index in self.added else self.read(self.match.questions[index])
 
     def _pairs(self) -> Iterator[tuple[int, Question, Question]]:
         return ((was, self.were[was], self.are[index]) for index, was in self.match.questions.items())
@@ -138,7 +138,7 @@ class Editor:
             near = min((was for at, was in self.match.questions.items() if at > index), default=len(self.were) - 1)
         model = min(range(len(self.were)), key=lambda was: (bool(self.were[was].gap), abs(was - near)))
         made, blocks = arranging.copy_of(self.document, self.read(model), f"question {self.are[index].label}")
-        self.added[index] = made
+        self.added[index] = made, model
         return blocks
 
     def _are_together(self, index: int, other: int) -> bool:
@@ -176,17 +176,17 @@ class Editor:
     def _place_question(self, index: int, last: Element, below: Printed | None) -> None:
         """Put a question that is new or has moved above `below`, or else after `last`."""
         document, new, is_new = self.document, self.are[index], index not in self.match.questions
-        blocks = self._new_question(index) if is_new else self._blocks(self._printed(index))
+        blocks = self._new_question(index) if is_new else self._blocks(self.printed(index))
         if below:
             arranging.put(blocks, self._blocks(below)[:1], f"question {new.label}", before=True)
         else:
             self._put(blocks, last, f"question {new.label}")
         if is_new:
-            made = self.added[index]
+            made = self.printed(index)
             made.number = questions.set_number(document, made.number, new.label or "")
             questions.set_stem(document, made, "", new.text)
             questions.set_options(document, made, [""] * len(made.options), new.options)
-        arranging.fit_lists(document, self._printed(index), below or (self._printed(index - 1) if index else None))
+        arranging.fit_lists(document, self.printed(index), below or (self.printed(index - 1) if index else None))
 
     def arrange(self) -> None:
         """Add, move and remove. The longest run of questions that kept their order and their passage stays."""
@@ -200,52 +200,23 @@ class Editor:
             for index in indices:
                 if index not in staying:
                     self._place_question(
-                        index, last, self._printed(staying[0]) if staying and index == indices[0] else None
+                        index, last, self.printed(staying[0]) if staying and index == indices[0] else None
                     )
-                last = self._printed(index)
+                last = self.printed(index)
         for was in set(range(len(self.were))) - set(match.questions.values()):
             arranging.remove(self.document, [*self.read(was).shown(), *self.read(was).answers])
-            self.document.delete(self.document.runs_of(self.document.parts_of(was, "key", "explanation")))
         for was in set(range(len(match.old.passages))) - set(match.passages.values()):
             if not any(match.old.passages[was].text in passage.text for passage in self.new):
                 arranging.remove(self.document, self._passage_runs(was))
 
-    def take_out_answers(self) -> list[str]:
-        """Call this before any edit. It returns warnings."""
-        warnings = answers.take_out(self.document)
+    def take_out_answers(self) -> None:
+        """Call this before any edit."""
+        self.warnings += answers.take_out(self.document)
         for was in range(len(self.were)):
             self.read(was).answers = []
         answers.even_out([(self.read(was), question.key_index) for was, question in enumerate(self.were)])
         answers.unmark_choices(self.document)
         self.document.remove_blanks()
-        return warnings
-
-    def correct_answers(self) -> None:
-        """Correct the keys and explanations where they stand. Options that moved have taken their styles along."""
-        document = self.document
-        for was, old, new in self._pairs():
-            printed, is_changed = self.read(was), (old.key, old.options) != (new.key, new.options)
-            for mark in (document.runs_of([part]) for part in document.parts_of(was, "key") if is_changed):
-                if old.key and new.key:
-                    answers.correct(document, printed, mark, old, new)
-                elif old.key != new.key:
-                    document.delete(mark)
-            were = questions.origins(old.options, new.options)
-            if old.key_index in were and new.key_index not in (None, marked := were.index(old.key_index)):
-                answers.move_style(printed, marked, new.key_index or 0)
-            before, after = (str(each.extra.get("explanation", "")) for each in (old, new))
-            if before and before != after:
-                parts = document.parts_of(was, "explanation")
-                document.rewrite_parts(parts, before if after else text_of(*document.runs_of(parts)), after)
-            if (new.key and not old.key) or (after and not before):
-                answers.write_under(printed, None if old.key else new.key, not before and after)
-        for index, printed in self.added.items():
-            answers.write_under(printed, self.are[index].key, self.are[index].extra.get("explanation"))
-
-    def write_answers(self) -> None:
-        """Write every key and explanation under its question, in a file whose own were taken out."""
-        for index, new in enumerate(self.are):
-            answers.write_under(self._printed(index), new.key or new.key_as_written, new.extra.get("explanation"))
 
     def set_cover(self, title: str | None, lines: Sequence[str]) -> None:
         """Change the title if one is given, and put `lines` under it."""

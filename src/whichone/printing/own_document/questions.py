@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, field
+from itertools import chain, islice, pairwise, takewhile
 
 from whichone.core.schema import Question
+from whichone.formats.paper import Part
 from whichone.printing.own_document import runs
 from whichone.printing.own_document.document import OwnDocument
 from whichone.printing.own_document.runs import Element, detach, new_run, paragraph_of, put_after, text_of, usual
@@ -25,6 +26,7 @@ class Printed:
     labels: list[Runs]
     options: list[Runs]
     answers: Runs  # The keys and explanations that stand with the question, and not in a list elsewhere.
+    own_answers: list[Part] = field(default_factory=list)  # The parts that those are.
 
     def shown(self) -> Runs:
         pairs = zip(self.labels, self.options, strict=True)
@@ -44,9 +46,17 @@ def printed(document: OwnDocument, index: int, question: Question) -> Printed:
             label[-1].addnext(empty := new_run(""))
             option.append(empty)
     own = document.parts_of(index, "number", "stem", "label", "option")
-    for part in document.parts_from(own[0]) if own else ():
+    for part in (
+        chain(
+            takewhile(lambda part: part.question == index, islice(document.parts_from(own[0], -1), 1, None)),
+            document.parts_from(own[0]),
+        )
+        if own
+        else ()
+    ):
         if part.question == index and part.role in ("key", "explanation"):
             found.answers += document.runs_of([part])
+            found.own_answers.append(part)
         elif part.question != index and part.role != "furniture":
             break
     return found
