@@ -38,12 +38,12 @@ test-lowest: chromium | .venv/bin/uv
 	$(PYTHON) -m venv --clear build/lowest
 	echo $(TORCH) | $(RESOLVE) --extra all --resolution lowest-direct --only-binary :all: --no-binary readability \
 		--python build/lowest --constraints - --output-file build/lowest/versions.txt
-	build/lowest/bin/pip install --quiet --no-compile --constraint build/lowest/versions.txt --editable '.[dev]'
+	build/lowest/bin/pip install --quiet --no-compile --constraint build/lowest/versions.txt --editable '.[test]'
 	$(call PYTEST,build/lowest/bin)
 
 test-newest: chromium
 	$(PYTHON) -m venv --clear build/newest
-	build/newest/bin/pip install --quiet --no-compile $(TORCH) --editable '.[dev]'
+	build/newest/bin/pip install --quiet --no-compile $(TORCH) --editable '.[test]'
 	$(call PYTEST,build/newest/bin)
 
 test-default-model: .venv/.for-development
