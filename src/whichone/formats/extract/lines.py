@@ -62,6 +62,10 @@ class Line:
     box: int = 0  # Which block quote or callout it lies in, counted from 1.
 
     @property
+    def is_bold(self) -> bool:
+        return sum(run.end - run.start for run in self.runs if run.style & emphasis.BOLD) > 0.7 * len(self.text.strip())
+
+    @property
     def indent(self) -> int:
         return len(self.text[: len(self.text) - len(self.text.lstrip())].expandtabs(4))
 

@@ -15,54 +15,72 @@ from whichone.formats.papers.questions import PaperQuestion
 from whichone.formats.summary import counted
 
 _NEIGHBOURS = 3
+_BLANK = re.compile(r"__|[(（]\s+[)）]")
+_CHOOSES = re.compile(r"[?？؟]|\bquestion\b(?! *:)|__|\.\.\.|…|[—–]$|[(（]\s*[)）]")  # What a stem with options has.
+_PARTS = "has parts to answer, and no options to choose from"
 
 
 def why_no_choice(question: PaperQuestion, marks: Marks, needs_answer: bool) -> str | None:
     """Why a number with a list under it is no multiple-choice question, if it is none."""
     draft, lines, labels = question.draft, question.body.lines, question.candidate.run.labels
-    options, stem = draft.options, draft.text
+    options, first = draft.options, labels[0]
     if kind := respondus.OTHER_TYPES.get(draft.extra.get("type", "")):
         return f"is {kind} question"
     if sum(map(bool, options)) < 2:
-        return (
-            "has pictures for its options"
-            if any(lines[label.line].picture for label in labels)
-            else "has no text in its options"
-        )
-    below = marks.notes.get(question.end[0] + 1)
-    if needs_answer and not (below and below.family == "answer") and draft.key is None:
+        has_pictures = any(lines[label.line].picture for label in labels)
+        return "has pictures for its options" if has_pictures else "has no text in its options"
+    if needs_answer and not (_answer_under(question, marks) or draft.key):
         return "has no ANSWER line"
     if (
-        all(label.setting == "spaced" for label in labels[1:])
-        and labels[-1].line - labels[0].line > 3
-        and labels[0].setting != "first"
+        first.setting != "first"
+        and labels[-1].line - first.line > 3
+        and {each.setting for each in labels[1:]} == {"spaced"}
     ):
         return "has its options marked inside its text, and not as a list"
-    if (
-        draft.key
-        or draft.marked
-        or (below and below.family == "answer" and len(lines[below.line].text) < below.end + 4)
-    ):
+    if _is_keyed(question, marks):
         return None
-    tasks = sum(
-        bool("__" in option or phrases.MARKS.search(option) or (option.endswith("?") and not stem.count("__")))
-        for option in options
-    )
-    if (
-        tasks > 0.7 * len(options)
-        and stem
-        and not re.search(r"\?|？|\bquestion\b(?! *:)|__|\.\.\.|…|[—–]$", stem)
-        and draft.option_labels
-        and not draft.option_labels[0].isupper()
-    ):
-        return "has parts to answer, and no options to choose from"
-    above = (marks.first_numbers.get(labels[0].line - step) for step in (2, 3))
-    counts_down = [number.value if number else None for number in above] == [
-        (question.number or 0) - step for step in (1, 2)
-    ]
-    if len(options) > 5 and counts_down and question.candidate.start[0] == labels[0].line - 1:
+    blanks = sum(bool(_BLANK.search(option) or phrases.MARKS.search(option)) for option in options)
+    tasks = blanks + sum(option.endswith("?") and not _BLANK.search(option) for option in options)
+    is_open = blanks == len(options) or (tasks > 0.7 * len(options) and not _CHOOSES.search(draft.text))
+    if is_open and draft.text and draft.option_labels and not draft.option_labels[0].isupper():
+        return _PARTS
+    above = [number.value for step in (2, 3) if (number := marks.first_numbers.get(first.line - step))]
+    is_last_of_several = above == [(question.number or 0) - step for step in (1, 2)]
+    if len(options) > 5 and is_last_of_several and question.candidate.start[0] == first.line - 1:
         return "shares its list of answers with other questions"
     return None
+
+
+def _answer_under(question: PaperQuestion, marks: Marks) -> str | None:
+    note = marks.notes.get(question.end[0] + 1)
+    return question.body.lines[note.line].text[note.end :] or "?" if note and note.family == "answer" else None
+
+
+def _is_keyed(question: PaperQuestion, marks: Marks) -> bool:
+    return bool(question.draft.key or question.draft.marked) or 0 < len(_answer_under(question, marks) or "") < 4
+
+
+def strays(
+    questions: Sequence[PaperQuestion], marks: Marks, in_sheets: int
+) -> Iterator[tuple[PaperQuestion, str | None]]:
+    """The lists that are unlike the paper's other questions, and have no key. One with no reason is only text."""
+    total = len(questions) + in_sheets
+    lettered = in_sheets + sum(each.candidate.run.family in ("upper", "lower") for each in questions)
+    numbered = in_sheets + sum(each.candidate.number is not None for each in questions)
+    counts = Counter(len(each.options) for each in questions if each.candidate.number)
+    for question in questions if total > 4 else ():
+        family, stem = question.candidate.run.family, question.draft.text
+        is_usual = counts[len(question.options)] > total / 5
+        if _is_keyed(question, marks):
+            continue
+        if not question.candidate.number and numbered > 0.8 * total and not is_usual:
+            yield question, None
+        elif (
+            family not in ("upper", "lower", "box")
+            and lettered > total / 2
+            and not (is_usual and _CHOOSES.search(stem))
+        ):
+            yield question, _PARTS
 
 
 def are_questions(questions: Sequence[PaperQuestion], marks: Marks) -> bool:

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from whichone.formats.common import prose
+from whichone.formats.extract.lines import Line
 from whichone.formats.papers import phrases
 from whichone.formats.papers.marks import Mark, Marks
 from whichone.formats.papers.option_runs import OptionRun, option_runs
@@ -115,6 +116,7 @@ def _numbered(
     for index, number in reversed(list(enumerate(numbers))):
         for line in range(number.line + 1, reached):
             note, label = marks.notes.get(line), marks.first_labels.get(line)
+            cost += 9 * (line in marks.key_lines or _is_a_key_heading(lines[line]))
             cost += 0.3 * bool(
                 label
                 and label.shape != "bare"
@@ -190,6 +192,12 @@ def _candidates(body: Body, marks: Marks, runs: Sequence[OptionRun]) -> Iterator
 def _is_a_heading(text: str) -> bool:
     text = text.strip()
     return bool(prose.is_section(text) or phrases.SECTION.match(text)) and not re.match(r"[IVX]+\W|[Ⅰ-Ⅻ]", text)
+
+
+def _is_a_key_heading(line: Line) -> bool:
+    text = line.text.strip()
+    heading = len(text) < 60 and not line.cell and phrases.KEY_HEADING.fullmatch(text)
+    return bool(heading and not (heading[1] or phrases.OPTIONS_HEADING.fullmatch(text) or text.islower()))
 
 
 def _is_a_dialogue(marks: Marks, run: OptionRun) -> bool:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from whichone.core.schema import LETTERS
 from whichone.formats.common import emphasis, key_lists, option_text
 from whichone.formats.drafts import Collector, QuestionDraft
 from whichone.formats.papers import phrases
-from whichone.formats.papers.questions import PaperQuestion
+from whichone.formats.papers.choosing import Candidate
+from whichone.formats.papers.marks import Mark, Marks
+from whichone.formats.papers.questions import PaperQuestion, add_note
 from whichone.formats.papers.stretches import Body, Stretch
 from whichone.formats.summary import excerpt
 
@@ -19,6 +22,7 @@ _LETTER_ALONE = re.compile(
 _NOTE = re.compile(
     r"\.?\s*(?:\((.*)\)\.?|\[(.*)\]|[（【](.*)[）】]|(?:<-+|[-=]+>|[–—←→⬅✓✔✅:]|(?<=\s)-+)[\s\ufe0f]*(.*))", re.S
 )
+_WORDS_AND_LETTER = re.compile(r"\s*(?P<words>(?:\D{1,30}?(?:[:：=>→]|\s[-–])\s*)?)\(?(?P<letter>[A-Ha-h])[.)]?")
 _DASH = re.compile(r"\s[-–—]+\s")
 _STYLES = (emphasis.HIGHLIGHTED, emphasis.RED, emphasis.COLOURED, emphasis.BOLD, emphasis.UNDERLINED)
 
@@ -48,6 +52,34 @@ def give_key(draft: QuestionDraft, key: str) -> None:
     draft.key = key if draft.key is None or draft.key.upper() == key.upper() else f"{draft.key} / {key}"
 
 
+def propose_from_habit(body: Body, marks: Marks, chosen: Sequence[Candidate]) -> None:
+    """Where most questions have the same words and one of their letters under them, those words mean "Answer"."""
+    by_words = defaultdict(list)
+    for candidate in chosen:
+        labels = candidate.run.labels
+        for index in range(labels[-1].line + 1, min(labels[-1].line + 3, len(body.lines))):
+            match = _WORDS_AND_LETTER.fullmatch(body.lines[index].text)
+            if match and match["letter"].upper() in (label.sign.upper() for label in labels):
+                by_words[match["words"]].append(Mark(index, *match.span("words"), family="answer"))
+                break
+    for words, notes in by_words.items():
+        letters = "".join(body.lines[note.line].text.strip(" .)")[-1] for note in notes)
+        names_passages = not words and "ABCDEFGH".startswith(letters)
+        if len(notes) > max(len(chosen) / 2, 1) and not names_passages:
+            marks.notes = {note.line: note for note in notes} | marks.notes
+
+
+def give_answer(draft: QuestionDraft, said: str) -> None:
+    """Take what follows "Answer:" as the key, with any explanation after it."""
+    entries = key_lists.entries_in(said) if said[:1].isdigit() and said not in draft.options else []
+    is_numbered = len(entries) == 1 and entries[0].number == draft.number
+    key, rest = (entries[0].key, "") if is_numbered else written_key(said, draft.options)
+    if key:
+        give_key(draft, key)
+    if not re.match(r"[A-Z]+:", rest):  # ExamView's fields follow its "ANS:".
+        add_note(draft, "explanation", rest if "(" in rest else rest.rstrip(")"))
+
+
 def take_from_stems(questions: Sequence[PaperQuestion], body: Body) -> None:
     """A bare "(B)" is a key only where it ends the stem or is the paper's habit, and names nothing in the texts."""
     alone = []
@@ -58,7 +90,7 @@ def take_from_stems(questions: Sequence[PaperQuestion], body: Body) -> None:
             question.stem = question.without(question.stem, *typed.span(), "key")
         elif len(letters := list(_LETTER_ALONE.finditer(text))) == 1:
             letter = key_lists.plain_sign(letters[0][letters[0].lastindex or 0])
-            if letter in question.draft.option_labels:
+            if letter.upper() in map(str.upper, question.draft.option_labels):
                 alone.append((question, letters[0], letter))
     in_stems = {stretch.line for question in questions for stretch in question.stem.stretches} if alone else set()
     labels = {label.line for question in questions for label in question.labels} if alone else set()

@@ -50,6 +50,8 @@ _UNNUMBERED = re.compile(r"\s*(?P<all>(?:question|q)\s*[:：.])(?!\s*\d)", re.I)
 _FEEDBACK = re.compile(r"\s*([~@!…]|\.\.\.)\s+(?=\S)")
 _FEEDBACK_FIELDS = {"~": "correct feedback", "@": "incorrect feedback", "!": "explanation"}
 _FIELD_NAMES = re.compile(r"marks?|points?|grade|score|title|topic|unit|tags?|difficulty|level|skill|category|solution")
+_TWO_KEYS = re.compile(r"\d\W{0,4}[A-K]\W{0,9}(?:\d|[A-K]{2})")
+_LETTERS_ALONE = re.compile(r".{0,12}(?:[\s|]+[A-K]){3,}[\s|]*")
 TYPE_CODE = re.compile("MC|MA|TF|DE|ES|SA|NU|CL")  # Beside the stem in Moodle's Word tables.
 
 
@@ -94,6 +96,7 @@ class Marks:
     notes: dict[int, Mark] = field(default_factory=dict)
     first_numbers: dict[int, Mark] = field(default_factory=dict)  # Those that begin their lines.
     first_labels: dict[int, Mark] = field(default_factory=dict)
+    key_lines: set[int] = field(default_factory=set)  # Those that surely list keys, and so hold no other mark.
 
 
 def _setting(text: str, start: int) -> Setting:
@@ -206,8 +209,6 @@ def _named_rows(lines: Sequence[Line]) -> Iterator[tuple[int, str]]:
             (cell, index), name = row[0], lines[row[0][1]].text.strip()
             has_value = len(row) > 1 and row[1][0] != cell
             is_typed |= has_value and bool(TYPE_CODE.fullmatch(lines[row[-1][1]].text))
-            if len(row) > 3 and all(len(lines[at].text) < 5 for _, at in row[1:]) and not name.endswith(":"):
-                continue  # It is a row of a grid of keys.
             if len(name) < 50 and ((has_value and not prose.asks_outright(name)) or name.endswith((":", "?"))):
                 role = "question" if squash(name) == "q" else role_of(name.rstrip(":： ")) or ""
                 is_field = name.endswith(":") or _FIELD_NAMES.fullmatch(squash(name)) or (is_typed and names)
@@ -241,11 +242,34 @@ def _propose_in_name(index: int, role: str, lines: Sequence[Line], marks: Marks)
     return True
 
 
+def _key_lines(lines: Sequence[Line]) -> Iterator[int]:
+    """The lines and tables that pair three numbers or more with letters. Rows of options would all begin with A."""
+
+    def are_keys(rows: Sequence[str], fewest: float) -> bool:
+        entries = [each for each in key_lists.parse(rows) if each.number and each.plain and not each.key.islower()]
+        return len(entries) >= max(3, fewest) and any(each.key not in ("A", "1") for each in entries)
+
+    for table, group in groupby(range(len(lines)), lambda index: (lines[index].cell or (None,))[0]):
+        own = list(group)
+        if table is not None:
+            by_row = groupby(own, lambda index: (lines[index].cell or ())[:2])
+            rows = ["\t".join(lines[index].text.strip()[:80] for index in row) for _, row in by_row]
+            yield from own if are_keys(rows, len(rows) / 2) else ()
+        for index in own if table is None else ():
+            text = lines[index].text
+            if _TWO_KEYS.search(text, 0, 100) and key_lists.entries_in(text) and are_keys([text], 3):
+                yield index
+            elif index and _LETTERS_ALONE.fullmatch(text) and are_keys([lines[index - 1].text, text], 3):
+                yield from (index - 1, index)
+
+
 def propose(lines: Sequence[Line]) -> Marks:
-    marks, named = Marks(), dict(_named_rows(lines))
+    marks, named = Marks(key_lines=set(_key_lines(lines))), dict(_named_rows(lines))
     noted_row = None  # The values in a note's row are neither numbers nor labels.
     for index, line in enumerate(lines):
-        if line.cell and index in named and _propose_in_name(index, named[index], lines, marks):
+        if index in marks.key_lines:
+            marks.notes |= {index: note} if not line.cell and (note := _note(index, line.text)) else {}
+        elif line.cell and index in named and _propose_in_name(index, named[index], lines, marks):
             noted_row = line.cell[:2] if index in marks.notes and marks.notes[index].shape == "row" else None
         elif not line.cell or line.cell[:2] != noted_row:
             ends_its_row = line.cell and line.cell.column and not same_row(lines, index, index + 1)

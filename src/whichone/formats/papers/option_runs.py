@@ -87,7 +87,7 @@ def _gain(body: Body, marks: Marks, run: Sequence[Mark], label: Mark) -> float |
     words = len(before.split())
     for index in range(last.line + 1, label.line + (label.setting != "first")):
         line, note, number = body.lines[index], marks.notes.get(index), marks.first_numbers.get(index)
-        if note and note.family == "answer":
+        if (note and note.family == "answer") or index in marks.key_lines:
             return None
         is_expected: object = (
             note or body.runs_on(index - 1, index) or not before or line.indent > body.lines[last.line].indent
@@ -200,7 +200,14 @@ def _plain_runs(body: Body, marks: Marks) -> Iterator[OptionRun]:
         text = lines[index].text
         has_mark = index in marks.notes or (index in marks.first_labels and marks.first_labels[index].shape != "bare")
         is_numbered = index in marks.first_numbers and marks.first_numbers[index].shape != "bare"
-        return not (has_mark or is_numbered or lines[index].heading or len(text) > 160 or prose.asks(text))
+        return not (
+            has_mark
+            or index in marks.key_lines
+            or is_numbered
+            or lines[index].heading
+            or len(text) > 160
+            or prose.asks(text)
+        )
 
     for plain, group in groupby(range(len(lines)), is_plain):
         own = list(group) if plain else []
@@ -256,6 +263,14 @@ def option_runs(body: Body, marks: Marks) -> list[OptionRun]:
             and label.value in (1, 4, 5)
             and (label.shape != "bare" or label.value == 5)
         )
+        beside = marks.labels[start + 1] if start + 1 < len(marks.labels) else None
+        if (
+            label.setting in ("spaced", "glued")
+            and beside
+            and beside.line == label.line
+            and not _text(body, label, beside)
+        ):
+            continue  # A direction names the labels, as in "A, B or C".
         if label.value == 0 or (may_open and not follows):
             runs += _lettered_runs(body, marks, start)
     return sorted(runs, key=lambda run: run.labels[0].at)

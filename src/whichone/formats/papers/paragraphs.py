@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from whichone.core import cloze
 from whichone.formats.common import emphasis, key_lists, prose
 from whichone.formats.extract.lines import Line, ends_sentence
 from whichone.formats.papers import phrases
@@ -21,7 +22,9 @@ _LABELS_NAMED = re.compile(
     r"(?<![A-Za-z])\(?A\)?\s?[,、，/]\s*\(?B\)?\s?[,、，/]?\s*(?:\w{1,4}\s)?\(?C(?![A-Za-z])|\(A\s?[-–]\s?[C-H]\)"
 )
 _RANGE = re.compile(
-    r"(?<![\d.,:])(\d{1,3})[^\d\s_]{0,3}\s?(?:[-–—~～〜至到、]|\s[^\d\s_,.]{1,7}\s(?:[^\d\s_,.]{1,9}\s)?)\s?(\d{1,3})(?![\d:]|[.,]\d)"
+    r"(?<![\d.,:])\d{1,3}(?:[^\d\s_]{0,3}\s?(?:[-–—~～〜∼至到、&]|, "
+    r"|\s[^\d\s_,.]{1,7}\s(?:[^\d\s_,.]{1,9}\s)?)\s?\d{1,3}){1,9}"
+    r"(?![\d:]|[.,]\d)"
 )
 _ENGLISH = re.compile(
     r"\b(?:the|of|to|and|is|was|are|it|you|he|she|they|what|why|how|which|for|with|that|in|on|at)\b", re.I
@@ -30,13 +33,14 @@ _CONTENT_WORD = re.compile(r"[^\W\d_\u3040-\u9fff]{3,}|[\u3040-\u9fff]{2}")
 WRITING_SPACE = re.compile(r"[_.…\s]{5,}|_{3,}")
 
 
-@dataclass
+@dataclass(eq=False)
 class Paragraph:
     """Lines that run on into each other, or a table's row. `number` and `note` are the marks that it begins with."""
 
     joined: Text
     number: Mark | None
     note: Mark | None
+    lists_keys: bool  # Whether it is surely in a list of keys.
 
     @property
     def text(self) -> str:
@@ -58,6 +62,36 @@ class Paragraph:
     def entries(self) -> list[key_lists.Entry]:
         """The keys on it, if it is a line of a list of keys."""
         return key_lists.entries_in(self.text) if len(self.text) < 3000 and re.search(r"\d", self.text[:60]) else []
+
+    @property
+    def after_mark(self) -> str:
+        """Its text without the note's name or the number that it begins with."""
+        mark = self.note or self.number
+        return self.text[max(mark.end - self.stretches[0].start, 0) if mark else 0 :].strip()
+
+    @property
+    def is_an_answer(self) -> bool:
+        return self.note is not None and self.note.family == "answer"
+
+    @property
+    def is_a_preamble(self) -> bool:
+        return self.note is not None and self.note.shape == "preamble"
+
+    @property
+    def is_a_marker(self) -> bool:
+        """Whether it opens a part of the paper."""
+        return self.kind in ("direction", "section", "name", "heading")
+
+    @property
+    def explains(self) -> bool:
+        """Whether it begins as an explanation does, though it has no label."""
+        cue = phrases.EXPLAINS.search(self.text[:60])
+        return cue is not None and self.kind == "text" and not (self.number or (cue.start() and cue[0].isascii()))
+
+    @cached_property
+    def key_heading(self) -> re.Match[str] | None:
+        """Its match, if it is a heading such as "Answer key". The first group is any text after the heading."""
+        return phrases.KEY_HEADING.fullmatch(self.text) if len(self.text) < 500 else None
 
     @cached_property
     def is_stressed(self) -> bool:
@@ -107,7 +141,14 @@ def _is_a_direction(text: str) -> bool:
 def _goes_on(body: Body, marks: Marks, own: list[Stretch], stretch: Stretch) -> bool:
     above, line, first = body.lines[own[-1].line], body.lines[stretch.line], own[0].line
     if above.cell and line.cell and above.cell[:2] == line.cell[:2] and above.cell != line.cell:
-        return first in marks.notes or len(above.text) < 6 or max(len(above.text), len(line.text)) < 60
+        return (
+            first in marks.notes
+            or first in marks.key_lines
+            or len(above.text) < 6
+            or max(len(above.text), len(line.text)) < 60
+        )
+    if first in marks.key_lines or stretch.line in marks.key_lines:
+        return False
     number, words = marks.first_numbers.get(stretch.line), body.words(stretch)
     if (
         stretch.line in marks.notes
@@ -136,16 +177,19 @@ def paragraphs_of(body: Body, marks: Marks, stretches: Sequence[Stretch]) -> lis
             groups[-1].append(stretch)
         else:
             groups.append([stretch])
-    return [
-        Paragraph(Text(body, own), marks.first_numbers.get(own[0].line), marks.notes.get(own[0].line)) for own in groups
-    ]
+    paragraphs = []
+    for own in groups:
+        line, start, _ = own[0]
+        number = number if (number := marks.first_numbers.get(line)) and number.start >= start else None
+        paragraphs.append(Paragraph(Text(body, own), number, marks.notes.get(line), line in marks.key_lines))
+    return paragraphs
 
 
 def content_words(text: str) -> set[str]:
     return {word[:6] for word in _CONTENT_WORD.findall(text.casefold()) if word not in phrases.COMMON_WORDS}
 
 
-def is_foreign(text: str, other: str) -> bool:
+def is_foreign(text: str, other: str = "it is") -> bool:
     """Whether a text is in another language than an English one, as a teacher's directions often are."""
     words = text.split()
     is_accented = 3 * sum(
@@ -173,15 +217,31 @@ class Following:
         words = content_words(self.text)
         return plain if 2 * len(plain := set(filter(str.isascii, words))) > len(words) else words
 
+    def has_its_gap_in(self, text: str) -> bool:
+        """Whether a text has a gap with the next question's number. A bare number is one only if it has no stem."""
+        if self.number is None or str(self.number) not in text:
+            return False
+        if re.search(rf"[_(\[]\s*{self.number}\s*[)\].]?\s*[_.…]{{2}}", text):
+            return True
+        numbers = [str(each.number) for each in self.questions if not each.stem.text]
+        return len(numbers) > 1 and len(cloze.find_gaps(text, numbers)) == len(numbers)
+
+    @cached_property
+    def speaks_of_a_text(self) -> bool:
+        return any(phrases.A_TEXT.search(question.stem.text) for question in self.questions)
+
     def share_in(self, text: str) -> float | None:
         """The share of their words that a text has. It is None if they have too few words to tell by."""
-        if self.number is not None and re.search(rf"[_(\[]\s*{self.number}\s*[)\].]?\s*[_.…]{{2}}", text):
+        if self.has_its_gap_in(text):
             return 1
         return len(self.words & content_words(text)) / len(self.words) if len(self.words) > 3 else None
 
     def range_in(self, text: str) -> range | None:
-        """The numbers of a range in any language, such as "5 đến 7", if it starts with the next question's."""
-        ends = ((int(match[1]), int(match[2])) for match in _RANGE.finditer(text))
-        return next(
-            (range(first, last + 1) for first, last in ends if first == self.number and 0 < last - first < 60), None
-        )
+        """The numbers of a range in any language, such as "5 đến 7" or "5-6-7", if the next question's is the first."""
+        if self.number is None or str(self.number) not in text:
+            return None
+        for match in _RANGE.finditer(text):
+            numbers = list(map(int, re.findall(r"\d+", match[0])))
+            if numbers[0] == self.number and numbers == sorted(set(numbers)) and numbers[-1] - numbers[0] < 60:
+                return range(numbers[0], numbers[-1] + 1)
+        return None

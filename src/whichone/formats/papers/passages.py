@@ -10,13 +10,15 @@ from whichone.core.layout import Block, BlockKind, Layout, Span
 from whichone.formats.common import prose
 from whichone.formats.common.directions import Direction
 from whichone.formats.drafts import Collector, PassageDraft
+from whichone.formats.extract.lines import ends_sentence
 from whichone.formats.papers import line_numbers, phrases
-from whichone.formats.papers.paragraphs import WRITING_SPACE, Following, Paragraph, is_foreign
+from whichone.formats.papers.paragraphs import WRITING_SPACE, Following, Paragraph, content_words, is_foreign
 from whichone.formats.papers.stretches import Body, Stretch, Text
 from whichone.formats.summary import Notice, excerpt
 
 _ANNOUNCES = re.compile(r"\b(?:read|following|below)\b|阅读|đọc", re.I)
 _QUIZ_FIELD = re.compile(r"(?:quiz title|quiz description|text title):", re.I)
+_FIELD = re.compile(r"[^\W\d]\s*[:：]\s*(?:_{3}|\.{5}|…{2})")  # Such as "Name: ____", in any language.
 _UNRELATED, _RELATED = 0.15, 0.4  # The shares of the questions' words that a text has, at most and at least.
 
 
@@ -36,6 +38,10 @@ class _Group:
         headings = [each for each in self.above if each.kind == "name"] + self.body[:1]
         return next(filter(None, (prose.passage_name(each.text[:300]) for each in reversed(headings))), "")
 
+    @property
+    def has_prose(self) -> bool:
+        return any(each.words > 7 and ends_sentence(each.text) and not each.text.isupper() for each in self.body)
+
     def has(self, *kinds: str) -> bool:
         return any(paragraph.kind in kinds for paragraph in self.above)
 
@@ -51,8 +57,7 @@ def _groups(paragraphs: Sequence[Paragraph], following: Following) -> list[_Grou
             is_ranged = following.range_in(text) and (text[0] in "[(" or not text.isascii() or paragraph.is_stressed)
             english = following.text if text == longest else longest
             is_for_students = not has_text and (
-                is_foreign(text, english)
-                or (str(following.number) in re.findall(r"\d+", text) and is_foreign(text, "it is"))
+                is_foreign(text, english) or (str(following.number) in re.findall(r"\d+", text) and is_foreign(text))
             )
             if is_ranged or _QUIZ_FIELD.match(text) or (is_for_students and not (group.body and group.has("name"))):
                 paragraph.kind = "direction" if paragraph.kind == "text" or is_ranged else "heading"
@@ -74,33 +79,47 @@ def _groups(paragraphs: Sequence[Paragraph], following: Following) -> list[_Grou
 
 def _cover_length(paragraphs: Sequence[Paragraph], following: Following) -> int:
     """How many paragraphs fill the pages before the first passage: those that are sparse, or speak to the candidate."""
-    starts = [
-        index
-        for index, each in enumerate(paragraphs)
-        if index
-        and (
-            each.line.new_page
-            or (each.line.place.startswith("page") and each.line.place != paragraphs[index - 1].line.place)
+    length, lines = 0, paragraphs[0].joined.body.lines
+    for start, each in enumerate(paragraphs[1:], 1):
+        is_on_a_new_page = (
+            each.line.place.startswith("page") and each.line.place != lines[each.stretches[0].line - 1].place
         )
-    ]
-    length = 0
-    for start in starts:
+        if not (each.line.new_page or is_on_a_new_page):
+            continue
         text = " ".join(each.text for each in paragraphs[length:start])
-        words, advice, share = prose.word_count(text), len(phrases.ADVICE.findall(text)), following.share_in(text)
-        is_named = any(each.kind == "name" for each in paragraphs[length:start])
-        is_sparse = (
-            words < 60
-            and paragraphs[start].stretches[0].line > 0
-            and paragraphs[start - 1].joined.body.lines[paragraphs[start - 1].stretches[-1].line].place
-            == paragraphs[length].line.place
-        )
-        if (
-            is_named
-            or (share or 0) > _RELATED
-            or not ((is_sparse and (advice or words < 25)) or advice > max(3, words / 25))
-        ):
+        words, advice = prose.word_count(text), len(phrases.ADVICE.findall(text))
+        is_cover = words < (60 if advice else 25) or advice > max(3, words / 25) or is_foreign(text, following.text)
+        is_named = any(prose.passage_name(each.text[:300]) for each in paragraphs[length:start])
+        if is_named or not is_cover or (following.share_in(text) or 0) > _RELATED:
             break
         length = start
+    return length
+
+
+def _front_matter_length(paragraphs: Sequence[Paragraph], following: Following) -> int:
+    """How many paragraphs are a paper's cover, its letterhead, the fields to fill in, and its numbered rules."""
+    length, rules = _cover_length(paragraphs, following), 0
+    for index, each in enumerate(paragraphs[length:], length):
+        is_unrelated = len(content_words(each.text) & following.words) <= 1 + each.words // 15
+        is_a_rule = each.number and each.number.value == rules + 1 and each.words < 40 and is_unrelated
+        speaks_to_them = len(phrases.ADVICE.findall(each.text)) > max(1, each.words / 12)
+        if is_a_rule and (
+            rules or speaks_to_them or paragraphs[index - 1].text.endswith((":", "：", "!")) or is_foreign(each.text)
+        ):
+            length, rules = index + 1, rules + 1
+        elif _FIELD.search(each.text) and each.words < 25 and not following.has_its_gap_in(each.text):
+            length = index + 1
+        elif each.kind == "name" or (each.kind == "direction" and _ANNOUNCES.search(each.text)) or not is_unrelated:
+            break
+        elif each.kind == "text" and speaks_to_them:
+            length = index + 1
+        elif (
+            each.kind == "text"
+            and ends_sentence(each.text)
+            and each.words > 7
+            and not is_foreign(each.text, following.text)
+        ):
+            break
     return length
 
 
@@ -113,6 +132,19 @@ class Passages:
         self.above_passage = 0  # How many of the blocks stand above the last passage.
         self.is_used = False  # Whether the last passage has had questions, of any type.
         self.is_at_top = True
+        self.stated: Sequence[int] = ()  # The questions that a direction gave to the last passage.
+
+    @property
+    def current(self) -> str:
+        return self.collector.passages[-1].text if self.collector.passages else ""
+
+    def still_serves(self, following: Following, rival: str) -> bool:
+        """Whether the next questions are on the last passage, and not on a text that stands nearer to them."""
+        if not self.current or (following.has_its_gap_in(rival) and not following.has_its_gap_in(self.current)):
+            return False
+        share = following.share_in(self.current) or 0
+        is_stated = following.number in self.stated[1:]
+        return is_stated or (share >= _RELATED and share >= (following.share_in(rival) or 0))
 
     def take_blocks(self) -> tuple[list[Block], int]:
         taken, self.blocks, self.above_passage = (self.blocks, self.above_passage), [], 0
@@ -136,12 +168,20 @@ class Passages:
             else:
                 self.keep(paragraph.joined, "title" if self.collector.summary.title != had_title else kind or own)
             numbers = following.range_in(paragraph.text) if paragraph.kind in ("direction", "section") else None
+            self.stated = numbers or self.stated
             if numbers and not Direction.of(paragraph.text).numbers:
                 self.collector.headings.append(Notice(place, "", f"questions {numbers[0]}-{numbers[-1]}"))
 
     def _set_aside(self, group: _Group, following: Following, reason: str) -> None:
+        """Keep a text that is no passage for the printed paper. It is reported, unless it only opens or closes it."""
         self._leave_out(group.above, following)
-        if self.is_at_top and (len(phrases.ADVICE.findall(group.text)) > 1 or not prose.is_long(group.text)):
+        advice, is_short = len(phrases.ADVICE.findall(group.text)), not prose.is_long(group.text)
+        closes = (
+            following.is_end
+            and not any(each.number for each in group.body)
+            and (advice or is_foreign(group.text) or group.text.isupper() or not group.has_prose)
+        )
+        if (self.is_at_top and (advice > 1 or is_short)) or (closes and is_short):
             self._leave_out(group.body, following)
             return
         text = Text(self.body, [stretch for each in group.body for stretch in each.stretches])
@@ -242,6 +282,7 @@ class Passages:
         self._leave_out([each for each in first.above if not any(each is name for name in names)], following)
         headings = list(self.collector.headings)
         self.above_passage, self.is_used = len(self.blocks), False
+        self.stated = self.stated if self.stated and self.stated[0] == following.number else ()
         for group in later:
             is_apart = [
                 each.kind == "direction" and bool(group.name or prose.is_instruction(each.text)) for each in group.above
@@ -265,7 +306,12 @@ class Passages:
         words, share = sum(each.words for each in group.body), following.share_in(group.text)
         if group.has("name") or ((share or 0) >= _RELATED and words > 7):
             return True
-        if share is not None and share < 0.1 and words < 90 and len(group.body) < 4:
+        is_unrelated = share is not None and share < 0.1
+        if is_unrelated and not (group.has_prose or following.speaks_of_a_text or group.has("direction")):
+            return False
+        if self.is_used and words < 60 and not group.above and self.still_serves(following, group.text):
+            return False
+        if is_unrelated and words < 90 and len(group.body) < 4:
             fill_blanks = all("__" in question.stem.text or not question.stem.text for question in following.questions)
             is_set_off = group.text.endswith(":") or all(each.is_stressed for each in group.body)
             if (
@@ -305,7 +351,7 @@ class Passages:
 
     def read(self, paragraphs: Sequence[Paragraph], following: Following) -> None:
         if self.is_at_top and paragraphs:
-            cover = _cover_length(paragraphs, following)
+            cover = _front_matter_length(paragraphs, following)
             self._leave_out(paragraphs[:cover], following)
             paragraphs = paragraphs[cover:]
         if not paragraphs:

@@ -13,6 +13,8 @@ _ANSWER = (
 )
 _REMARK = (
     r"explanation|(?:(?:general|correct|incorrect) )?feedback|rationale|hint|points?|reason(?:ing)?|justification"
+    r"|(?:teacher'?’?s? )?notes? (?:to|for) (?:the )?teachers?|teacher['’]?s?['’]? notes?"
+    r"|(?:model|sample|suggested) answers?"
     r"|why(?: [^:?]{0,30}(?:correct|wrong|right|others?))?|(?:text )?evidence|marks?|pts|difficulty|dif|ref|obj|skill"
     r"|standard|explicación|explication|explicação|erklärung|giải thích|(?:hướng dẫn|lời) giải|pembahasan|해설|解説"
     r"|(?:\d{1,3}题)?(?:解析|详解|詳解)|分析|导语|点评|点睛|考点|解答"
@@ -76,6 +78,11 @@ QUESTION_WORD = (
 OPTIONS_HEADING = re.compile(
     r"(?:question \d+ )?(?:answer )?(?:options|choices)\s*:?|(?:select|choose) one(?: or more)?\s*:|answers?\s*:?", re.I
 )
+A_TEXT = re.compile(
+    r"\b(?:passage|text|story|article|poem|paragraph|stanza|author|writer|narrator|selection|extract|above"
+    r"|teks|texto|texte|bacaan|wacana|metn\w+|parça\w*|đoạn)\b|短文|本文|文中|윗글|текст",
+    re.I,
+)
 PROMPT = re.compile(r"\s*(?:pick|choose|select|tick|mark|check)\b", re.I)
 MARKS = re.compile(r"[(\[（]\s*(\d[\d.,]*)\s*(?:marks?|points?|pts?)\.?\s*[)\]）]", re.I)
 ASKS = re.compile(
@@ -119,7 +126,7 @@ EXAM_TITLE = re.compile(
 )
 PAGE_FURNITURE = re.compile(
     r"(?:page|trang|página)\s+\d+(?:\s*(?:of|/|de)\s*\d+)?(?: - mã đề.*)?|-\s*\d+\s*-|go on(?: to the next page)?\W*"
-    r"|\[?(?:please )?turn over\W*|([-=*~─—])(?:\s*\1){2,}|\^{3,}",
+    r"|\[?(?:please )?turn over\W*|([-=*~─—])(?:\s*\1){2,}|\^{3,}|(?=.*[密装])[\W密封装订线内不要准答题]{12,}",
     re.I,
 )
 _COMMON = """

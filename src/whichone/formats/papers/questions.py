@@ -22,7 +22,7 @@ _RIGHT_OR_WRONG = re.compile(r"([+-])\s+")  # text2qti's feedback on a right and
 _IN_A_STEM = ("point", "points", "mark", "marks", "pts", "difficulty", "title", "type")
 
 
-@dataclass
+@dataclass(eq=False)
 class PaperQuestion:
     """`labels` and `options` are in the order of their letters. `asides` are the stretches taken out of the texts."""
 
@@ -193,6 +193,12 @@ def _last_option(body: Body, marks: Marks, labels: Sequence[Mark], rest: Sequenc
                 continue
             return count
         above, number = lines[index - 1], marks.first_numbers.get(index)
+        if index in marks.key_lines or (
+            count
+            and not words[0].islower()
+            and ((line.place != above.place and line.place.startswith("page")) or line.is_bold != above.is_bold)
+        ):
+            return count
         is_indented = line.indent > lines[label.line].indent + 1 and not line.spaced and not line.new_page
         if (number and number.shape != "bare" and not above.full) or line.heading or line.cell or line.box != above.box:
             return count
@@ -220,6 +226,7 @@ def _last_option(body: Body, marks: Marks, labels: Sequence[Mark], rest: Sequenc
             and index in marks.first_labels
             and not line.spaced
             and not words[2:].isupper()
+            and (line.paragraph is None or len(words) > 2)
         )
         if not (is_wrapped or is_unfinished or is_beneath or ends_in_a_letter):
             return count

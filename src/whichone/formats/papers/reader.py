@@ -17,6 +17,7 @@ from whichone.formats.papers.choosing import choose
 from whichone.formats.papers.intervals import Intervals
 from whichone.formats.papers.marks import Marks, propose
 from whichone.formats.papers.paragraphs import Following, is_foreign, paragraphs_of
+from whichone.formats.papers.passages import Passages
 from whichone.formats.papers.questions import PaperQuestion, take_apart
 from whichone.formats.papers.stretches import Body, Text
 from whichone.formats.source import Settings
@@ -44,10 +45,11 @@ def _set_apart(lines: Sequence[Line]) -> dict[int, Role]:
 
 
 def _questions(
-    body: Body, marks: Marks, name: str, needs_answers: bool
+    body: Body, marks: Marks, name: str, needs_answers: bool = False, in_sheets: int = 0
 ) -> tuple[list[PaperQuestion], dict[int, tuple[PaperQuestion, str]]]:
     """The multiple-choice questions, and by its first line each chosen list that proved to be something else."""
     chosen, in_its_style = choose(body, marks), respondus.is_its_style(body.lines)
+    keys.propose_from_habit(body, marks, chosen)
     questions: list[PaperQuestion] = []
     others, floor, seen, families, is_in_key = {}, (0, 0), set(), set(), False
     for index, candidate in enumerate(chosen):
@@ -55,25 +57,26 @@ def _questions(
         question = take_apart(body, marks, candidate, floor, limit, name)
         respondus.take_notes(question, in_its_style)
         question.write_texts()
-        is_in_key |= any(
-            len(line.text) < 80 and bool(phrases.KEY_HEADING.fullmatch(line.text))
-            for line in body.lines[floor[0] + 1 : question.top[0]]
-        )
+        above = (line.text for line in body.lines[floor[0] + 1 : question.top[0]] if len(line.text) < 80)
+        is_in_key = is_in_key or any(map(phrases.KEY_HEADING.fullmatch, above))
         wording = (question.number, *(option[:12] for option in question.draft.options[:2]))
         is_again = wording in seen and sum(map(len, question.draft.options[:2])) > 4  # A key may repeat them.
         if reason := checks.why_no_choice(question, marks, needs_answers):
-            others[candidate.start[0]] = question, reason
+            others |= {} if is_in_key and not needs_answers else {candidate.start[0]: (question, reason)}
         elif not (is_in_key and (is_again or (candidate.run.family == "digit" and "digit" not in families))):
             questions.append(question)
             seen.add(wording)
             families.add(candidate.run.family)
         floor = question.end
+    strays = dict(checks.strays(questions, marks, in_sheets))
+    others |= {each.candidate.start[0]: (each, reason) for each, reason in strays.items() if reason}
+    questions = [each for each in questions if each not in strays]
     return questions if checks.are_questions(questions, marks) else [], others
 
 
 def has_questions(document: Document) -> bool:
     body = Body(document.lines)
-    return bool(_questions(body, propose(body.lines), "", needs_answers=False)[0])
+    return bool(_questions(body, propose(body.lines), "")[0])
 
 
 def _following(questions: Sequence[PaperQuestion], index: int, marks: Marks) -> Following:
@@ -87,32 +90,35 @@ def _following(questions: Sequence[PaperQuestion], index: int, marks: Marks) -> 
     return Following(questions[index:end])
 
 
-def _lend_passage(question: PaperQuestion, collector: Collector) -> None:
-    """A question under no passage may bring its own, above or below the line that asks."""
-    stem, body, own = question.stem, question.body, list[Text]()
-    if not collector.has_passage() and "\n" in stem.text:
-        passage, asked = prose.split_off_passage(stem.text)
-        prompt, _, rest = stem.text.partition("\n")
-        if passage:
-            start = stem.text.index(passage)
-            question.asides.append((stem.cut(0, start), "direction", None))
-            own = [Text(body, stem.cut(start, start + len(passage))), Text(body, stem.cut(len(stem.text) - len(asked)))]
-        elif (
-            prose.word_count(rest) >= _OWN_PASSAGE_WORDS
-            and prose.word_count(prompt) < 30
-            and (prompt.endswith(("?", "？")) or is_foreign(prompt, rest))
-        ):
-            own = [Text(body, stem.cut(len(prompt))), Text(body, stem.cut(0, len(prompt)))]
+def _own_passage(question: PaperQuestion) -> tuple[int, int] | None:
+    """Where in its stem a question has a passage of its own, above or below the line that asks."""
+    text = question.stem.text
+    if passage := prose.split_off_passage(text)[0]:
+        return text.index(passage), text.index(passage) + len(passage)
+    prompt, _, rest = text.partition("\n")
+    is_long = prose.word_count(rest) >= _OWN_PASSAGE_WORDS and prose.word_count(prompt) < 30
+    return (len(prompt), len(text)) if is_long and (prompt.endswith(("?", "？")) or is_foreign(prompt, rest)) else None
+
+
+def _lend_passage(question: PaperQuestion, passages: Passages, collector: Collector) -> None:
+    """A question may bring its own passage, unless it is on the one above. The next has it only if it is on it too."""
+    stem, body, asked = question.stem, question.body, Following([question])
+    own = _own_passage(question) if "\n" in stem.text else None
+    if own and collector.has_passage() and (not passages.is_used or passages.still_serves(asked, "")):
+        own = None
     if own:
-        collector.note("passages from", "the question's own text")
-        question.stem = own[1]
+        passage, rest = Text(body, stem.cut(*own)), stem.cut(own[1])
+        question.asides.append((stem.cut(0, own[0]) if rest else [], "direction", None))
+        question.stem = Text(body, rest or stem.cut(0, own[0]))
         question.write_texts()
-    if own or (collector.passages and collector.passages[-1].lent):
-        collector.resume(own[0].text if own else "", question.draft.source)
-        collector.passages[-1].lent = bool(own)
-    if own:
-        collector.passages[-1].layout = Layout(own[0].text, own[0].spans())
-        body.assign(own[0].stretches, "passage", collector.passages[-1])
+        collector.note("passages from", "the question's own text")
+        collector.resume(passage.text, question.draft.source)
+        collector.passages[-1].lent, collector.passages[-1].layout = True, Layout(passage.text, passage.spans())
+        body.assign(passage.stretches, "passage", collector.passages[-1])
+    elif collector.passages and collector.passages[-1].lent:
+        share = asked.share_in(passages.current) or 0
+        if share < (0.2 if asked.speaks_of_a_text else 0.6) or prose.word_count(stem.text) > _OWN_PASSAGE_WORDS:
+            collector.resume("", question.draft.source)
 
 
 def _fill_gaps(passage: PassageDraft) -> None:
@@ -163,8 +169,9 @@ def _parts(body: Body, places: Sequence[int], collector: Collector) -> Iterator[
 def _add(question: PaperQuestion, intervals: Intervals, collector: Collector) -> None:
     before, number, draft = intervals.last_number, question.number, question.draft
     if before is not None and number and number > before + 1 and str(number - 1) not in collector.skipped_numbers:
-        draft.notices = [*draft.notices, f"no question {number - 1} was found between {before} and {number}"]
-    _lend_passage(question, collector)
+        missing = f"{number - 1}" if number == before + 2 else f"{before + 1} to {number - 1}"
+        draft.notices = [*draft.notices, f"no question {missing} was found between {before} and {number}"]
+    _lend_passage(question, intervals.passages, collector)
     collector.add(draft)
     intervals.passed(draft, question)
 
@@ -182,7 +189,7 @@ def read(
     body = Body([document.lines[index] for index in places])
     marks = propose(body.lines)
     tables = sheets.find(body, marks, settings)
-    questions, others = _questions(body, marks, collector.name, needs_answers)
+    questions, others = _questions(body, marks, collector.name, needs_answers, sum(len(each.rows) for each in tables))
     keys.take_from_stems(questions, body)
     intervals, floor = Intervals(body, collector, others), (0, 0)
     blocks: dict[int, tuple[list[Block], int]] = {}
@@ -204,6 +211,7 @@ def read(
             questions[index].write_texts()
             _add(questions[index], intervals, collector)
             blocks[id(questions[index].draft)], floor = intervals.passages.take_blocks(), questions[index].end
+    intervals.lists.finish()
     keys.take_from_explanations(questions)
     keys.take_from_styles(questions, collector)
     if not goes_on and any(passage.text for passage in collector.passages):

@@ -61,8 +61,7 @@ def find(body: Body, marks: Marks, settings: Settings) -> list[Sheet]:
             row += [""] * (cell.column + 1 - len(row))
             row[cell.column] = f"{row[cell.column]}\n{body.lines[index].text}".strip()
         named = tables.find_header([row for _, row in table.values()][:3], settings.columns) if len(table) > 1 else None
-        is_a_grid_of_keys = all(len(text) < 4 for _, row in table.values() for text in row[1:])
-        if named and named[1].first("question") is not None and not is_a_grid_of_keys:
+        if named and named[1].first("question") is not None and own[0][1] not in marks.key_lines:
             sheets.append(Sheet(body, list(range(own[0][1], own[-1][1] + 1)), list(table.values()), named[1]))
     taken = {index for sheet in sheets for index in sheet.lines}
     marks.numbers[:] = [mark for mark in marks.numbers if mark.line not in taken]

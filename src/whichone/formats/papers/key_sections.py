@@ -1,0 +1,184 @@
+"""The lists of keys in a paper: under a section, at its end, or above its questions."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from whichone.core.schema import InputError
+from whichone.formats.common import key_lists
+from whichone.formats.common.key_lists import Entry
+from whichone.formats.drafts import Collector, QuestionDraft
+from whichone.formats.papers import keys, phrases
+from whichone.formats.papers.paragraphs import Paragraph, is_foreign
+from whichone.formats.papers.questions import add_note
+from whichone.formats.papers.stretches import Body, Stretch
+from whichone.formats.summary import Notice
+
+_ROW_OF_SIGNS = re.compile(r"(?:\S{0,12}\s)?(?:(?:\d{1,3}|[A-K])[\s|.,]*+)++")
+_SHORT = 12  # The most words of a heading in a list.
+
+
+class KeySections:
+    """Knows the questions so far, and gives them what the paper says of them later on."""
+
+    def __init__(self, body: Body, collector: Collector) -> None:
+        self.body, self.collector = body, collector
+        self.asked: list[QuestionDraft] = []
+        self.by_number: dict[int | None, QuestionDraft] = {}
+        self.listed = 0  # How many questions stand above the last list.
+        self.early: list[Paragraph] = []  # A list above the first question waits for the paper's end.
+
+    def passed(self, draft: QuestionDraft, number: int | None) -> None:
+        self.asked.append(draft)
+        self.by_number[number] = draft
+
+    def explain(self, owner: QuestionDraft | None, name: str, said: str, stretches: Sequence[Stretch]) -> None:
+        """Keep a note in the field `name` of its question. A note on no question is listed as left out."""
+        self.body.assign(stretches, "explanation", owner)
+        if owner:
+            add_note(owner, name, said)
+        elif said:
+            place = self.collector.at(self.body.lines[stretches[0].line].place)
+            self.collector.summary.left_out.append(Notice(place, "a note for the teacher", said))
+
+    def _is_known(self, number: int | str | None) -> bool:
+        return int(number or 0) in self.by_number or str(number) in self.collector.skipped_numbers
+
+    def starts_at(self, paragraphs: Sequence[Paragraph], index: int, is_at_end: bool) -> bool:
+        """Whether a paragraph is the heading of a list of keys, or its first line."""
+        paragraph = paragraphs[index]
+        if not self.asked:
+            return paragraph.lists_keys
+        if heading := paragraph.key_heading:
+            entries = key_lists.parse(
+                [heading[1]] if heading[1] else (each.text for each in paragraphs[index + 1 : index + 12])
+            )
+            is_one_key = paragraph.note and len(entries) < 2 and (heading[1] or index == 0)
+            if not is_one_key and (is_at_end or any(entry.plain for entry in entries)):
+                return True
+        entries = paragraph.entries or self._unusual_entries(paragraphs[index : index + 4], is_at_end)
+        if len(entries) == 1 and entries[0].key.islower() and len(self.asked) > 1 and index + 1 == len(paragraphs):
+            return False
+        return any(self._is_known(entry.number) for entry in entries)
+
+    def _unusual_entries(self, ahead: Sequence[Paragraph], is_at_end: bool) -> list[Entry]:
+        """The keys of a row of numbers over a row of letters, or of explanations numbered as the questions are."""
+        first = ahead[0]
+        if first.lists_keys and (entries := key_lists.parse(each.text for each in ahead[:2])):
+            return entries
+        number = first.number.value if first.number else None
+        if number is None or number not in self.by_number:
+            return []
+        said = [entry for each in ahead if each.number for entry in key_lists.parse([each.text[:300]]) if entry.plain]
+        is_listed = len(said) > 1 and said[0].number == str(number) and all(each.key.isupper() for each in said)
+        return (
+            [Entry(str(number), "")]
+            if (is_listed and is_at_end) or phrases.KEY_IN_EXPLANATION.search(first.text)
+            else []
+        )
+
+    def heading_of(self, paragraphs: Sequence[Paragraph], floor: int, index: int) -> int:
+        """Where the short lines start that stand right above a list, in whatever language."""
+        while index > floor and self.asked and not paragraphs[index].key_heading:
+            above = paragraphs[index - 1]
+            if above.words > _SHORT or above.kind in ("text", "form"):
+                break
+            index -= 1
+        return index
+
+    def _goes_on(self, paragraph: Paragraph, above: Paragraph) -> bool:
+        if paragraph.entries or (paragraph.words > 1 and _ROW_OF_SIGNS.fullmatch(paragraph.text[:500])):
+            return True
+        number = paragraph.number.value if paragraph.number else None
+        if number is None or not self._is_known(number):
+            return bool(paragraph.note and above.number and not above.note)
+        if any(entry.plain for entry in key_lists.parse([paragraph.text[:300]])):
+            return True
+        is_next = not above.number or number > (above.number.value or 0)
+        return bool(phrases.KEY_IN_EXPLANATION.search(paragraph.text)) or (is_next and paragraph.words < 25)
+
+    def read(self, paragraphs: Sequence[Paragraph], start: int, first: int, is_at_end: bool) -> int:
+        """Read the list whose heading starts at `start`, and give the index of the paragraph after it."""
+        end, is_at_end = first + 1, is_at_end and not paragraphs[first].note
+        for index in range(end, len(paragraphs)):
+            each = paragraphs[index]
+            explains_an_entry = end > first + 1 and each.kind == "text" and paragraphs[end - 1].number
+            if is_at_end or self._goes_on(each, paragraphs[index - 1]):
+                end = index + 1
+            elif index > end + 1 or not (each.words <= _SHORT or explains_an_entry):
+                break
+        if self.asked:
+            self._apply(paragraphs[start:end], paragraphs[first], is_at_end)
+        else:
+            self.early += paragraphs[start:end]
+        return end
+
+    def finish(self) -> None:
+        if self.early:
+            self._apply(self.early, self.early[0], is_at_end=True)
+
+    def _meant(self, entries: Sequence[Entry], is_at_end: bool) -> list[QuestionDraft]:
+        """The questions that a list is for. Under a section whose numbers started again, they are that section's."""
+        since, numbers = self.asked[self.listed :], {entry.number for entry in entries}
+        if not since or (is_at_end and not numbers <= {draft.number for draft in since}):
+            return self.asked
+        if is_at_end or None in numbers or len(numbers) < len(entries):
+            return since
+        latest = {draft.number: draft for draft in since}
+        return [draft for draft in since if latest[draft.number] is draft or not draft.number]
+
+    def _names_an_option(self, entry: Entry) -> bool:
+        if (draft := self.by_number.get(int(entry.number or 0))) is None or is_foreign(entry.key):
+            return False
+        return len(entry.key) < 40 or any(each in entry.key for each in draft.options if 2 * len(each) > len(entry.key))
+
+    def _apply(self, own: Sequence[Paragraph], first: Paragraph, is_at_end: bool) -> None:
+        texts, place = [each.text for each in own], self.collector.at(first.line.place)
+        if (heading := first.key_heading) and heading[1]:
+            texts[own.index(first)] = " " * heading.start(1) + heading[1]
+        entries, pairs = key_lists.parse(texts), []
+        if any(entry.plain for entry in entries) or any(map(phrases.KEY_IN_EXPLANATION.search, texts)):
+            entries = [entry for entry in entries if entry.plain or (entry.number and self._names_an_option(entry))]
+        drafts = self._meant(entries, is_at_end)
+        numbers = {draft.number for draft in drafts}
+        if any(entry.number in numbers or entry.number not in self.collector.skipped_numbers for entry in entries):
+            try:
+                pairs = key_lists.apply(entries, drafts, self.collector, place)
+                self.collector.note("keys from", f"the list at {first.line.place}")
+            except InputError as error:
+                self.collector.skip(place, f"the list of keys is not used: {error.cause}", text="\n".join(texts))
+            self.listed = len(self.asked)
+        self._assign(own, pairs)
+        if not entries and len(own) > 1 and not any(draft.key or draft.extra.get("explanation") for draft in drafts):
+            reason = 'no keys were found under this heading; list them as "1. B"'
+            self.collector.skip(place, reason, text="\n".join(texts))
+
+    def _assign(self, own: Sequence[Paragraph], pairs: Sequence[tuple[QuestionDraft, Entry]]) -> None:
+        """Each entry is its question's key, and what follows an entry that has a line to itself is its explanation."""
+        by_line, owner = defaultdict(list), None
+        for draft, entry in sorted(pairs, key=lambda pair: pair[1].start):
+            by_line[entry.line].append((draft, entry))
+        for index, paragraph in enumerate(own):
+            joined, reached, listed, note = paragraph.joined, 0, by_line[index], paragraph.note
+            for draft, entry in listed:
+                start, end = max(entry.start, reached), max(entry.end, reached)
+                self.body.assign(joined.cut(reached, start), "key")
+                self.body.assign(joined.cut(start, end), "key", draft)
+                reached = end
+            mark = note if note and note.value else paragraph.number
+            if listed:
+                owner = listed[0][0] if len(listed) == 1 else None
+            elif (mark and mark.value) or paragraph.kind in ("section", "name", "heading"):
+                owner = self.by_number.get(mark.value) if mark and mark.value else None
+            said = (paragraph.text[reached:] if listed else paragraph.after_mark).lstrip(" .:：–—-)\t")
+            if owner and paragraph.is_an_answer and not listed:
+                keys.give_answer(owner, said)
+                self.body.assign(paragraph.stretches, "key", owner)
+            elif (owner and said and said not in owner.options) or (
+                paragraph.words > _SHORT and not listed and not paragraph.entries
+            ):
+                self.explain(owner, "explanation", said, joined.cut(reached))
+            else:
+                self.body.assign(joined.cut(reached), "key")
