@@ -39,6 +39,15 @@ def find_gaps(passage: str, numbers: Collection[str]) -> dict[str, Span]:
     return gaps
 
 
+def numbers_in(passage: str, count: int) -> list[str]:
+    """The numbers of a passage's gaps, if it has so many in a row."""
+    for first in map(int, re.findall(r"(?<!\d)\d{1,3}(?!\d)", passage)[:5]):
+        numbers = [str(first + step) for step in range(count)]
+        if len(find_gaps(passage, numbers)) == count:
+            return numbers
+    return []
+
+
 def gap_sentences(passage: str, gaps: Mapping[str, Span]) -> dict[str, str]:
     """What is asked for each gap: its own sentence, with a blank for it and "(6) ..." for any other gap there."""
     ordered = sorted(gaps.values(), key=lambda gap: gap.start)

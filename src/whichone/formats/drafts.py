@@ -10,7 +10,7 @@ from typing import Any
 
 from whichone.core.layout import NO_LAYOUT, Layout
 from whichone.core.schema import LETTERS, Original, digest
-from whichone.formats.common import prose
+from whichone.formats import prose
 from whichone.formats.summary import Notice, SkippedQuestion, Summary, counted, excerpt
 
 _NUMBER = re.compile(r"(?:Q(?:uestion)?\s*(\d{1,4})\s*[.):]\s*|(\d{1,3})(?:[.)]\s+|[．、]\s*(?!\d)))(?=\S)", re.I)

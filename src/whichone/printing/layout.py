@@ -11,7 +11,7 @@ from whichone.core import layout as paper
 from whichone.core.layout import Span
 from whichone.core.remarks import REMARKS
 from whichone.core.schema import LETTERS, Passage, Question
-from whichone.formats.common import prose
+from whichone.formats import prose
 from whichone.formats.omissions import place_of
 from whichone.formats.printed.blocks import KEY_DASH, NAME_LINE, NO_KEY, NO_PASSAGE, UNUSABLE_KEY
 from whichone.printing.document import Block, Role, one_line, stretch

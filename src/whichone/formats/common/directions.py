@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from whichone.formats.common import prose, ranges
+from whichone.formats import prose, ranges
 
 _WORDS = ranges.NUMBER_WORDS[:10]
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")

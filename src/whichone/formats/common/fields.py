@@ -7,7 +7,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from whichone.formats.common import option_text, prose
+from whichone.formats import prose
+from whichone.formats.common import option_text
 from whichone.formats.common.field_values import Options, key_in, options_in, text_of
 from whichone.formats.common.names import Roles, role_of, squash
 from whichone.formats.drafts import QuestionDraft

@@ -25,12 +25,13 @@ _RANGE = re.compile(
 )
 _SEVERAL = r"[A-H](?:\s*(?:[,/&+]|and|or)\s*[A-H](?![\w']))+|(?-i:[A-H]{2,4})"
 _PAIR = re.compile(
-    _NUMBER + r"[\s.:)\]】、,;=>|–—-]*+(?:【?(?:(?:correct )?(?:answer|ans|key)|答案|đáp án|chọn)[\s.:】]*)?"
+    _NUMBER + r"[\s.:)\]】、,;=>→⇒|–—-]*+(?:【?(?:(?:correct )?(?:answer|ans|key)|答案|đáp án|chọn)[\s.:】]*)?"
     rf"[(\[]?({_SEVERAL}|[A-K{OTHER_LETTERS}{_ROUND}]|(?<=\()[1-5](?=\)))(?![^\W\d]|['’])[)\]]?",
     re.I,
 )
 _WORDED = re.compile(_NUMBER + r"(?:\s*[:)、,;=|–—-]|\.(?![0-9])|\s)\s*(\S.*)", re.I)
 _LETTERS_ONLY = re.compile(r"(?:[A-Ha-h](?:[\s,;]+|\Z))+|[A-H]{2,}")
+_ROW_OF_OPTIONS = re.compile(r"\(?A[.)、].{1,80}\s\(?B[.)、].{1,80}\s\(?C[.)、]", re.I)
 _NAMED = re.compile(r""""?(.+?)"?\s*[:.,;=|\t ]\s*"?([A-Za-z])"?[,;.]*""")
 _FILLER = re.compile(r"[\s.,;|•/-]*+(?:\([^()]{2,20}\)\s*$)?")  # A line may end in a note, such as "(2 marks each)".
 _CELL = re.compile(r"[^\s,;|]+")
@@ -98,6 +99,8 @@ def _entries_with_words(line: str) -> list[Entry]:
     start = len(line) - len(line.lstrip(" \t|-•"))
     if not (worded := _WORDED.fullmatch(line.rstrip(" \t|"), start)):
         return []
+    if _ROW_OF_OPTIONS.match(worded[2]):
+        return []
     pair = _PAIR.match(line, start)
     # "3. A storm" could be a letter or an option's text, so it stays whole, for the options to decide.
     is_apart = pair and (
@@ -158,7 +161,7 @@ def _series(numbers: Sequence[str | None]) -> list[range]:
     """The places of each series of numbers. A new one starts where a number comes again."""
     starts, seen = [0], set[str | None]()
     for index, number in enumerate(numbers):
-        if number in seen:
+        if number in seen or (number == "1" and seen):
             starts, seen = [*starts, index], set()
         seen.add(number)
     return [range(start, end) for start, end in itertools.pairwise([*starts, len(numbers)])]
@@ -173,6 +176,8 @@ def _by_number(entries: list[Entry], drafts: list[QuestionDraft], collector: Col
         questions[draft.number].append(draft)
     sections = [[drafts[index] for index in series] for series in _series([draft.number for draft in drafts])]
     fitting = [section for section in sections if {draft.number for draft in section} == keys.keys()]
+    has_each = len(sections) > 1 and max(map(len, keys.values())) == len(sections) == len(keys.get("1", ()))
+    section_of = {id(draft): index for index, section in enumerate(sections) for draft in section}
     pairs: list[_Match] = []
     for number, same in questions.items():
         listed = [entry for entry in keys[number] if entry.plain] or keys[number]
@@ -180,6 +185,8 @@ def _by_number(entries: list[Entry], drafts: list[QuestionDraft], collector: Col
         in_section = [draft for draft in fitting[0] if draft.number == number] if len(fitting) == 1 else []
         if meant := next((each for each in (same, keyless, in_section) if len(each) == len(listed)), None):
             pairs += zip(meant, listed, strict=True)
+        elif has_each and len(listed) == len(sections):  # Some section's question with this number was skipped.
+            pairs += [(draft, listed[section_of[id(draft)]]) for draft in same]
         elif len(same) == 1 and listed:
             pairs.append((same[0], listed[0]._replace(key=" / ".join(dict.fromkeys(each.key for each in listed)))))
         elif listed:
@@ -216,11 +223,17 @@ def _report_missing(drafts: list[QuestionDraft], collector: Collector, place: st
         collector.warn(place, f"no key is listed for question {some(missing)}")
 
 
+def add_key(draft: QuestionDraft, key: str) -> None:
+    """Two keys that differ make one that cannot be used, and is reported."""
+    if draft.key is None or key.upper() not in draft.key.upper().split(" / "):
+        draft.key = key if draft.key is None else f"{draft.key} / {key}"
+
+
 def apply(entries: list[Entry], drafts: list[QuestionDraft], collector: Collector, place: str) -> list[_Match]:
-    """Give the drafts the keys that their own file lists. One that contradicts a question's makes it unusable."""
+    """Give the drafts the keys that their own file lists."""
     pairs = pair_up(entries, drafts, collector, place)
     for draft, (_, key, *_) in pairs:
-        draft.key = key if draft.key is None or draft.key.upper() == key.upper() else f"{draft.key} / {key}"
+        add_key(draft, key)
     places = {id(draft): index for index, draft in enumerate(drafts)}
     first = min((places[id(draft)] for draft, _ in pairs), default=0)
     _report_missing(drafts[first:], collector, place)

@@ -14,11 +14,11 @@ _RIGHT = (
     r"|正确答案|答案|정답)"
 )
 _MARKED = re.compile(
-    r"[*✓✔√✅]\s*(?P<after>[^*]+)|(?P<before>[^*]*[^*\s])\s*[*✓✔√✅]"
-    rf"|[(\[]{_RIGHT}[)\]]\s*(?P<led>.+)|(?P<worded>.*[^\s<])\s*(?:[(\[【（]{_RIGHT}[)\]】）]|(?:<[-=]+|[←⬅]\ufe0f?)\s*(?:{_RIGHT})?)",
+    r"(?:[*✓✔✅]|√(?![\d(]))\s*(?P<after>[^*]+)|(?P<before>[^*]*[^*\s])\s*[*✓✔√✅]"
+    rf"|[(\[]{_RIGHT}[)\]]\s*(?P<led>.+)|(?P<worded>.*[^\s<])\s*(?:[(\[【（](?:{_RIGHT}|(?<=\s.)[x✓✔√])[)\]】）]|(?:<[-=]+|[←⬅]\ufe0f?)\s*(?:{_RIGHT})?)",
     re.I | re.S,
 )
-_MAY_BE_MARKED = re.compile(r"[*✓✔√✅✗✘❌<←⬅đ正答정]|correct|right|ans|key|benar")
+_MAY_BE_MARKED = re.compile(r"[*✓✔√✅✗✘❌<←⬅đ正答정]|correct|right|ans|key|benar|\(x\)")
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""", re.S)
 _VERDICT = re.compile(r"""(?:\A|[,;|\n])\s*(right|wrong)\s*:\s*("(?:[^"]|"")*+"(?=\s*(?:[,;|\n]|\Z)))?""", re.I)
 _VERDICT_NOTE = re.compile(

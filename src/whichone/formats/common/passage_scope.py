@@ -15,7 +15,8 @@ from functools import cached_property
 from itertools import groupby
 
 from whichone.core.layout import Layout, Span
-from whichone.formats.common import directions, prose
+from whichone.formats import prose
+from whichone.formats.common import directions
 from whichone.formats.common.directions import Direction, directions_in, names_its_parts, tag_of
 from whichone.formats.drafts import Collector, PassageDraft, QuestionDraft
 from whichone.formats.summary import excerpt, some

@@ -61,29 +61,23 @@ def _rows(parts: Sequence[_Placed]) -> list[list[_Placed]]:
     return [sorted(row, key=lambda part: part.left) for row in rows]
 
 
-def _phrases(page: Page) -> Iterator[_Phrase]:
+def _with_blanks(row: list[Word], rules: Sequence[Box]) -> list[Word]:
     """A line that is drawn among the words, and underlines none of them, is a blank to fill in."""
     from whichone.formats.extract.pdf_words import Word
 
+    base, size = row[0].base, row[0].size
+    for rule in rules:
+        if -0.1 * size < rule.top - base < 0.3 * size and rule.right - rule.left > 1.2 * size:
+            gaps = [max(rule.left - word.right, word.left - rule.right) for word in row]
+            if -2 < min(gaps) < size:
+                row = [*row, Word([Piece("_____", 0)], rule.left, rule.right, base, size, row[0].order)]
+    return sorted(row, key=lambda word: word.left)
+
+
+def _phrases(page: Page) -> Iterator[_Phrase]:
     for row in _rows(page.words):
-        base, size = row[0].base, row[0].size
-        for rule in page.rules:
-            is_near = (
-                any(-2 < rule.left - word.right < size or -2 < word.left - rule.right < size for word in row)
-                if -0.1 * size < rule.top - base < 0.3 * size
-                else False
-            )
-            if (
-                is_near
-                and rule.right - rule.left > 1.2 * size
-                and not any(rule.left + 2 < word.right and word.left < rule.right - 2 for word in row)
-            ):
-                row = sorted(
-                    [*row, Word([Piece("_____", 0)], rule.left, rule.right, base, size, row[0].order)],
-                    key=lambda word: word.left,
-                )
         phrase = None
-        for word in row:
+        for word in _with_blanks(row, page.rules):
             gap = word.left - phrase.right if phrase else 0
             if phrase and gap < 0.9 * min(word.size, phrase.size):
                 if gap < -0.5 * word.size and phrase.text.endswith(word.text):
@@ -176,7 +170,8 @@ def _columns(phrases: list[_Phrase], depth: int = 0) -> list[list[_Phrase]]:
         # The gutter lies left of the column's numbers, which may hang in it.
         nearer = [each.left for each in phrases if edge - 45 < each.left <= edge + 1 and len(each.text) < 6]
         for x in {edge - 1.5, min(nearer, default=edge) - 1.5}:
-            gutters.append((sum(each.left < x < each.right for each in phrases), x))
+            cut_off = sum(x - 25 < each.right <= x and len(each.text) < 5 for each in phrases)
+            gutters.append((sum(each.left < x < each.right for each in phrases) + cut_off, x))
     rows = _rows(phrases)
     for _, x in sorted(gutters)[:6]:
         bands: list[list[_Phrase]] = [[]]
@@ -279,8 +274,12 @@ def _add_column(phrases: list[_Phrase], pictures: list[Box], place: str, documen
     right = ends[len(ends) * 9 // 10]
     for step, row, below in zip([0, *steps], rows, [*rows[1:], None], strict=True):
         pieces = [Piece(" " * min(round(2 * (row[0].left - left) / size), 12), emphasis.PLAIN), *row[0].pieces]
+        gaps = [later.left - each.right for each, later in pairwise(row)]
+        is_justified = (
+            len(gaps) > 2 and max(gaps) < min(1.1 * min(gaps), 3 * size) and abs(row[-1].right - right) < size
+        )
         for phrase in row[1:]:
-            pieces += [Piece("\t", emphasis.PLAIN), *phrase.pieces]
+            pieces += [Piece(" " if is_justified else "\t", emphasis.PLAIN), *phrase.pieces]
         above = [
             box
             for box in pictures

@@ -184,7 +184,11 @@ class _PageReader:
                 word.pieces = [Piece(_whole_characters(piece.text), piece.style) for piece in word.pieces]
             is_on_page = whole.left - 5 < word.left < whole.right and whole.top < word.base < whole.bottom + 5
             (result.words if font.angle == 90 * self.turn and is_on_page else result.sideways).append(word)
-        result.rules = [box for boxes in self.lines.values() for box in boxes if box not in self.used]
+        for box in (box for boxes in self.lines.values() for box in sorted(boxes) if box not in self.used):
+            last = result.rules[-1] if result.rules else None
+            if last and abs(last.top - box.top) < 1 and last.left <= box.left < last.right + 1:
+                box = result.rules.pop()._replace(right=max(last.right, box.right))  # It is drawn in pieces.
+            result.rules.append(box)
         return result
 
 

@@ -30,7 +30,7 @@ _LISTS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upper
 
 def matches(source: Source) -> bool:
     doctype = re.match(r"\s*<!doctype html", source.head, re.I)
-    return bool(doctype) or xml_tree.root_name(source) in ("html", "body", "p", "div", "h1", "h2")
+    return bool(doctype) or xml_tree.root_name(source) in ("html", "body", "p", "div", "h1", "h2", "table")
 
 
 def style_of(css: str, outer: int = emphasis.PLAIN) -> int:

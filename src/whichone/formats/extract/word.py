@@ -30,9 +30,13 @@ _RUN, _TEXT, _PARAGRAPH, _RUN_SETTINGS, _BOX, _VALUE = (
 _SWITCHES = {f"{W}b": emphasis.BOLD, f"{W}i": emphasis.ITALIC, f"{W}u": emphasis.UNDERLINED}
 _SWITCHES |= {W + name: emphasis.HIDDEN for name in ("vanish", "strike", "dstrike")}
 _SWITCHES |= {f"{W}highlight": emphasis.HIGHLIGHTED}
+_NOTE = 20  # A text box with fewer characters is a note beside its paragraph. A longer one stands above it.
 _OFF = ("0", "false", "off", "none", "white")
-# The ticks, boxes, arrows and round numbers of the font Wingdings.
-_SYMBOLS = dict(zip(bytes.fromhex("FC FE FB A8 6F 71 A1 E0 E8 81 82 83 84 85"), "✓☑✗☐☐☐○→→①②③④⑤", strict=True))
+# The ticks, boxes, arrows and round numbers of the two fonts that have them.
+_SYMBOLS = {
+    "Wingdings": dict(zip(b"\xfc\xfe\xfb\xa8\x6f\x71\xa1\xe0\xe8\x81\x82\x83\x84\x85", "✓☑✗☐☐☐○→→①②③④⑤", strict=True)),
+    "Wingdings 2": dict(zip(b"\x50\x52\x4f\xa3\x6a\x6b\x6c\x6d\x6e", "✓☑✗☐①②③④⑤", strict=True)),
+}
 _MARGIN = re.compile(r"word/(header|footer|footnote|endnote|comment)s?[0-9]*\.xml")
 _PAGE_NUMBER = re.compile(r"(?:^|\t)[ -]*(?:page )?[0-9]*(?: ?(?:of|/) ?[0-9]*)?[ -]*(?=\t|$)|^page$", re.I)
 _Settings = dict[str, int]  # What each setting of a run adds to its style.
@@ -57,7 +61,10 @@ def _settings(element: Any) -> _Settings:
         if setting.tag in _SWITCHES:
             settings[setting.tag] = _SWITCHES[setting.tag] * (setting.get(_VALUE) not in _OFF)
         elif setting.tag == f"{W}color":
-            settings["colour"] = _colour(setting.get(_VALUE))
+            is_an_accent = setting.get(f"{W}themeColor", "").startswith("accent")
+            settings["colour"] = _colour(setting.get(_VALUE)) or emphasis.COLOURED * is_an_accent
+        elif setting.tag == f"{W}sz":
+            settings["size"] = emphasis.HIDDEN * (setting.get(_VALUE) in ("1", "2", "3", "4"))  # In half points.
         elif setting.tag == f"{W}shd":
             settings["shade"] = _is_shaded(setting) * emphasis.HIGHLIGHTED
     return settings
@@ -89,23 +96,25 @@ class _Body:
         return self._of_style(value(style, "basedOn"), depth + 1) | _settings(style.find(_RUN_SETTINGS))
 
     def piece(self, run: Any, settings: _Settings) -> Piece:
-        text, position = "", None
+        text, position, font = "", None, None
         for part in run:
             if part.tag == _TEXT:
                 text += part.text or ""
             elif part.tag == _RUN_SETTINGS:
                 settings = settings | self.of_style(value(part, "rStyle")) | _settings(part)
-                position = value(part, "vertAlign")
-            elif part.tag == f"{W}sym":
-                text += _SYMBOLS.get(int(part.get(f"{W}char", "0"), 16) % 256, "") * (
-                    "ding" in part.get(f"{W}font", "")
+                position, font = (
+                    value(part, "vertAlign"),
+                    next((each.get(f"{W}ascii") for each in part.iter(f"{W}rFonts")), None),
                 )
+            elif part.tag == f"{W}sym":
+                text += _SYMBOLS.get(part.get(f"{W}font"), {}).get(int(part.get(f"{W}char", "0"), 16) % 256, "")
             else:
                 text += _CHARACTERS.get(part.tag, "")
-        style = 0
+        if font in _SYMBOLS:
+            text = "".join(_SYMBOLS[font].get(ord(sign) % 0xF000, sign) for sign in text)
+        style, colour = 0, settings.get("colour", 0)
         for name, each in settings.items():
             style |= each if name != "colour" else 0
-        colour = settings.get("colour", 0)
         if colour != emphasis.HIDDEN or not (style & emphasis.HIGHLIGHTED or self._has_a_background(run)):
             style |= colour
         return Piece(markup.shifted(text, position[:3]) if position in ("superscript", "subscript") else text, style)
@@ -141,7 +150,8 @@ class _Body:
 
     def _paragraph(self, paragraph: Any, place: str, cell: Cell | None) -> None:
         style = value(paragraph, "pPr/pStyle")
-        pieces = list(self.pieces(paragraph, self.of_style(style)))
+        shade = {"shade": emphasis.HIGHLIGHTED} if _is_shaded(paragraph.find(f"{W}pPr/{W}shd")) else {}
+        pieces = list(self.pieces(paragraph, self.of_style(style) | shade))
         length = sum(len(piece.text.strip()) for piece in pieces)
         if paragraph in self.with_pictures:
             self.document.pending["picture"] = True
@@ -154,9 +164,10 @@ class _Body:
             label == "•" or not (cell or paragraph in self.with_pictures or label[:1].isdigit())
         )
         details = {"heading": style in self.headings and length < 200, "paragraph": self.places[paragraph]}
-        boxes = paragraph.iter(_BOX) if paragraph in self.with_boxes else ()
+        boxes = list(_boxes(paragraph)) if paragraph in self.with_boxes else []
+        notes = [box for box in boxes if length and sum(len(each.text or "") for each in box.iter(_TEXT)) < _NOTE]
         for box in boxes:
-            if next(box.iterancestors(_FALLBACK), None) is None and next(box.iterancestors(_PARAGRAPH)) is paragraph:
+            if box not in notes:
                 self.read(box, place, cell)
         count = len(self.document.lines)
         self.document.add(pieces, place, label="" if is_unused else label, cell=cell, **details)
@@ -165,10 +176,12 @@ class _Body:
             line.runs = [Run(0, len(label), sum(set(marks)) & ~emphasis.HIDDEN), *line.runs]
         if paragraph in self.with_breaks:
             starts_with_it = length and "".join(piece.text for piece in pieces).lstrip(" ").startswith("\n")
-            if starts_with_it:
+            if starts_with_it and len(self.document.lines) > count:
                 self.document.lines[count].new_page = True
             else:
                 self.document.pending["new_page"] = True
+        for box in notes:
+            self.read(box, place, cell)
 
     def _table(self, table: Any) -> None:
         number = self.tables = self.tables + 1
@@ -206,6 +219,12 @@ def _own(parent: Any, *tags: str) -> Iterator[Any]:
             yield child
         elif child.tag not in _NOT_SHOWN:
             yield from _own(child, *tags)
+
+
+def _boxes(paragraph: Any) -> Iterator[Any]:
+    for box in paragraph.iter(_BOX):
+        if next(box.iterancestors(_FALLBACK), None) is None and next(box.iterancestors(_PARAGRAPH)) is paragraph:
+            yield box
 
 
 def hidden_runs(opened: Any) -> list[Any]:

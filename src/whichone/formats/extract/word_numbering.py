@@ -69,7 +69,7 @@ class Numbering:
         if kind is not None and (link := value(kind, "numStyleLink")):
             kind = next((other for other in self.kinds.values() if value(other, "styleLink") == link), None)
         levels = [*own.iter(f"{W}lvl"), *(() if kind is None else kind.iter(f"{W}lvl"))]
-        return next((level for level in levels if level.get(f"{W}ilvl") == str(depth)), None)
+        return next((level for level in levels if level.get(f"{W}ilvl", "0") == str(depth)), None)
 
     def label(self, paragraph: Any) -> str:
         list_id, depth = self._setting(paragraph, "numId"), int(self._setting(paragraph, "ilvl") or 0)

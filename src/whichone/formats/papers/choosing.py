@@ -14,7 +14,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from whichone.formats.common import prose
+from whichone.formats import prose
 from whichone.formats.extract.lines import Line
 from whichone.formats.papers import phrases
 from whichone.formats.papers.marks import Mark, Marks
@@ -116,7 +116,7 @@ def _numbered(
     for index, number in reversed(list(enumerate(numbers))):
         for line in range(number.line + 1, reached):
             note, label = marks.notes.get(line), marks.first_labels.get(line)
-            cost += 9 * (line in marks.key_lines or _is_a_key_heading(lines[line]))
+            cost += 9 * (line in marks.key_lines or is_a_key_heading(lines[line]))
             cost += 0.3 * bool(
                 label
                 and label.shape != "bare"
@@ -124,7 +124,7 @@ def _numbered(
             )
             cost += (
                 9
-                if note and note.family == "answer" and note.end < len(lines[line].text)
+                if note and note.family == "answer" and note.end + (line + 1 == first.line) < len(lines[line].text)
                 else 2 * _is_a_heading(lines[line].text)
             )
         while inner and inner[-1].labels[0].at >= number.after:
@@ -177,6 +177,7 @@ def _candidates(body: Body, marks: Marks, runs: Sequence[OptionRun]) -> Iterator
     ends = [number.after for number in marks.numbers]
     whole = [run for run in runs if run.score > 0.25 and run.family != "plain"]
     starts = [run.labels[0].at for run in whole]
+    rows = {run.labels[0].line for run in whole if _is_a_bare_row(body, run)}
     for run in runs:
         first, is_keyed = run.labels[0], _is_keyed(body, marks, run)
         own = run.score + _OF_FAMILY.get(run.family, 0) + 1.5 * is_keyed - 0.4 * (first.shape in (":", ",", "/"))
@@ -185,8 +186,19 @@ def _candidates(body: Body, marks: Marks, runs: Sequence[OptionRun]) -> Iterator
         numbers = marks.numbers[max(top - _NUMBERS_TRIED, 0) : top]
         for number, score in _numbered(body, marks, run, numbers, whole[max(end - 20, 0) : end]):
             yield Candidate(number, number.at, run, own + score)
-        if first.setting != "glued" and (line := _unnumbered_start(body, marks, first)) is not None:
+        if run.labels[-1].line == first.line and first.line in rows and rows & {first.line - 1, first.line + 1}:
+            yield Candidate(None, first.at, run, own + _UNNUMBERED + 1)  # A cloze passage's rows have no stems.
+        elif first.setting != "glued" and (line := _unnumbered_start(body, marks, first)) is not None:
             yield Candidate(None, (line, 0), run, own + _unnumbered(body, marks, run, line, is_keyed))
+
+
+def _is_a_bare_row(body: Body, run: OptionRun) -> bool:
+    first = run.labels[0]
+    return (
+        len(run.labels) > 2
+        and run.labels[-1].line == first.line
+        and not body.lines[first.line].text[: first.start].strip()
+    )
 
 
 def _is_a_heading(text: str) -> bool:
@@ -194,10 +206,13 @@ def _is_a_heading(text: str) -> bool:
     return bool(prose.is_section(text) or phrases.SECTION.match(text)) and not re.match(r"[IVX]+\W|[Ⅰ-Ⅻ]", text)
 
 
-def _is_a_key_heading(line: Line) -> bool:
+def is_a_key_heading(line: Line) -> bool:
     text = line.text.strip()
     heading = len(text) < 60 and not line.cell and phrases.KEY_HEADING.fullmatch(text)
-    return bool(heading and not (heading[1] or phrases.OPTIONS_HEADING.fullmatch(text) or text.islower()))
+    return bool(
+        heading
+        and not (heading[1] or phrases.OPTIONS_HEADING.fullmatch(text) or phrases.ANSWER.match(text) or text.islower())
+    )
 
 
 def _is_a_dialogue(marks: Marks, run: OptionRun) -> bool:

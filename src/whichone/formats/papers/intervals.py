@@ -6,15 +6,16 @@ Text after an answer is the teacher's until something shows that the paper goes 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from whichone.formats.common import prose
+from whichone.formats import prose
 from whichone.formats.drafts import Collector, QuestionDraft
 from whichone.formats.papers import keys, phrases
 from whichone.formats.papers.key_sections import KeySections
 from whichone.formats.papers.paragraphs import WRITING_SPACE, Following, Paragraph, content_words, is_foreign
 from whichone.formats.papers.passages import Passages
 from whichone.formats.papers.questions import PaperQuestion
+from whichone.formats.papers.sorting import Sorted
 from whichone.formats.papers.stretches import Body, Text
 from whichone.formats.summary import excerpt
 
@@ -28,11 +29,11 @@ _LOOKED_AHEAD = 60  # Paragraphs.
 
 
 class Intervals:
-    """Reads the intervals of a paper in order. `others` has the lists that proved to be no options, and the reason."""
+    """Reads the intervals of a paper in order."""
 
-    def __init__(self, body: Body, collector: Collector, others: Mapping[int, tuple[PaperQuestion, str]]) -> None:
-        self.body, self.collector, self.others = body, collector, others
-        self.passages, self.lists = Passages(body, collector), KeySections(body, collector)
+    def __init__(self, body: Body, collector: Collector, chosen: Sorted) -> None:
+        self.body, self.collector, self.others, self.repeats = body, collector, chosen.others, chosen.repeats
+        self.passages, self.lists = Passages(body, collector), KeySections(body, collector, self.repeats.keys())
         self.last: PaperQuestion | None = None
         self.last_number: int | None = None  # Of a question of any type.
         self.explains = False  # Whether the paper's answers have had explanations.
@@ -58,6 +59,11 @@ class Intervals:
                 index = start = self.lists.read(paragraphs, top, index, following.is_end)
                 if self.lists.asked:
                     index = start = self._teachers_text(index, None, "explanation")
+            elif paragraph.stretches[0].line in self.repeats:
+                self.lists.explain(
+                    None, "", "", [stretch for each in paragraphs[start:index] for stretch in each.stretches]
+                )
+                index = start = self._teachers_text(index, None)
             elif self._is_another_question(index, counted):
                 top = index
                 while top > start and paragraphs[top - 1].is_a_preamble:
@@ -85,7 +91,7 @@ class Intervals:
     def _is_another_question(self, index: int, counted: int = 0) -> bool:
         """Whether a paragraph starts a question without options. A passage's own numbers, up to `counted`, do not."""
         paragraph, number = self.paragraphs[index], self.paragraphs[index].number
-        if paragraph.stretches[0].line in self.others:
+        if paragraph.stretches[0].line in self.others or paragraph.stretches[0].line in self.repeats:
             return True
         if not number or (value := number.value) is None:
             return False
@@ -121,6 +127,10 @@ class Intervals:
         is_text = first.words >= 15 or (first.kind == "title" and first.line.spaced)
         if not (self.following.questions and is_text) or _OPEN_ANSWER.match(first.text):
             return False
+        if any(
+            each.number and each.number.value == (self.last_number or 0) + 1 > 1 and each.words < 25 for each in ahead
+        ):
+            return False
         has_its_own = prose.word_count(self.following.questions[0].stem.text) > 60
         share = self.following.share_in(" ".join(each.text for each in ahead))
         return (
@@ -148,16 +158,29 @@ class Intervals:
             end += 1
         stretches = [stretch for each in paragraphs[start:end] for stretch in each.stretches]
         whole = Text(self.body, stretches, one_paragraph=True)
-        answers = {each for each in stretches[1:] if _OPEN_ANSWER.match(self.body.words(each))}
-        text = Text(self.body, [each for each in stretches if each not in answers], one_paragraph=True)
+        pieces = [piece for each in stretches for piece in self.body.part_by(each, self.body.key_colour)]
+        answers = {each for each, is_coloured in pieces[1:] if is_coloured or _OPEN_ANSWER.match(self.body.words(each))}
+        text = Text(self.body, [each for each, _ in pieces if each not in answers], one_paragraph=True)
+        if typed := phrases.TYPED_ANSWER.search(text.text, 1):
+            answers.update(text.cut(typed.start()))
+            text = Text(self.body, text.cut(0, typed.start()), one_paragraph=True)
         number, stem_start = (None, 0) if value is None else (str(value), len(first.text) - len(first.after_mark))
         self.body.assign(answers, "key")
         self.body.assign(text.cut(0, stem_start), "other question")
         self.passages.keep(Text(self.body, text.cut(stem_start), one_paragraph=True), "other question", number or "")
         self.passages.is_used, self.passages.is_at_top = True, False
-        draft = QuestionDraft(whole.text[stem_start:].strip(), [], self.collector.at(first.line.place), number=number)
+        stem, *options = re.split(r"\n(?=\(?[A-Ha-h][.)])", whole.text[stem_start:].strip())
+        draft = QuestionDraft(stem, options, self.collector.at(first.line.place), number=number).tidy()
         self.collector.skip_question(listed.draft if listed else draft, f"{excerpt(whole.text)} {reason}", whole.text)
         return end
+
+    def _repeat(self, index: int, copy: PaperQuestion) -> int:
+        """Pass over a question that is printed again for the teacher, and give the index of the paragraph after it."""
+        self.lists.passed(copy.draft, copy.number)
+        while index < len(self.paragraphs) and self.paragraphs[index].stretches[0].line <= copy.end[0]:
+            self.body.assign(self.paragraphs[index].stretches, "explanation")
+            index += 1
+        return index
 
     def _has_its_answer_below(self, index: int) -> bool:
         """Whether the paragraph under a lone "Answer" is the key of the question above."""
@@ -181,7 +204,7 @@ class Intervals:
     def _paper_goes_on(self, index: int, owner: QuestionDraft | None, is_explained: bool) -> bool:
         """Whether something shows that a paragraph after an answer is no longer the teacher's."""
         paragraph, above, following = self.paragraphs[index], self.paragraphs[max(index - 1, 0)], self.following
-        if paragraph.line.box and index and paragraph.line.box == above.line.box:
+        if self.lists.is_to_the_end or (paragraph.line.box and index and paragraph.line.box == above.line.box):
             return False
         if above.note and above.note.shape == "row" and not paragraph.line.cell:
             return True  # The question's table has ended.
@@ -210,8 +233,14 @@ class Intervals:
         following, first, text = self.following, rest[0], " ".join(each.text for each in rest)
         if self.passages.still_serves(following, text) or is_foreign(first.text, following.text):
             return False
-        if following.share_in(text) == 1 and first.words > 10:
+        share = following.share_in(text)
+        if share == 1 and first.words > 10:
             return True
+        if self.explains and re.match(r"[-•\s]*\(?[A-H][.):]\s", first.text):
+            return False  # It goes through the options.
+        has_had_none = len(self.lists.asked) > 7 and not self.passages.current
+        if self.explains and has_had_none and ((share or 0) < 0.4 or not prose.is_long(text)):
+            return False
         known = content_words(self.passages.current)
         asked = content_words(" ".join([owner.text, *owner.options])) if owner else set()
         own, words = content_words(first.text), prose.word_count(text)
@@ -234,6 +263,9 @@ class Intervals:
         while index < len(paragraphs):
             paragraph, note = paragraphs[index], paragraphs[index].note
             said = paragraph.after_mark if note else paragraph.text
+            if repeat := self.repeats.get(paragraph.stretches[0].line):
+                index, owner, name = self._repeat(index, repeat[0]), repeat[0].draft, "answer"
+                continue
             if self._starts_a_list(index) and not (note and owner and len(paragraph.entries) == 1):
                 index, owner, name = (
                     self.lists.read(paragraphs, index, index, self.following.is_end),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from whichone.core.schema import InputError
 from whichone.formats.common import key_lists
@@ -23,8 +23,10 @@ _SHORT = 12  # The most words of a heading in a list.
 class KeySections:
     """Knows the questions so far, and gives them what the paper says of them later on."""
 
-    def __init__(self, body: Body, collector: Collector) -> None:
+    def __init__(self, body: Body, collector: Collector, repeats: Collection[int]) -> None:
         self.body, self.collector = body, collector
+        self.repeats = repeats  # The first lines of the questions that are printed again.
+        self.is_to_the_end = False  # Whether the rest of the paper is the teacher's.
         self.asked: list[QuestionDraft] = []
         self.by_number: dict[int | None, QuestionDraft] = {}
         self.listed = 0  # How many questions stand above the last list.
@@ -49,7 +51,7 @@ class KeySections:
     def starts_at(self, paragraphs: Sequence[Paragraph], index: int, is_at_end: bool) -> bool:
         """Whether a paragraph is the heading of a list of keys, or its first line."""
         paragraph = paragraphs[index]
-        if not self.asked:
+        if not self.asked or paragraph.stretches[0].line in self.repeats:
             return paragraph.lists_keys
         if heading := paragraph.key_heading:
             entries = key_lists.parse(
@@ -104,11 +106,14 @@ class KeySections:
         end, is_at_end = first + 1, is_at_end and not paragraphs[first].note
         for index in range(end, len(paragraphs)):
             each = paragraphs[index]
+            if each.stretches[0].line in self.repeats:
+                break
             explains_an_entry = end > first + 1 and each.kind == "text" and paragraphs[end - 1].number
             if is_at_end or self._goes_on(each, paragraphs[index - 1]):
                 end = index + 1
             elif index > end + 1 or not (each.words <= _SHORT or explains_an_entry):
                 break
+        self.is_to_the_end |= is_at_end and bool(self.asked)
         if self.asked:
             self._apply(paragraphs[start:end], paragraphs[first], is_at_end)
         else:
@@ -124,7 +129,7 @@ class KeySections:
         since, numbers = self.asked[self.listed :], {entry.number for entry in entries}
         if not since or (is_at_end and not numbers <= {draft.number for draft in since}):
             return self.asked
-        if is_at_end or None in numbers or len(numbers) < len(entries):
+        if (is_at_end and not self.repeats) or None in numbers or len(numbers) < len(entries):
             return since
         latest = {draft.number: draft for draft in since}
         return [draft for draft in since if latest[draft.number] is draft or not draft.number]
@@ -135,7 +140,8 @@ class KeySections:
         return len(entry.key) < 40 or any(each in entry.key for each in draft.options if 2 * len(each) > len(entry.key))
 
     def _apply(self, own: Sequence[Paragraph], first: Paragraph, is_at_end: bool) -> None:
-        texts, place = [each.text for each in own], self.collector.at(first.line.place)
+        texts = [each.text for each in own]
+        place = self.collector.at(first.line.place)
         if (heading := first.key_heading) and heading[1]:
             texts[own.index(first)] = " " * heading.start(1) + heading[1]
         entries, pairs = key_lists.parse(texts), []
@@ -151,7 +157,11 @@ class KeySections:
                 self.collector.skip(place, f"the list of keys is not used: {error.cause}", text="\n".join(texts))
             self.listed = len(self.asked)
         self._assign(own, pairs)
-        if not entries and len(own) > 1 and not any(draft.key or draft.extra.get("explanation") for draft in drafts):
+        if (
+            not (entries or self.repeats)
+            and len(own) > 1
+            and not any(draft.key or draft.extra.get("explanation") for draft in drafts)
+        ):
             reason = 'no keys were found under this heading; list them as "1. B"'
             self.collector.skip(place, reason, text="\n".join(texts))
 

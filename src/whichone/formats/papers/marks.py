@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
 
-from whichone.formats.common import key_lists, prose
+from whichone.formats import prose
+from whichone.formats.common import key_lists
 from whichone.formats.common.names import role_of, squash
 from whichone.formats.extract.lines import Line, same_row
 from whichone.formats.papers import phrases

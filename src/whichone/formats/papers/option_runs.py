@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from whichone.formats.common import prose
+from whichone.formats import prose
 from whichone.formats.extract.lines import ends_sentence
 from whichone.formats.papers import phrases
 from whichone.formats.papers.marks import Mark, Marks
@@ -211,6 +211,13 @@ def _plain_runs(body: Body, marks: Marks) -> Iterator[OptionRun]:
 
     for plain, group in groupby(range(len(lines)), is_plain):
         own = list(group) if plain else []
+        if (
+            len(own) > 2
+            and (head := lines[own[0]].cell)
+            and head.row == 0 < head.column
+            and {each.column for index in own[1:] if (each := lines[index].cell)} == {0}
+        ):
+            continue  # A table with such a heading is to be filled in.
         if own and (number := marks.first_numbers.get(own[0] - 1)) and not _text(body, number, None):
             own = own[1:]  # That is the stem.
         own = own[

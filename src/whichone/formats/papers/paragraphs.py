@@ -9,7 +9,8 @@ from functools import cached_property
 from typing import Literal
 
 from whichone.core import cloze
-from whichone.formats.common import emphasis, key_lists, prose
+from whichone.formats import prose
+from whichone.formats.common import emphasis, key_lists
 from whichone.formats.extract.lines import Line, ends_sentence
 from whichone.formats.papers import phrases
 from whichone.formats.papers.marks import Mark, Marks
@@ -110,7 +111,7 @@ class Paragraph:
             title is not None and prose.word_count(title) <= 10 and not ends_sentence(title)
         ):
             return "name"
-        is_lettered = re.fullmatch(r"[A-H][.)]\s*[^a-z]{5,60}", text)
+        is_lettered = re.fullmatch(r"[A-H][.)]\s*[^\Wa-z]{2}[^a-z]{3,60}", text)
         if (
             prose.is_section(text)
             or is_lettered
@@ -157,7 +158,9 @@ def _goes_on(body: Body, marks: Marks, own: list[Stretch], stretch: Stretch) -> 
     ):
         return False
     if (
-        number and number.shape != "bare" and (ends_sentence(above.text) or first in marks.first_numbers)
+        number
+        and number.shape != "bare"
+        and (ends_sentence(above.text) or above.text.endswith("_") or first in marks.first_numbers)
     ) or phrases.SECTION.match(words):
         return False
     if len(own) == 1 and len(above.text) < 40 and words[0].isupper() and not body.lines[stretch.line].full:
@@ -229,6 +232,10 @@ class Following:
     @cached_property
     def speaks_of_a_text(self) -> bool:
         return any(phrases.A_TEXT.search(question.stem.text) for question in self.questions)
+
+    @property
+    def has_no_stem(self) -> bool:
+        return any(not question.stem.text for question in self.questions)
 
     def share_in(self, text: str) -> float | None:
         """The share of their words that a text has. It is None if they have too few words to tell by."""

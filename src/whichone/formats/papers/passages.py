@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from whichone.core.layout import Block, BlockKind, Layout, Span
-from whichone.formats.common import prose
+from whichone.formats import prose
 from whichone.formats.common.directions import Direction
 from whichone.formats.drafts import Collector, PassageDraft
 from whichone.formats.extract.lines import ends_sentence
@@ -40,10 +40,17 @@ class _Group:
 
     @property
     def has_prose(self) -> bool:
-        return any(each.words > 7 and ends_sentence(each.text) and not each.text.isupper() for each in self.body)
+        return any(
+            each.words > (7 if ends_sentence(each.text) else 25) and not each.text.isupper() for each in self.body
+        )
 
     def has(self, *kinds: str) -> bool:
         return any(paragraph.kind in kinds for paragraph in self.above)
+
+
+def _is_advice(text: str) -> bool:
+    """Whether a text speaks to the candidate."""
+    return len(phrases.ADVICE.findall(text)) > max(1, prose.word_count(text) / 12)
 
 
 def _groups(paragraphs: Sequence[Paragraph], following: Following) -> list[_Group]:
@@ -101,12 +108,19 @@ def _front_matter_length(paragraphs: Sequence[Paragraph], following: Following) 
     length, rules = _cover_length(paragraphs, following), 0
     for index, each in enumerate(paragraphs[length:], length):
         is_unrelated = len(content_words(each.text) & following.words) <= 1 + each.words // 15
-        is_a_rule = each.number and each.number.value == rules + 1 and each.words < 40 and is_unrelated
-        speaks_to_them = len(phrases.ADVICE.findall(each.text)) > max(1, each.words / 12)
-        if is_a_rule and (
-            rules or speaks_to_them or paragraphs[index - 1].text.endswith((":", "：", "!")) or is_foreign(each.text)
+        is_a_rule = each.number and each.number.value in (1, rules + 1) and each.words < 40 and is_unrelated
+        speaks_to_them = _is_advice(each.text)
+        if (
+            each.number
+            and is_a_rule
+            and (
+                rules
+                or speaks_to_them
+                or paragraphs[index - 1].text.endswith((":", "：", "!"))
+                or is_foreign(each.text)
+            )
         ):
-            length, rules = index + 1, rules + 1
+            length, rules = index + 1, each.number.value or 0
         elif _FIELD.search(each.text) and each.words < 25 and not following.has_its_gap_in(each.text):
             length = index + 1
         elif each.kind == "name" or (each.kind == "direction" and _ANNOUNCES.search(each.text)) or not is_unrelated:
@@ -197,6 +211,10 @@ class Passages:
         if not (passages and passages[-1].text and headings and following.questions):
             return
         share = following.share_in(passages[-1].text)
+        is_past_its_range = bool(self.stated) and (following.number or 0) > self.stated[-1] and self.is_used
+        if is_past_its_range and not following.speaks_of_a_text and any(each.kind == "section" for each in headings):
+            self.collector.start(PassageDraft("", self.collector.at(headings[0].line.place)))
+            return
         for each in headings:
             said = Direction.of(each.text)
             is_topic = each.kind in ("section", "name") or (
@@ -307,22 +325,21 @@ class Passages:
         if group.has("name") or ((share or 0) >= _RELATED and words > 7):
             return True
         is_unrelated = share is not None and share < 0.1
-        if is_unrelated and not (group.has_prose or following.speaks_of_a_text or group.has("direction")):
-            return False
-        if self.is_used and words < 60 and not group.above and self.still_serves(following, group.text):
-            return False
         if is_unrelated and words < 90 and len(group.body) < 4:
             fill_blanks = all("__" in question.stem.text or not question.stem.text for question in following.questions)
             is_set_off = group.text.endswith(":") or all(each.is_stressed for each in group.body)
-            if (
-                is_set_off
-                or (fill_blanks and words < 45)
-                or len(phrases.ADVICE.findall(group.text)) > max(1, words / 12)
-            ):
+            if is_set_off or (fill_blanks and words < 45) or _is_advice(group.text):
                 for each in group.body:
                     each.kind = "direction"
                 group.above, group.body = group.above + group.body, []
                 return False
+        if 2 * sum("___" in each.text for each in group.body) > len(group.body) > 2 and not following.has_no_stem:
+            return False  # It is an exercise.
+        is_awaited = following.speaks_of_a_text or group.has("direction")
+        if is_unrelated and not (is_awaited or (group.has_prose and words > 14)):
+            return False
+        if self.is_used and not (group.above or prose.is_long(group.text)) and self.still_serves(following, group.text):
+            return False
         is_expected = self.is_at_top or any(_ANNOUNCES.search(each.text) for each in group.above)
         return words >= 15 or (any(each.kind == "text" for each in group.body) and (words >= 8 or is_expected))
 
@@ -336,11 +353,7 @@ class Passages:
         )
         if group.has("name") and not later.has("section", "direction"):
             return True
-        if (
-            self.is_at_top
-            and group is first
-            and (len(phrases.ADVICE.findall(group.text)) > max(1, prose.word_count(group.text) / 15))
-        ):
+        if self.is_at_top and group is first and _is_advice(group.text):
             return False
         if opens or (
             later.has("section")

@@ -6,7 +6,8 @@ import re
 
 _ANSWER = (
     r"(?:the\s+)?(?:correct|right)\s+(?:answer|option|choice)s?|answer\s*key|answer|ans|key|correct|solution"
-    r"|respuesta(?: correcta)?|(?:bonne )?réponse|(?:richtige )?antwort|lösung|resposta(?: correta)?|gabarito|risposta"
+    r"|respuesta(?: correcta)?|(?:bonne )?réponse(?: correcte)?|(?:richtige )?antwort|lösung"
+    r"|resposta(?: correta)?|gabarito|risposta"
     r"|đáp án(?: đúng)?|đa|(?:kunci )?jawaban|kunci|(?:doğru )?cevap|(?:правильный )?ответ|odpowiedź|เฉลย|정답"
     r"|正解|解答"
     r"|(?:正确|正確|参考|參考)?答案|الإجابة(?: الصحيحة)?|उत्तर"
@@ -14,7 +15,7 @@ _ANSWER = (
 _REMARK = (
     r"explanation|(?:(?:general|correct|incorrect) )?feedback|rationale|hint|points?|reason(?:ing)?|justification"
     r"|(?:teacher'?’?s? )?notes? (?:to|for) (?:the )?teachers?|teacher['’]?s?['’]? notes?"
-    r"|(?:model|sample|suggested) answers?"
+    r"|(?:model|sample|suggested) answers?|参考范文|录音原文|听力原文"
     r"|why(?: [^:?]{0,30}(?:correct|wrong|right|others?))?|(?:text )?evidence|marks?|pts|difficulty|dif|ref|obj|skill"
     r"|standard|explicación|explication|explicação|erklärung|giải thích|(?:hướng dẫn|lời) giải|pembahasan|해설|解説"
     r"|(?:\d{1,3}题)?(?:解析|详解|詳解)|分析|导语|点评|点睛|考点|解答"
@@ -31,7 +32,8 @@ LONE_ANSWER = re.compile(
     re.I,
 )
 REMARK = re.compile(
-    rf"{_BEFORE}({_REMARK})(?:\s*[:：】\]]|(?<=(?-i:Feedback))$|(?<=(?-i:Explanation))$|(?<=giải)$)\s*", re.I
+    rf"{_BEFORE}({_REMARK})(?:\s*[:：】\]]|(?<=(?-i:Feedback))$|(?<=answer)$|(?<=notes)$|(?<=(?-i:Explanation))$|(?<=giải)$)\s*",
+    re.I,
 )
 REMARKS_OF_THEIR_OWN = re.compile(
     r"(?:\w+ )?feedback|rationale|hint|points?|marks?|pts|difficulty|dif|ref|obj|skill|standard"
@@ -44,10 +46,13 @@ PREAMBLE = re.compile(
 )
 # A key that is typed in a stem or after the options, such as "(Answer: B)", "[Key B]" or "Ans: B".
 TYPED_KEY = re.compile(
-    rf"[(\[【（]\s*(?:{_ANSWER})(?:\s+is)?[\s:：=.】-]*\(?(?P<enclosed>(?-i:[A-Ka-k1-8①-⑧]))\)?\.?\s*(?:[)\]】）]|$)"
+    rf"[(\[【（]\s*(?:{_ANSWER})(?!(?-i:[a-z]))(?:\s+is)?[\s:：=.】-]*\(?(?P<enclosed>(?-i:[A-Ka-k1-8①-⑧]))\)?\.?\s*(?:[)\]】）]|$)"
     rf"|(?<!\S)(?:{_ANSWER})\s*[:：=]\s*\(?(?P<named>(?-i:[A-Ka-k①-⑧]))\)?\.?$|(?:=>|->|→|⇒)\s*(?P<pointed>(?-i:[A-H]))$",
     re.I,
 )
+TYPED_ANSWER = re.compile(
+    rf"[(\[【（](?:{_ANSWER})\s*[:：】][^()_]{{1,200}}[)\]）]?$", re.I
+)  # Of a question with no options.
 KEY_IN_EXPLANATION = re.compile(
     r"(?:故|所以|因此)应?(?:选择|选项|选|答案[为是选]?)\s*([A-H])(?![A-Za-z]|\s*项?(?:错|不))|(?:正确)?答案[为是选]\s*([A-H])(?![A-Za-z])"
     r"|\b[Cc]họn (?:đáp án )?([A-H])\b|\b(?:[Cc]hoice|[Oo]ption) ([A-H]) is (?:the )?(?:correct|best answer)\b"

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from whichone.core.layout import Layout
-from whichone.formats.common import option_text, prose
+from whichone.formats import prose
+from whichone.formats.common import option_text
 from whichone.formats.drafts import QuestionDraft
 from whichone.formats.extract.lines import ends_sentence, same_row
 from whichone.formats.paper import Role
@@ -39,6 +40,13 @@ class PaperQuestion:
     @property
     def number(self) -> int | None:
         return self.candidate.number.value if self.candidate.number else None
+
+    @property
+    def has_key(self) -> bool:
+        return self.draft.key is not None or bool(self.draft.marked)
+
+    def notice(self, text: str) -> None:
+        self.draft.notices = [*self.draft.notices, text]
 
     def without(self, text: Text, start: int, end: int, role: Role, option: int | None = None) -> Text:
         """A stem or an option without some of its characters, which get another role."""

@@ -8,23 +8,26 @@ from dataclasses import replace
 
 from whichone.core import cloze
 from whichone.core.layout import Block, Layout
-from whichone.formats.common import passage_scope, prose
+from whichone.formats import prose
+from whichone.formats.common import passage_scope
 from whichone.formats.drafts import Collector, PassageDraft
 from whichone.formats.extract.lines import Document, Line
 from whichone.formats.paper import Paper, Part, Role
 from whichone.formats.papers import checks, keys, phrases, respondus, sheets
-from whichone.formats.papers.choosing import choose
 from whichone.formats.papers.intervals import Intervals
 from whichone.formats.papers.marks import Marks, propose
 from whichone.formats.papers.paragraphs import Following, is_foreign, paragraphs_of
 from whichone.formats.papers.passages import Passages
-from whichone.formats.papers.questions import PaperQuestion, take_apart
+from whichone.formats.papers.questions import PaperQuestion
+from whichone.formats.papers.sorting import sort_out
 from whichone.formats.papers.stretches import Body, Text
+from whichone.formats.papers.styled_keys import StyledKeys
 from whichone.formats.source import Settings
 from whichone.formats.summary import Notice
 
 _LOOKED_AHEAD = 5  # The questions whose words are looked for in a text above them.
 _OWN_PASSAGE_WORDS = 40
+_NAMES_A_PLACE = re.compile(r"\b(?:paragraphs?|lines?|stanzas?|sentences?) \d|\bfrom the\b", re.I)
 
 
 def _set_apart(lines: Sequence[Line]) -> dict[int, Role]:
@@ -44,39 +47,8 @@ def _set_apart(lines: Sequence[Line]) -> dict[int, Role]:
     return apart
 
 
-def _questions(
-    body: Body, marks: Marks, name: str, needs_answers: bool = False, in_sheets: int = 0
-) -> tuple[list[PaperQuestion], dict[int, tuple[PaperQuestion, str]]]:
-    """The multiple-choice questions, and by its first line each chosen list that proved to be something else."""
-    chosen, in_its_style = choose(body, marks), respondus.is_its_style(body.lines)
-    keys.propose_from_habit(body, marks, chosen)
-    questions: list[PaperQuestion] = []
-    others, floor, seen, families, is_in_key = {}, (0, 0), set(), set(), False
-    for index, candidate in enumerate(chosen):
-        limit = chosen[index + 1].start if index + 1 < len(chosen) else (len(body.lines), 0)
-        question = take_apart(body, marks, candidate, floor, limit, name)
-        respondus.take_notes(question, in_its_style)
-        question.write_texts()
-        above = (line.text for line in body.lines[floor[0] + 1 : question.top[0]] if len(line.text) < 80)
-        is_in_key = is_in_key or any(map(phrases.KEY_HEADING.fullmatch, above))
-        wording = (question.number, *(option[:12] for option in question.draft.options[:2]))
-        is_again = wording in seen and sum(map(len, question.draft.options[:2])) > 4  # A key may repeat them.
-        if reason := checks.why_no_choice(question, marks, needs_answers):
-            others |= {} if is_in_key and not needs_answers else {candidate.start[0]: (question, reason)}
-        elif not (is_in_key and (is_again or (candidate.run.family == "digit" and "digit" not in families))):
-            questions.append(question)
-            seen.add(wording)
-            families.add(candidate.run.family)
-        floor = question.end
-    strays = dict(checks.strays(questions, marks, in_sheets))
-    others |= {each.candidate.start[0]: (each, reason) for each, reason in strays.items() if reason}
-    questions = [each for each in questions if each not in strays]
-    return questions if checks.are_questions(questions, marks) else [], others
-
-
 def has_questions(document: Document) -> bool:
-    body = Body(document.lines)
-    return bool(_questions(body, propose(body.lines), "")[0])
+    return bool(sort_out(Body(document.lines), propose(document.lines), "").questions)
 
 
 def _following(questions: Sequence[PaperQuestion], index: int, marks: Marks) -> Following:
@@ -100,11 +72,19 @@ def _own_passage(question: PaperQuestion) -> tuple[int, int] | None:
     return (len(prompt), len(text)) if is_long and (prompt.endswith(("?", "？")) or is_foreign(prompt, rest)) else None
 
 
-def _lend_passage(question: PaperQuestion, passages: Passages, collector: Collector) -> None:
+def _lend_passage(question: PaperQuestion, following: Following, passages: Passages, collector: Collector) -> None:
     """A question may bring its own passage, unless it is on the one above. The next has it only if it is on it too."""
     stem, body, asked = question.stem, question.body, Following([question])
     own = _own_passage(question) if "\n" in stem.text else None
-    if own and collector.has_passage() and (not passages.is_used or passages.still_serves(asked, "")):
+    if (
+        own
+        and collector.has_passage()
+        and (
+            not passages.is_used
+            or _NAMES_A_PLACE.search(stem.text)
+            or any(passages.still_serves(Following([each]), "") for each in following.questions)
+        )
+    ):
         own = None
     if own:
         passage, rest = Text(body, stem.cut(*own)), stem.cut(own[1])
@@ -123,6 +103,10 @@ def _lend_passage(question: PaperQuestion, passages: Passages, collector: Collec
 
 def _fill_gaps(passage: PassageDraft) -> None:
     """A question with a number and no stem is asked with the sentence that has its gap."""
+    if not any(draft.number or draft.text for draft in passage.drafts):  # Rows without numbers take the gaps in turn.
+        numbers = cloze.numbers_in(passage.text, len(passage.drafts))
+        for draft, number in zip(passage.drafts, numbers, strict=False):
+            draft.number = number
     stemless = {
         draft.number: draft for draft in passage.drafts if draft.number and not draft.text.strip(" _.…()（）\u3000")
     }
@@ -166,14 +150,15 @@ def _parts(body: Body, places: Sequence[int], collector: Collector) -> Iterator[
             yield Part(role, places[line], start, end, questions.get(id(owner)), option)
 
 
-def _add(question: PaperQuestion, intervals: Intervals, collector: Collector) -> None:
-    before, number, draft = intervals.last_number, question.number, question.draft
+def _add(question: PaperQuestion, following: Following, intervals: Intervals, collector: Collector) -> None:
+    before, number = intervals.last_number, question.number
     if before is not None and number and number > before + 1 and str(number - 1) not in collector.skipped_numbers:
         missing = f"{number - 1}" if number == before + 2 else f"{before + 1} to {number - 1}"
-        draft.notices = [*draft.notices, f"no question {missing} was found between {before} and {number}"]
-    _lend_passage(question, intervals.passages, collector)
-    collector.add(draft)
-    intervals.passed(draft, question)
+        question.notice(f"no question {missing} was found between {before} and {number}")
+    question.write_texts()
+    _lend_passage(question, following, intervals.passages, collector)
+    collector.add(question.draft)
+    intervals.passed(question.draft, question)
 
 
 def read(
@@ -189,9 +174,12 @@ def read(
     body = Body([document.lines[index] for index in places])
     marks = propose(body.lines)
     tables = sheets.find(body, marks, settings)
-    questions, others = _questions(body, marks, collector.name, needs_answers, sum(len(each.rows) for each in tables))
+    chosen = sort_out(body, marks, collector.name, needs_answers, sum(len(each.rows) for each in tables))
+    questions = chosen.questions
     keys.take_from_stems(questions, body)
-    intervals, floor = Intervals(body, collector, others), (0, 0)
+    styled = StyledKeys(questions)
+    body.key_colour = styled.colour
+    intervals, floor = Intervals(body, collector, chosen), (0, 0)
     blocks: dict[int, tuple[list[Block], int]] = {}
     for index in range(len(questions) + 1):
         top = questions[index].top if index < len(questions) else (len(body.lines), 0)
@@ -202,23 +190,22 @@ def read(
             for draft in drafts:
                 intervals.passed(draft)
             blocks |= {id(draft): intervals.passages.take_blocks() for draft in drafts[:1]}
+        following = _following(questions, index, marks) if index < len(questions) else Following([], in_a_sheet=goes_on)
         if stretches := body.between(floor, top):
-            intervals.read(
-                paragraphs_of(body, marks, stretches),
-                _following(questions, index, marks) if index < len(questions) else Following([], in_a_sheet=goes_on),
-            )
+            intervals.read(paragraphs_of(body, marks, stretches), following)
         if index < len(questions):
-            questions[index].write_texts()
-            _add(questions[index], intervals, collector)
+            _add(questions[index], following, intervals, collector)
             blocks[id(questions[index].draft)], floor = intervals.passages.take_blocks(), questions[index].end
     intervals.lists.finish()
+    chosen.take_keys_from_repeats(collector)
     keys.take_from_explanations(questions)
-    keys.take_from_styles(questions, collector)
+    styled.take(collector)
     if not goes_on and any(passage.text for passage in collector.passages):
         passage_scope.regroup(collector)
     collector.passages_by_position = goes_on
     for passage in collector.passages:
         _fill_gaps(passage)
+        checks.check_passage(passage)
     for question in questions:
         question.finish()
     checks.check(questions)

@@ -34,19 +34,24 @@ class Sheet:
 
     def read(self, collector: Collector, settings: Settings) -> list[QuestionDraft]:
         """Add its questions, and give each cell the role of its column. A further column is the teacher's."""
-        count = len(collector.awaiting_keys)
+        count, body = len(collector.awaiting_keys), self.body
         tables.read_rows([(collector.at(place), cells) for place, cells in self.rows], settings, collector)
         drafts = collector.awaiting_keys[count:]
         by_place = {draft.source: draft for draft in drafts}
         by_column = {column: role for name, role in _ROLES.items() for column in self.roles[name]}
-        options = [column for name in ("option", "options", "wrong") for column in self.roles[name]]
         for index in self.lines:
-            line = self.body.lines[index]
-            column = line.cell.column if line.cell else 0
-            draft, role = by_place.get(collector.at(line.place)), by_column.get(column, "explanation")
+            line = body.lines[index]
+            draft = by_place.get(collector.at(line.place))
+            role = by_column.get(line.cell.column if line.cell else 0, "explanation")
             role = role if draft or role in ("key", "explanation") else "heading"
-            place = options.index(column) if role == "option" and len(options) > 1 else None
-            self.body.assign(self.body.between((index, 0), (index + 1, 0)), role, draft, place)
+            texts = [draft.text] if draft and role == "stem" else draft.options if draft and role == "option" else []
+            # What stands before a stem or an option on its line is its number or its label.
+            place = max(range(len(texts)), key=lambda at: len(texts[at]) * line.text.endswith(texts[at]), default=None)
+            start = len(line.text) - len(texts[place]) if place is not None and line.text.endswith(texts[place]) else -1
+            option = place if role == "option" and 0 <= start < 8 else None
+            split = (index, start if 0 < start < 8 else 0)
+            body.assign(body.between((index, 0), split), "number" if role == "stem" else "label", draft, option)
+            body.assign(body.between(split, (index + 1, 0)), role, draft, option)
         return drafts
 
 

@@ -6,11 +6,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from whichone.core.layout import Span, SpanKind
-from whichone.formats.common import emphasis, prose
+from whichone.formats import prose
+from whichone.formats.common import emphasis
 from whichone.formats.common.directions import Direction
 from whichone.formats.drafts import PassageDraft, QuestionDraft
 from whichone.formats.extract.lines import Line, ends_sentence
@@ -18,6 +19,7 @@ from whichone.formats.paper import Role
 
 Position = tuple[int, int]  # A line's index, and a character's index in it.
 
+_VERSE = 60  # The most characters in a poem's line.
 _BROKEN_WORD = re.compile(r"([^\W\d]+)[-\xad]$")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef]")
 _KINDS: dict[int, SpanKind] = {emphasis.BOLD: "bold", emphasis.ITALIC: "italic", emphasis.UNDERLINED: "underline"}
@@ -42,6 +44,7 @@ class Body:
     def __init__(self, lines: Sequence[Line]) -> None:
         self.lines = lines
         self.assigned: list[Assigned] = []
+        self.key_colour = 0  # The style of the right options, if that is a colour.
 
     def assign(
         self,
@@ -66,6 +69,18 @@ class Body:
                 stretches.append(Stretch(index, first, first + len(bare)))
         return stretches
 
+    def part_by(self, stretch: Stretch, style: int) -> Iterator[tuple[Stretch, bool]]:
+        """A stretch in pieces, and whether each is in a style."""
+        line, reached, end = stretch
+        for run in self.lines[line].runs if style else ():
+            if run.style & style and run.end > reached and run.start < end:
+                yield from ((each, False) for each in self.between((line, reached), (line, max(run.start, reached))))
+                yield from (
+                    (each, True) for each in self.between((line, max(run.start, reached)), (line, min(run.end, end)))
+                )
+                reached = min(run.end, end)
+        yield from ((each, False) for each in self.between((line, reached), (line, end)))
+
     def runs_on(self, above: int, below: int) -> bool:
         """Whether a line goes on where the one above it stopped for lack of room."""
         line, following = self.lines[above], self.lines[below]
@@ -86,7 +101,18 @@ class Body:
 
     @cached_property
     def spellings(self) -> set[str]:
-        return {word for line in self.lines for word in re.findall(r"\w+", line.text.lower())}
+        return {word for line in self.lines for word in re.findall(r"\w+(?:-\w+)*", line.text.lower())}
+
+    @cached_property
+    def hyphenates(self) -> bool:
+        """Whether so many lines end in a hyphen that the paper must break its words there."""
+        return sum(line.text.endswith("-") for line in self.lines) > 4 + sum("-" in word for word in self.spellings) / 4
+
+    def is_one_word(self, start: str, end: str) -> bool:
+        """Only the paper's own spelling elsewhere can tell "fisher-man" from "well-known"."""
+        return (start + end).lower() in self.spellings or (
+            self.hyphenates and f"{start}-{end}".lower() not in self.spellings
+        )
 
 
 class Text:
@@ -100,15 +126,14 @@ class Text:
         if len(stretches) == 1:
             self.text, self.tables = body.words(stretches[0]), set[int]()
             return
-        self.tables = self._tables_of_data()
+        self.tables, self.verse = self._tables_of_data(), set() if one_paragraph else set(self._verse())
         parts, length = [""], 0
         for index, stretch in enumerate(stretches):
             words = body.words(stretch)
             joint = self._joint(stretches[index - 1], stretch, one_paragraph) if index else ""
             if joint == " " and (broken := _BROKEN_WORD.search(parts[-1][-40:])) and not re.match(r"(and|or)\b", words):
-                # Only the paper's own spelling elsewhere can tell "fisher-man" from "well-known".
                 joint, rest = "", re.split(r"\W", words, maxsplit=1)[0]
-                if parts[-1].endswith("\xad") or (broken[1] + rest).lower() in body.spellings:
+                if parts[-1].endswith("\xad") or body.is_one_word(broken[1], rest):
                     parts[-1], length = parts[-1][:-1], length - 1
             elif joint == " " and _UNSPACED.match(words) and _UNSPACED.match(parts[-1][-1]):
                 joint = ""
@@ -127,6 +152,23 @@ class Text:
                 tables.add(table)
         return tables
 
+    def _verse(self) -> Iterator[int]:
+        """The lines of stanzas: short lines that all begin in capitals, or that stop where the next word had room."""
+        lines, stanzas = self.body.lines, list[list[Stretch]]()
+        for stretch in self.stretches:
+            stanzas += [[]] * (not stanzas or lines[stretch.line].spaced or stretch.end - stretch.start > _VERSE)
+            stanzas[-1].append(stretch)
+        for stanza in (own for own in stanzas if len(own) > 3):
+            texts = list(map(self.body.words, stanza))
+            width = max(map(len, texts))
+            ragged = sum(
+                len(text) + len(below.split()[0]) < 0.7 * width
+                for text, below in pairwise(texts)
+                if not ends_sentence(text)
+            )
+            if width <= _VERSE and (4 * ragged > len(texts) or not any(text[0].islower() for text in texts)):
+                yield from (stretch.line for stretch in stanza)
+
     def _joint(self, above: Stretch, below: Stretch, one_paragraph: bool) -> str:
         last, line = self.body.lines[above.line], self.body.lines[below.line]
         if above.line == below.line:
@@ -137,6 +179,8 @@ class Text:
             return "\n" + "\t" * line.cell.column
         if line.spaced:
             return "\n" if one_paragraph else "\n\n"
+        if below.line in self.verse:
+            return "\n"
         goes_on = one_paragraph and self.body.words(below)[0].islower() and self.body.words(below)[1:2] not in ".)"
         return " " if goes_on or self.body.runs_on(above.line, below.line) else "\n"
 

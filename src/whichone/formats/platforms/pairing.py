@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from whichone.formats.common import prose
+from whichone.formats import prose
 from whichone.formats.common.directions import Direction
 from whichone.formats.drafts import Collector
 from whichone.formats.platforms import naming, notes, runs, stated_ranges

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from whichone.formats.common import prose
+from whichone.formats import prose
 from whichone.formats.drafts import Collector
 from whichone.formats.platforms import notes
 from whichone.formats.platforms.items import ItemKind, QuizItem

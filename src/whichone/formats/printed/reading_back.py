@@ -13,7 +13,8 @@ from itertools import pairwise, takewhile
 
 from whichone.core.remarks import REMARKS
 from whichone.core.schema import LETTERS, InputError
-from whichone.formats.common import key_lists, option_text, prose
+from whichone.formats import prose
+from whichone.formats.common import key_lists, option_text
 from whichone.formats.drafts import Collector, PassageDraft, QuestionDraft
 from whichone.formats.printed import markdown, pdf, plain_text, web_page, word
 from whichone.formats.printed.blocks import (

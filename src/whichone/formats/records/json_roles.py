@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from whichone.formats.common import fields, prose
+from whichone.formats import prose
+from whichone.formats.common import fields
 from whichone.formats.common.field_values import is_scalar, text_of
 from whichone.formats.common.names import Roles, find_roles, role_of, squash
 

@@ -7,8 +7,8 @@ from itertools import chain, islice
 from typing import Any
 
 from whichone.core.option_names import option
-from whichone.formats import bank, datasets, tables
-from whichone.formats.common import fields, option_text, prose
+from whichone.formats import bank, datasets, prose, tables
+from whichone.formats.common import fields, option_text
 from whichone.formats.common.field_values import is_scalar, text_of
 from whichone.formats.common.names import Roles, find_roles, role_of
 from whichone.formats.drafts import Collector, PassageDraft, QuestionDraft

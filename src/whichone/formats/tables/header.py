@@ -10,7 +10,8 @@ from itertools import takewhile
 
 from whichone.core.option_names import option
 from whichone.core.schema import LETTERS, InputError
-from whichone.formats.common import fields, option_text, prose
+from whichone.formats import prose
+from whichone.formats.common import fields, option_text
 from whichone.formats.common.names import COLUMNS_EXAMPLE, Roles, find_roles, role_of, squash, without_advice
 from whichone.formats.summary import excerpt, some
 

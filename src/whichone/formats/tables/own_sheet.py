@@ -9,8 +9,7 @@ from itertools import chain
 from typing import Any
 
 from whichone.core.schema import LETTERS, Original, Passage
-from whichone.formats import bank
-from whichone.formats.common import prose
+from whichone.formats import bank, prose
 from whichone.formats.drafts import Collector, PassageDraft, QuestionDraft
 from whichone.formats.tables.number_formats import shown
 

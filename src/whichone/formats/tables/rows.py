@@ -10,7 +10,8 @@ from statistics import mode
 
 from whichone.core.option_names import option
 from whichone.core.schema import Original
-from whichone.formats.common import fields, markup, option_text, prose
+from whichone.formats import prose
+from whichone.formats.common import fields, markup, option_text
 from whichone.formats.common.names import Roles, role_of, squash
 from whichone.formats.drafts import Collector, PassageDraft, QuestionDraft
 from whichone.formats.source import Settings

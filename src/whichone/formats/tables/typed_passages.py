@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from whichone.formats.common import prose
+from whichone.formats import prose
 from whichone.formats.drafts import Collector
 
 

@@ -12,8 +12,8 @@ from typing import Any, BinaryIO
 from defusedxml.ElementTree import iterparse
 
 from whichone.core.schema import InputError, Passage
-from whichone.formats import containers, limits
-from whichone.formats.common import key_lists, prose
+from whichone.formats import containers, limits, prose
+from whichone.formats.common import key_lists
 from whichone.formats.common.names import find_roles
 from whichone.formats.drafts import Collector
 from whichone.formats.omissions import Omissions

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from whichone.core.schema import Passage, Question
 from whichone.core.shuffling import may_shuffle
 from whichone.formats import bank as own_format
-from whichone.formats.common import prose
+from whichone.formats import prose
 from whichone.formats.drafts import Collector
 from whichone.formats.omissions import Omissions, place_of
 from whichone.formats.platforms import exporting, notes, revising

@@ -10,8 +10,8 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from whichone.core.schema import InputError
-from whichone.formats import containers
-from whichone.formats.common import markup, prose, xml_tree
+from whichone.formats import containers, prose
+from whichone.formats.common import markup, xml_tree
 from whichone.formats.drafts import Collector
 from whichone.formats.platforms.collecting import QTI, collect
 from whichone.formats.platforms.content import Content, Text

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
-from whichone.formats.common import prose, xml_tree
+from whichone.formats import prose
+from whichone.formats.common import xml_tree
 from whichone.formats.drafts import Collector
 from whichone.formats.platforms import items
 from whichone.formats.platforms.content import Content, Text

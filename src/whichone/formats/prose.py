@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from whichone.formats.common import ranges
+from whichone.formats import ranges
 
 PASSAGE_WORDS = 25  # With nothing else to go by, a text of this length is a passage.
 

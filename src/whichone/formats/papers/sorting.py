@@ -1,0 +1,188 @@
+"""Sorting the chosen lists into multiple-choice questions, questions of other types, and copies for the teacher."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from statistics import median
+
+from whichone.formats import prose
+from whichone.formats.common import key_lists
+from whichone.formats.drafts import Collector
+from whichone.formats.extract.lines import Line
+from whichone.formats.papers import keys, phrases, respondus
+from whichone.formats.papers.choosing import choose, is_a_key_heading
+from whichone.formats.papers.marks import Marks
+from whichone.formats.papers.questions import PaperQuestion, take_apart
+from whichone.formats.papers.stretches import Body
+from whichone.formats.papers.styled_keys import StyledKeys
+
+_BLANK = re.compile(r"__|[(（]\s+[)）]")
+_CHOOSES = re.compile(r"[?？؟]|\bquestion\b(?! *:)|__|\.\.\.|…|[—–]$|[(（]\s*[)）]")  # What a stem with options has.
+_PARTS = "has parts to answer, and no options to choose from"
+
+
+@dataclass
+class Sorted:
+    """`others` and `repeats` are by their first lines: the one with why it has no options, the other with its first."""
+
+    questions: list[PaperQuestion] = field(default_factory=list)
+    others: dict[int, tuple[PaperQuestion, str]] = field(default_factory=dict)
+    repeats: dict[int, tuple[PaperQuestion, PaperQuestion]] = field(default_factory=dict)
+
+    def take_keys_from_repeats(self, collector: Collector) -> None:
+        copies = [copy for copy, _ in self.repeats.values()]
+        if copies:
+            keys.take_from_stems(copies, copies[0].body)
+            StyledKeys(copies).take(collector)
+        for copy, first in self.repeats.values():
+            first.draft.extra = copy.draft.extra | first.draft.extra
+            first.draft.marked = first.draft.marked or copy.draft.marked
+            if copy.draft.key:
+                key_lists.add_key(first.draft, copy.draft.key)
+
+
+def sort_out(body: Body, marks: Marks, name: str, needs_answers: bool = False, in_sheets: int = 0) -> Sorted:
+    """`in_sheets` counts the paper's further questions, which stand in tables with a header."""
+    chosen, in_its_style = choose(body, marks), respondus.is_its_style(body.lines)
+    keys.propose_from_habit(body, marks, chosen)
+    result, floor, key_start, families = Sorted(), (0, 0), len(body.lines), set()
+    for index, candidate in enumerate(chosen):
+        limit = chosen[index + 1].start if index + 1 < len(chosen) else (len(body.lines), 0)
+        question = take_apart(body, marks, candidate, floor, limit, name)
+        respondus.take_notes(question, in_its_style)
+        question.write_texts()
+        above = range(floor[0] + 1, min(question.top[0], key_start) if index else 0)
+        key_start = next((line for line in above if is_a_key_heading(body.lines[line])), key_start)
+        floor, reason = question.end, _why_no_choice(question, marks, needs_answers)
+        has_parts = candidate.run.family in ("digit", "roman") and candidate.run.family not in families
+        if question.top[0] > key_start and (has_parts or (reason and not needs_answers)):
+            continue  # These are answers, and no options.
+        if reason:
+            result.others[candidate.start[0]] = question, reason
+        else:
+            result.questions.append(question)
+            families.add(candidate.run.family)
+    repeats, strays = (
+        dict(_repeats(result.questions, marks, key_start)),
+        dict(_strays(result.questions, marks, in_sheets)),
+    )
+    result.repeats = {copy.candidate.start[0]: (copy, first) for copy, first in repeats.items()}
+    result.others |= {each.candidate.start[0]: (each, reason) for each, reason in strays.items() if reason}
+    questions = [each for each in result.questions if each not in strays and each not in repeats]
+    result.questions = questions if _are_questions(questions, marks) else []
+    return result
+
+
+def _why_no_choice(question: PaperQuestion, marks: Marks, needs_answer: bool) -> str | None:
+    """Why a number with a list under it is no multiple-choice question, if it is none."""
+    draft, lines, labels = question.draft, question.body.lines, question.candidate.run.labels
+    options, first = draft.options, labels[0]
+    if kind := respondus.OTHER_TYPES.get(draft.extra.get("type", "")):
+        return f"is {kind} question"
+    if sum(map(bool, options)) < 2:
+        has_pictures = any(lines[label.line].picture for label in labels)
+        return "has pictures for its options" if has_pictures else "has no text in its options"
+    if needs_answer and not (_answer_under(question, marks) or draft.key):
+        return "has no ANSWER line"
+    inline = [
+        each.setting == "spaced" or (each.setting == "first" and _is_in_mid_sentence(lines, each.line))
+        for each in labels
+    ]
+    if labels[-1].line - first.line > 3 and all(inline) and sum(each.setting == "spaced" for each in labels) > 1:
+        return "has its options marked inside its text, and not as a list"
+    if _is_keyed(question, marks):
+        return None
+    blanks = sum(bool(_BLANK.search(option) or phrases.MARKS.search(option)) for option in options)
+    tasks = blanks + sum(option.endswith("?") and not _BLANK.search(option) for option in options)
+    is_open = blanks == len(options) or (tasks > 0.7 * len(options) and not _CHOOSES.search(draft.text))
+    if is_open and draft.text and draft.option_labels and not draft.option_labels[0].isupper():
+        return _PARTS
+    above = [number.value for step in (2, 3) if (number := marks.first_numbers.get(first.line - step))]
+    is_last_of_several = above == [(question.number or 0) - step for step in (1, 2)]
+    if len(options) > 5 and is_last_of_several and question.candidate.start[0] == first.line - 1:
+        return "shares its list of answers with other questions"
+    return None
+
+
+def _is_in_mid_sentence(lines: Sequence[Line], index: int) -> bool:
+    return lines[index - 1].full and not lines[index].spaced and not prose.asks(lines[index - 1].text)
+
+
+def _answer_under(question: PaperQuestion, marks: Marks) -> str | None:
+    note = marks.notes.get(question.end[0] + 1)
+    return question.body.lines[note.line].text[note.end :] or "?" if note and note.family == "answer" else None
+
+
+def _is_keyed(question: PaperQuestion, marks: Marks) -> bool:
+    return question.has_key or 0 < len(_answer_under(question, marks) or "") < 4
+
+
+def _repeats(
+    questions: Sequence[PaperQuestion], marks: Marks, key_start: int
+) -> Iterator[tuple[PaperQuestion, PaperQuestion]]:
+    """Each question that is printed again for the teacher, with the first: under the key's heading, or with its key."""
+    firsts: dict[tuple[str, ...], PaperQuestion] = {}
+    for question in questions:
+        texts = (question.draft.text, *question.draft.options)
+        wording = tuple(re.sub(r"[\W_]+", "", text).casefold()[:25] for text in texts)
+        first, is_in_key = firsts.setdefault(wording, question), question.top[0] > key_start
+        if first is question or sum(map(len, wording[1:])) < 3 * len(wording):
+            continue
+        gains_a_key = not (first.has_key or _answer_under(first, marks)) and (
+            question.has_key or _answer_under(question, marks)
+        )
+        if gains_a_key or (is_in_key and first.top[0] < key_start):
+            yield question, first
+
+
+def _strays(
+    questions: Sequence[PaperQuestion], marks: Marks, in_sheets: int
+) -> Iterator[tuple[PaperQuestion, str | None]]:
+    """The lists that are unlike the paper's other questions, and have no key. One with no reason is only text."""
+    total = len(questions) + in_sheets
+    lettered = in_sheets + sum(each.candidate.run.family in ("upper", "lower") for each in questions)
+    numbered = in_sheets + sum(each.candidate.number is not None for each in questions)
+    counts = Counter(len(each.options) for each in questions if each.candidate.number)
+    for question in questions if total > 4 else ():
+        family, stem = question.candidate.run.family, question.draft.text
+        is_usual = counts[len(question.options)] > total / 5
+        if _is_keyed(question, marks):
+            continue
+        if not question.candidate.number and numbered > 0.8 * total and not is_usual:
+            yield question, None
+        elif (
+            family not in ("upper", "lower", "box")
+            and lettered > total / 2
+            and not (is_usual and _CHOOSES.search(stem))
+        ):
+            yield question, _PARTS
+
+
+def _are_questions(questions: Sequence[PaperQuestion], marks: Marks) -> bool:
+    """An agenda or a contract has numbers and letters too, but it asks nothing, and has no keys or even lists."""
+    drafts = [question.draft for question in questions]
+    if not drafts or any(
+        (draft.marked or draft.key) and (draft.option_labels or draft.number or "?" in draft.text) for draft in drafts
+    ):
+        return True
+    if any(note.family == "answer" for note in marks.notes.values()):
+        return True
+    if (
+        all(not draft.option_labels and not draft.number for draft in drafts)
+        and sum(prose.asks(draft.text) for draft in drafts) < 2
+    ):
+        return False
+    asking = sum(
+        bool(re.search(r"[?？؟]|__|\.\.\.|…|[(（]\s*[)）]", draft.text) or phrases.ASKS.match(draft.text))
+        or not draft.text
+        for draft in drafts
+    )
+    counts = Counter(
+        len(draft.options) for draft in drafts if 2 < len(draft.options) < 6 and not draft.options[0].endswith(";")
+    )
+    is_even = max(counts.values(), default=0) > 0.8 * len(drafts) or counts[4] + counts[5] > 0.8 * len(drafts)
+    are_sentences = median(prose.word_count(draft.text) for draft in drafts) > 4 and (len(drafts) > 1 or not counts[3])
+    return 4 * asking >= len(drafts) or (is_even and (are_sentences or counts[4] > 7))

@@ -1,0 +1,114 @@
+"""Keys that are shown only by the style of the right option."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from whichone.core.schema import LETTERS
+from whichone.formats.common import emphasis, option_text
+from whichone.formats.drafts import Collector, QuestionDraft
+from whichone.formats.papers.questions import PaperQuestion
+from whichone.formats.papers.stretches import Body, Stretch
+
+_NOTE = re.compile(
+    r"\.?\s*(?:\((.*)\)\.?|\[(.*)\]|[（【](.*)[）】]|(?:<-+|[-=]+>|[–—←→⬅✓✔✅:]|(?<=\s)-+)[\s\ufe0f]*(.*))", re.S
+)
+_DASH = re.compile(r"\s[-–—]+\s")
+_COLOURS = (emphasis.HIGHLIGHTED, emphasis.RED, emphasis.COLOURED)
+_STYLES = (*_COLOURS, emphasis.BOLD, emphasis.UNDERLINED, emphasis.ITALIC)
+
+
+def _styled_length(body: Body, stretches: Sequence[Stretch], style: int) -> int:
+    """How many letters and digits from the start are in a style."""
+    count = 0
+    for line, start, end in stretches:
+        runs = [run for run in body.lines[line].runs if run.style & style]
+        for index in range(start, end):
+            if body.lines[line].text[index].isalnum():
+                if not any(run.start <= index < run.end for run in runs):
+                    return count
+                count += 1
+    return count
+
+
+def _stressed(question: PaperQuestion, style: int) -> dict[int, int]:
+    """The options that stand out in a style, each with the length of its text before any note."""
+    body, whole, by_label = question.body, {}, {}
+    for place, (label, option) in enumerate(zip(question.labels, question.options, strict=True)):
+        if _styled_length(body, [label.stretch], style):
+            by_label[place] = len(option.text)
+        if count := _styled_length(body, option.stretches, style):
+            ends = [match.end() for match in re.finditer(r"[^\W_]", option.text)]
+            end = (
+                ends[count - 1] + len(re.split(r"[^.!?\"”']", option.text[ends[count - 1] :])[0])
+                if count < len(ends)
+                else len(option.text)
+            )
+            if end == len(option.text) or _NOTE.fullmatch(option.text, end):
+                whole[place] = end
+    return next((each for each in (whole, by_label) if 0 < len(each) < len(question.options)), {})
+
+
+def _take_notes(question: PaperQuestion, key: int, end: int) -> None:
+    """Take the note off the key, and off the other options if each of them has one after a dash."""
+    options = question.options
+    if not (note := _NOTE.fullmatch(options[key].text, end)) or end == len(options[key].text):
+        return
+    cuts = {key: (end, note[note.lastindex or 0])}
+    dashes = {place: _DASH.search(option.text) for place, option in enumerate(options) if place != key}
+    if all(dashes.values()):
+        cuts |= {place: (dash.start(), dash.string[dash.end() :]) for place, dash in dashes.items() if dash}
+    for place, (start, said) in cuts.items():
+        options[place] = question.without(options[place], start, len(options[place].text), "explanation", place)
+        option_text.add_feedback(question.draft, place, said)
+
+
+def _says_otherwise(draft: QuestionDraft, index: int) -> bool:
+    key = (draft.key or "").upper()
+    return (key in LETTERS[: len(draft.options)] and key != LETTERS[index]) or list(draft.marked) not in ([], [index])
+
+
+class StyledKeys:
+    """Where most questions have one option in a style of its own, that option is the key. A written key comes first."""
+
+    def __init__(self, questions: Sequence[PaperQuestion]) -> None:
+        self.count = len(questions)
+        self.by_style: dict[int, dict[PaperQuestion, dict[int, int]]] = {style: {} for style in _STYLES}
+        for question in questions:
+            labels, used = question.candidate.run.labels, 0
+            for run in (run for line in question.body.lines[labels[0].line : question.end[0] + 1] for run in line.runs):
+                used |= run.style
+            for style in _STYLES:
+                if used & style and (own := _stressed(question, style)):
+                    self.by_style[style][question] = own
+        self.style = max(_STYLES, key=lambda style: len(self._single(style)))
+
+    def _single(self, style: int) -> dict[PaperQuestion, int]:
+        return {question: min(own) for question, own in self.by_style[style].items() if len(own) == 1}
+
+    @property
+    def colour(self) -> int:
+        """The style of the keys if it is a colour. The answers to questions of other types are then in it too."""
+        return self.style if self.style in _COLOURS and 2 * len(self._single(self.style)) > self.count else 0
+
+    def take(self, collector: Collector) -> None:
+        single = self._single(self.style)
+        disputed = {question: place for question, place in single.items() if _says_otherwise(question.draft, place)}
+        if 2 * (len(single) - len(disputed)) <= self.count:
+            for question, place in single.items() if len(single) > 2 and self.style != emphasis.ITALIC else ():
+                if not question.has_key:
+                    question.notice(
+                        f"option {LETTERS[place]} stands out, but too few questions have one that does for it to "
+                        f"be the key"
+                    )
+            return
+        for question, place in disputed.items():
+            question.notice(f"option {LETTERS[place]} stands out as the keys do, but the key that is written was used")
+        for style in dict.fromkeys((self.style, *_STYLES[:-1])):
+            for question, own in self.by_style[style].items():
+                if not question.has_key and (style == self.style or len(own) == 1):
+                    collector.note("keys from", "the options in bold, underline or colour")
+                    question.draft.marked = list(own)
+                if len(own) == 1:
+                    _take_notes(question, *next(iter(own.items())))
