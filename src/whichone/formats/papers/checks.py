@@ -35,7 +35,7 @@ def _of_the_list(question: PaperQuestion, neighbours: Sequence[PaperQuestion]) -
         is_missing = later.isalpha() and later not in draft.option_labels and count < max(counts, default=0)
         if not option:
             yield f"option {letter} is empty"
-        elif len(option) > 120 + 4 * others or ("\n" in option and len(option) > 20 + 2 * others):
+        elif len(option) > 120 + 4 * others or (re.search(r"\n(?!\w[.)])", option) and len(option) > 20 + 2 * others):
             yield f"option {letter} is much longer than the others; check that no other text has joined it"
         elif is_missing and re.search(rf"\b{later}[.)]\s*\S", option):
             yield f"option {letter} is kept whole, but it may hold option {later} too"

@@ -336,7 +336,7 @@ class Passages:
         if 2 * sum("___" in each.text for each in group.body) > len(group.body) > 2 and not following.has_no_stem:
             return False  # It is an exercise.
         is_awaited = following.speaks_of_a_text or group.has("direction")
-        if is_unrelated and not (is_awaited or (group.has_prose and words > 14)):
+        if is_unrelated and not (is_awaited or group.has_prose):
             return False
         if self.is_used and not (group.above or prose.is_long(group.text)) and self.still_serves(following, group.text):
             return False
