@@ -12,9 +12,9 @@ from pdfminer.high_level import extract_text
 
 import whichone
 from whichone import InputError, Passage, Question
+from whichone.core.styles import stem_spans
 from whichone.printing.document import Block
 from whichone.printing.handout import Handout, files
-from whichone.printing.styles import stem_spans
 from whichone.printing.writers import pdf
 
 MARKUP = "*a* _b_ <i>c</i> &amp; [d](e) `f` #strong[g] $h$ \\ -- 'i'"

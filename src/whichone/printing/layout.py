@@ -11,12 +11,12 @@ from whichone.core import layout as paper
 from whichone.core.layout import Span
 from whichone.core.remarks import REMARKS
 from whichone.core.schema import LETTERS, Passage, Question
+from whichone.core.styles import STYLES, option_spans, stem_spans, task_spans
 from whichone.formats import prose
 from whichone.formats.omissions import place_of
 from whichone.formats.printed.blocks import KEY_DASH, NAME_LINE, NO_KEY, NO_PASSAGE, UNUSABLE_KEY
 from whichone.printing.document import Block, Role, one_line, stretch
 from whichone.printing.numbering import blocks_around, own_number, questions_named, questions_of
-from whichone.printing.styles import STYLES, option_spans, stem_spans, task_spans
 
 _NAME_LINE_2 = (
     f"Name: {'_' * 28}   Class: {'_' * 12}   Date: {'_' * 12}"  # It tells a text file's layout from the first.

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
+from whichone.core.styles import CHOICE
 from whichone.formats.paper import FOR_TEACHERS, Part
 from whichone.formats.summary import some as listed
 from whichone.printing import giveaways
@@ -28,7 +29,6 @@ from whichone.printing.own_document.runs import (
     new_run,
     text_of,
 )
-from whichone.printing.styles import CHOICE
 
 # The settings of a paragraph, a cell and a run, in the order that Word's schema wants them.
 _SCHEMA = """pStyle keepNext keepLines pageBreakBefore widowControl numPr suppressLineNumbers pBdr tcW gridSpan vMerge
