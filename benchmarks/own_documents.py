@@ -28,6 +28,7 @@ from whichone.printing.own_document.editing import squashed
 CHECKS = {
     "same": "With answers and no edit: every page is the same, dot for dot",
     "student": "Student's copy: the pages lose the letters of the answers and no others",
+    "keyless": "Student's copy of a paper that has no answers: every page is the same, dot for dot",
     "edited": "A stem, an option and a key corrected: it reads back so, and the pages differ by those letters alone",
     "arranged": "A question added, one moved and one removed: it reads back so",
     "shuffled": "A shuffled version reads back with the same right answers, and its pages have the same letters",
@@ -90,7 +91,6 @@ def check(exam: Path, out: Path) -> dict[str, bool]:
         except InputError as error:
             print(f"  {name}: refused: {error}")
             continue
-        print(*(f"  {warning}\n" for warning in made.warnings), sep="", end="")
         (out / f"{name}.docx").write_bytes(made.content)
         (out / "key.docx").write_bytes(key[0].content if key else b"")
         again[name] = whichone.read(out / f"{name}.docx", keys=out / "key.docx" if key and name == "shuffled" else None)
@@ -118,19 +118,24 @@ def check(exam: Path, out: Path) -> dict[str, bool]:
             answers(again["shuffled"]) == answers(bank) and shown["shuffled"] == shown["student"] + Counter("Version")
         ),
     }
-    return {name: name in again and test() for name, test in tests.items()}
+    results = {name: name in again and test() for name, test in tests.items()}
+    if not secret and not any(answers(bank)):
+        results["keyless"] = "student" in again and dots(out / "student.pdf") == dots(out / "original.pdf")
+    return results
 
 
 def main() -> None:
     logging.disable(logging.WARNING)
     out, passed = Path(sys.argv[2] if len(sys.argv) > 2 else tempfile.mkdtemp()).resolve(), Counter[str]()
+    tried = Counter[str]()
     exams = sorted(Path(sys.argv[1]).glob("*.docx"))
     for exam in exams:
         results = check(exam, out / exam.stem)
+        tried.update(list(results))
         passed.update(name for name in results if results[name])
         print(exam.name, "fails:", ", ".join(name for name in results if not results[name]) or "nothing", flush=True)
     print("\n| Check | Exams |\n|---|---|")
-    print(*(f"| {words} | {passed[name]} of {len(exams)} |" for name, words in CHECKS.items()), sep="\n")
+    print(*(f"| {words} | {passed[name]} of {tried[name]} |" for name, words in CHECKS.items()), sep="\n")
 
 
 if __name__ == "__main__":

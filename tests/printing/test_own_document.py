@@ -78,6 +78,10 @@ def paper(keys="line", shape="lines"):
                 ).numId
         for line in [f"Answer: {key}", f"Explanation: SECRET {number}."] * (keys == "line"):
             add(holder, line)
+    if shape == "one paragraph":
+        for each in opened.paragraphs[4:]:
+            opened.paragraphs[3].add_run(f"\n{each.text}")
+            each._p.getparent().remove(each._p)
     add(opened, "4. Describe the island in fifty words.")
     for line in ["Answer key", "1. B", "2. A", "3. C"] * (keys == "list"):
         add(opened, line)
@@ -262,7 +266,7 @@ def test_the_preview_shows_the_file_itself():
 
 
 @pytest.mark.parametrize("with_answers", [False, True])
-@pytest.mark.parametrize("shape", ["lines", "row", "cells", "rows", "automatic"])
+@pytest.mark.parametrize("shape", ["lines", "row", "cells", "rows", "automatic", "one paragraph"])
 def test_questions_are_edited_added_moved_and_removed(shape, with_answers):
     bank = read(content := paper(shape=shape))
     first, _, third = bank[0].questions

@@ -140,6 +140,10 @@ def convert(
         raise InputError(
             "--with-answers gives your own Word file back", "Convert Word to Word, without --fresh or --versions."
         )
+    if written.name == "docx" and not (own or fresh) and source.lower().endswith(".docx"):
+        log.warning(
+            "%s: has another file merged into it, so it is laid out afresh. Saving it in Word mends that", source
+        )
     if own and paper:
         log.warning("%s: your own document keeps its size of paper. Add --fresh to change it", target)
     handout = replace(handout, before=() if own else before, source=own, with_answers=with_answers)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from copy import deepcopy
-from itertools import chain
+from itertools import chain, takewhile
 
 from docx.oxml.ns import qn
 
@@ -21,11 +21,27 @@ def _holds_others(element: Element, own: set[Element]) -> bool:
     return any(run not in own and any(map(str.isalnum, text_of(run))) for run in every)
 
 
+def _part_at(run: Element, ours: set[Element], *, before: bool) -> None:
+    """Start a paragraph before or after a run, if other text shares its own on that side."""
+    paragraph, side = run.getparent(), list(run.itersiblings(preceding=before))
+    if paragraph is None or paragraph.tag != PARAGRAPH:
+        return
+    if any(each not in ours and any(map(str.isalnum, text_of(each))) for each in side):
+        space = list(takewhile(lambda each: each.tag == runs.RUN and is_blank(each), side))
+        lower = [run, *run.itersiblings()] if before else side
+        paragraph.addnext(runs.new_paragraph(paragraph, *lower))
+        detach(*space)
+
+
 def blocks_of(document: OwnDocument, own: Sequence[Element]) -> list[Element]:
     """The paragraphs, tables or rows that hold these runs, with the blank lines under them.
 
-    There are none if they hold other text too, as where two questions share a paragraph.
+    A paragraph that they share with other text is parted first. There are none if such text lies among them.
     """
+    by_paragraph = {paragraph: [run for run in paragraph if run in own] for paragraph in runs.paragraphs_of(own)}
+    for some in filter(None, by_paragraph.values()):
+        _part_at(some[-1], {*own, *document.hidden}, before=False)
+        _part_at(some[0], {*own, *document.hidden}, before=True)
     ours, paths = {*own, *document.hidden}, [[each, *each.iterancestors()][::-1] for each in runs.paragraphs_of(own)]
     if not paths:
         return []

@@ -69,7 +69,7 @@ class Editor:
                 self.read(was).number = questions.set_number(document, self.read(was).number, new.label or "")
             if old.text != new.text and not new.gap:
                 questions.set_stem(document, self.read(was), "" if old.gap else old.text, new.text)
-            if old.options != new.options and all(self.read(was).options):  # Else reading it back finds the loss.
+            if old.options != new.options:
                 questions.set_options(document, self.read(was), old.options, new.options)
 
     @cached_property
@@ -129,14 +129,16 @@ class Editor:
         return [runs.new_paragraph(paragraph, new_run(line, like)) for line in lines if line.strip()]
 
     def _new_question(self, index: int) -> list[Element]:
-        """Copy the nearest question that has a stem, and word it anew."""
+        """Copy the nearest question that has a stem and was surely read, and word it anew."""
         near = max(
             (was for at, was in self.match.questions.items() if at < index and self._are_together(at, index)),
             default=None,
         )
         if near is None:
             near = min((was for at, was in self.match.questions.items() if at > index), default=len(self.were) - 1)
-        model = min(range(len(self.were)), key=lambda was: (bool(self.were[was].gap), abs(was - near)))
+        model = min(
+            range(len(self.were)), key=lambda was: (bool(self.were[was].gap or self.were[was].notices), abs(was - near))
+        )
         made, blocks = arranging.copy_of(self.document, self.read(model), f"question {self.are[index].label}")
         self.added[index] = made, model
         return blocks

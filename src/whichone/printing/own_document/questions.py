@@ -104,6 +104,8 @@ def _lifted(document: OwnDocument, option: Runs) -> Runs:
 
 def set_options(document: OwnDocument, question: Printed, old: Sequence[str], new: Sequence[str]) -> None:
     """Labels and the space between options stay where they are. Only the options' words move, in their own styles."""
+    if not all(question.options):  # Their places are not known. Reading the copy back finds that they did not change.
+        return
     were, like = origins(old, new), usual([run for option in question.options for run in option])
     for _ in range(len(new) - len(old)):
         _add_place(question)
