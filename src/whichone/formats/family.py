@@ -39,15 +39,6 @@ class InputFormat:
 
 
 @dataclass(frozen=True)
-class FolderFormat:
-    """A folder whose files are one bank together. `read` gets their names, and a function that opens one."""
-
-    title: str
-    matches: Callable[[Sequence[str]], bool]
-    read: Callable[[list[str], Callable[[str], Source | None], Collector], None]
-
-
-@dataclass(frozen=True)
 class OutputFormat:
     """A format that is written. `write` puts bytes on a stream, which it leaves open.
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from operator import attrgetter
 
 from whichone.core.schema import Passage, Question
@@ -16,6 +17,11 @@ LEVELS = "levels"
 NAMES = "question names"
 EMPHASIS = "bold, italics and underlining"
 FURTHER_FIELDS = "further fields"
+TASKS = "the paper's headings, directions and questions of other types"
+TABLES = "the grids of tables"
+LINE_NUMBERS = "line numbers"
+OF_A_PAPER = (TASKS, TABLES, LINE_NUMBERS)  # Only banks and printed exams hold these.
+_SPANS = {"bold": EMPHASIS, "italic": EMPHASIS, "underline": EMPHASIS, "table": TABLES, "line number": LINE_NUMBERS}
 
 
 @dataclass
@@ -73,6 +79,9 @@ def _lost(owner: Passage | Question, restores: Collection[str], lacks: Collectio
         parts = {IDS: owner.id, KEYS: owner.key, UNUSABLE_KEYS: owner.key_as_written}
         parts[NAMES] = owner.label if owner.label and not owner.label[0].isdecimal() else None
         parts[EMPHASIS] = next(iter(owner.emphasised), None)
+    for span in chain(owner.layout.spans, *owner.layout.option_spans.values()):
+        parts[_SPANS.get(span.kind, "")] = span.kind
+    parts[TASKS] = next((block.text for block in (*owner.layout.before, *owner.layout.after)), None)
     yield from (part for part, value in parts.items() if value is not None and part in lacks)
     if FURTHER_FIELDS in lacks:
         yield from (f"the field {excerpt(name)}" for name in owner.extra)

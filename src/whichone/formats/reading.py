@@ -18,6 +18,7 @@ from whichone.formats.common import key_lists, passage_scope
 from whichone.formats.common.names import COLUMNS_EXAMPLE, parse_columns
 from whichone.formats.drafts import Collector
 from whichone.formats.key_styles import KEY_STYLES
+from whichone.formats.platforms.qti import package
 from whichone.formats.printed import reading_back
 from whichone.formats.records import objects
 from whichone.formats.source import Settings, Source
@@ -129,12 +130,13 @@ def _read_files(
         remedy = "Give one file, or put each file's keys beside it, as paper.key.txt for paper.txt."
         raise InputError(f"{option('keys')} goes with a single file, and this holds several", remedy, summary.name)
     names = [name for name in files.names() if not _HIDDEN.search(name)]
-    format = next((format for format in registry.FOLDER_FORMATS if format.matches(names)), None)
-    if format is None:
+    if not package.is_unzipped_package(names):
         return _read_each(files, names, settings, summary)
     collector = Collector(summary.name)
-    collector.note("format", format.title)
-    format.read(files.names(), lambda name: files.open(name, settings) if name in files.loaders else None, collector)
+    collector.note("format", "QTI")
+    package.read_package(
+        files.names(), lambda name: files.open(name, settings) if name in files.loaders else None, collector
+    )
     return _finish(collector, settings, None, summary, _EXPECTED_FILES)
 
 

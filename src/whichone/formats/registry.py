@@ -8,8 +8,8 @@ from typing import Any
 from whichone.core.schema import InputError
 from whichone.formats import bank, papers
 from whichone.formats.datasets import mcscript, mctest, storycloze
-from whichone.formats.family import FolderFormat, InputFormat, OutputFormat
-from whichone.formats.omissions import EMPHASIS, FURTHER_FIELDS, IDS, LEVELS, NAMES, UNUSABLE_KEYS
+from whichone.formats.family import InputFormat, OutputFormat
+from whichone.formats.omissions import EMPHASIS, FURTHER_FIELDS, IDS, LEVELS, NAMES, OF_A_PAPER, UNUSABLE_KEYS
 from whichone.formats.platforms import blackboard
 from whichone.formats.platforms.collecting import GIFT, MOODLE, QTI
 from whichone.formats.platforms.exporting import PLATFORM_FORMATS
@@ -62,18 +62,19 @@ INPUT_FORMATS = (
     InputFormat("mctest", "MCTest", (), _QUIZ, mctest.read, key_file=mctest.key_file, companions=mctest.KEY_FILE_NAME),
     InputFormat("storycloze", "Story Cloze", (), _QUIZ, storycloze.read),
 )
-FOLDER_FORMATS = (FolderFormat("QTI", package.is_unzipped_package, package.read_package),)
+_NOT_IN_A_SHEET = {EMPHASIS, *OF_A_PAPER}
+_NOT_IN_AIKEN = _NOT_IN_A_SHEET | {IDS, LEVELS, NAMES, UNUSABLE_KEYS, FURTHER_FIELDS}
 OUTPUT_FORMATS = (
     OutputFormat("jsonl", (".jsonl", ".ndjson"), bank.write),
     OutputFormat("json", (".json",), bank.write_array),
-    OutputFormat("csv", (".csv",), delimited.write_csv, lacks=[EMPHASIS]),
-    OutputFormat("tsv", (".tsv", ".tab"), delimited.write_tsv, lacks=[EMPHASIS]),
-    OutputFormat("xlsx", (".xlsx",), workbook.write, lacks=[EMPHASIS]),
-    # The three that restore the platforms' formats list for themselves what they leave out.
-    OutputFormat(GIFT, _GIFT_SUFFIXES, gift_writing.write, PLATFORM_FORMATS),
-    OutputFormat(MOODLE, (".xml",), xml_writing.write, PLATFORM_FORMATS),
-    OutputFormat(QTI, (".zip",), qti_writing.write, PLATFORM_FORMATS),
-    OutputFormat("aiken", _AIKEN_SUFFIXES, aiken.write, lacks={IDS, LEVELS, NAMES, UNUSABLE_KEYS, FURTHER_FIELDS}),
+    OutputFormat("csv", (".csv",), delimited.write_csv, lacks=_NOT_IN_A_SHEET),
+    OutputFormat("tsv", (".tsv", ".tab"), delimited.write_tsv, lacks=_NOT_IN_A_SHEET),
+    OutputFormat("xlsx", (".xlsx",), workbook.write, lacks=_NOT_IN_A_SHEET),
+    # The three that restore the platforms' formats list for themselves what they leave out of those.
+    OutputFormat(GIFT, _GIFT_SUFFIXES, gift_writing.write, PLATFORM_FORMATS, OF_A_PAPER),
+    OutputFormat(MOODLE, (".xml",), xml_writing.write, PLATFORM_FORMATS, OF_A_PAPER),
+    OutputFormat(QTI, (".zip",), qti_writing.write, PLATFORM_FORMATS, OF_A_PAPER),
+    OutputFormat("aiken", _AIKEN_SUFFIXES, aiken.write, lacks=_NOT_IN_AIKEN),
 )
 SUFFIXES = {suffix for format in INPUT_FORMATS for suffix in format.suffixes}
 

@@ -11,8 +11,10 @@ from xml.etree import ElementTree
 import pytest
 from lxml import etree
 
+from whichone.core.layout import Block, Layout, Span
 from whichone.core.remarks import with_earlier_key_noted
 from whichone.core.schema import LETTERS, Passage, Question
+from whichone.formats.platforms.exporting import content_of
 from whichone.formats.writing import write_stream
 from whichone.printing.output_formats import format_to_write
 
@@ -231,3 +233,18 @@ def test_a_quiz_has_the_exam_s_title(title, wanted):
     stream = io.BytesIO()
     write_stream([Passage("", [FREE])], stream, format_to_write("quiz.zip"), "old name.zip", title)
     assert ElementTree.fromstring(quiz_in(stream.getvalue()))[0].get("title") == wanted
+
+
+@pytest.mark.parametrize("name", ["out.xml", "out.gift", "out.zip"])
+def test_a_paper_s_underlining_is_exported_unless_it_shows_the_key(name, load, save):
+    sounds = {"tea": (Span(1, 3, "underline"),), "deaf": (Span(1, 3, "underline"), Span(0, 4, "bold"))}
+    layout = Layout("Which is odd?", (Span(9, 12, "italic"),), sounds, (Block("direction", "Listen first."),))
+    question = Question("Which is odd?", ["tea", "deaf"], "B", layout=layout)
+    text = "Mina rows <it> home."
+    bank = [Passage(text, [question], layout=Layout(text, (Span(10, 14, "underline"), Span(0, 20, "line number"))))]
+    data, omissions = save(bank, name)
+    (passage,) = load(name, data).bank
+    asked = content_of(passage.questions[0])
+    assert content_of(passage).text.source == "Mina rows <u>&lt;it&gt;</u> home."
+    assert [text.source for text in asked.texts()] == ["Which is <em>odd</em>?", "t<u>ea</u>", "d<u>ea</u>f"]
+    assert set(omissions.left_out) == {"line numbers", "the paper's headings, directions and questions of other types"}

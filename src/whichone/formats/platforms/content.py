@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
+from whichone.core.layout import Span
 from whichone.core.schema import LETTERS
 from whichone.formats.common import markup
 
@@ -34,6 +36,7 @@ _MARKUP_SIGNS = {
     ),
     LINKS: re.compile(r"<a\s[^<>]*href", re.I),
 }
+_TAGS = {"bold": "strong", "italic": "em", "underline": "u"}
 _EMPHASIS = re.compile(
     r"<(b|strong|i|em|u|mark|span(?=[^<>]*(?:bold|italic|underline)))(?:\s[^<>]*)?>(.{1,500}?)</\1>", re.I | re.S
 )
@@ -65,17 +68,18 @@ class Text:
         return cls(source, format, source.strip() if html is None else markup.to_text(html))
 
     @classmethod
-    def showing(cls, plain: str, emphasised: Sequence[str] = ()) -> Text:
-        """Each part that is `emphasised` is set in bold, unless the text has it twice."""
-        pieces = [plain]
-        if parts := [rf"(?<!\w){re.escape(part.strip())}(?!\w)" for part in emphasised if part.strip()]:
-            once = [part for part in parts if len(re.findall(part, plain)) == 1]
-            pieces = re.split(f"({'|'.join(once)})", plain) if once else pieces
-        if len(pieces) == 1:
-            return cls(markup.from_text(plain) or "<span></span>", HTML, plain)  # Moodle drops an empty option.
-        spelled = [markup.from_text(f"x{piece}x")[1:-1] for piece in pieces]
-        bold = cls.parse("".join(f"<strong>{each}</strong>" if i % 2 else each for i, each in enumerate(spelled)))
-        return bold if bold.plain == plain else cls.showing(plain)
+    def showing(cls, plain: str, spans: Sequence[Span] = ()) -> Text:
+        """A text that shows `plain`, with the bold, italics and underlining among `spans`."""
+        if spans := [span for span in spans if span.kind in _TAGS]:
+            pieces = []
+            for start, end in pairwise(sorted({0, len(plain), *(at for s in spans for at in (s.start, s.end))})):
+                piece = markup.from_text(f"x{plain[start:end]}x")[1:-1]
+                for tag in sorted({_TAGS[span.kind] for span in spans if span.start <= start < span.end}):
+                    piece = f"<{tag}>{piece}</{tag}>"
+                pieces.append(piece)
+            if (styled := cls.parse("".join(pieces))).plain == plain:
+                return styled
+        return cls(markup.from_text(plain) or "<span></span>", HTML, plain)  # Moodle drops an empty option.
 
     @property
     def html(self) -> str:
@@ -91,8 +95,8 @@ class Text:
 
     def features(self) -> list[str]:
         html = self.html
-        found = [name for name, sign in _MARKUP_SIGNS.items() if sign.search(html)]
-        return [*found, MEDIA] if markup.has_media(html) else found
+        features = [name for name, sign in _MARKUP_SIGNS.items() if sign.search(html)]
+        return [*features, MEDIA] if markup.has_media(html) else features
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from whichone.core import remarks
+from whichone.core import remarks, styles
 from whichone.core.references import bare_labels
 from whichone.core.schema import Passage, Question
 from whichone.core.shuffling import may_shuffle
@@ -75,7 +75,8 @@ class Exporter:
 
     def passage(self, passage: Passage, name: str, *, lists_losses: bool = True) -> Content:
         old = content_of(passage)
-        content = revising.revised_text(old, passage.text).new if old else Content(Text.showing(passage.text))
+        spans = passage.layout.spans_in(passage.text)
+        content = revising.revised_text(old, passage.text).new if old else Content(Text.showing(passage.text, spans))
         content = _portable(replace(content, name=one_line(content.name) or name))
         if lists_losses:
             self._list_losses(passage, content)
@@ -131,12 +132,14 @@ def _from_the_bank(question: Question, text: str) -> Content:
     listed = question.extra.get("option_feedback")
     feedbacks = listed if isinstance(listed, list) and len(listed) == len(question.options) else None
     options = [
-        Option(Text.showing(option), feedback=_feedback(feedbacks[index] if feedbacks else None))
-        for index, option in enumerate(question.options)
+        Option(Text.showing(option, spans), feedback=_feedback(feedbacks[index] if feedbacks else None))
+        for index, (option, spans) in enumerate(zip(question.options, styles.option_spans(question), strict=True))
     ]
+    at = len(text) - len(question.text)  # The stem ends the text.
+    spans = [replace(span, start=span.start + at, end=span.end + at) for span in styles.stem_spans(question)]
     id = question.id or ""
     return Content(
-        Text.showing(text, question.emphasised),
+        Text.showing(text, spans),
         options,
         feedback=_feedback(question.extra.get("feedback") or question.extra.get("explanation")),
         id_number=id if id == one_line(id) and len(id) <= _LONGEST_ID and not id.endswith("\\") else "",

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
+from whichone.core.layout import Span
 from whichone.formats import prose
 from whichone.formats.common import xml_tree
 from whichone.formats.drafts import Collector
@@ -137,7 +138,9 @@ def read_item(
         if doubt:
             collector.warn(place, doubt)
         passage, stem = _passage_and_stem(around.plain, prompt.plain, has_passage=has_passage or bool(shared.plain))
-        text = prompt if stem == prompt.plain else Text.showing(stem, around.emphasised())
+        once = [part for part in around.emphasised() if stem.count(part) == 1]
+        bold = [Span(stem.index(part), stem.index(part) + len(part), "bold") for part in once]
+        text = prompt if stem == prompt.plain else Text.showing(stem, bold)
         item = items.choice(place, replace(content, text=text))
         item.own_passage = "\n\n".join(filter(None, (shared.plain, passage)))
         item.id = element.get("identifier")
