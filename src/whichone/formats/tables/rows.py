@@ -194,7 +194,10 @@ class _Table:
         self.flush()
         self.find_passage(place, cells)
         if not self.gives_passages and not self.collector.has_passage():
-            self.collector.lend_passage(draft, self.take_passage_from(draft))
+            if passage := self.take_passage_from(draft):
+                self.collector.lend_passage(draft, passage)
+            elif self.collector.passages[-1].lent:
+                self.collector.resume("", place)
         if (
             (level := self.cell(cells, "level"))
             and self.collector.passages
@@ -213,7 +216,7 @@ class _Table:
         text = _WRAPPED_LINE.sub(" ", draft.text)
         passage, stem = prose.split_at_last_line(text)
         direction = "" if text.startswith(passage) else text.partition("\n")[0]
-        if direction and not prose.stays_with_passage(direction):
+        if direction and not (prose.stays_with_passage(direction) or prose.is_long(passage)):
             return ""  # A direction such as "Choose the opposite" is part of what is asked.
         if not (prose.word_count(passage) >= 8 if direction else prose.is_long(passage) and prose.asks(stem)):
             return ""
