@@ -87,7 +87,7 @@ def restore_question(draft: QuestionDraft, details: Mapping[str, Any]) -> Questi
 
 
 def _question_record(question: Question) -> dict[str, Any]:
-    record = {"question": question.text, "options": question.options, "key": question.key}
+    record: dict[str, Any] = {"question": question.text, "options": question.options, "key": question.key}
     if question.source:
         record["source"] = question.source
     if question.extra or question.id is not None or question.key_as_written is not None:
@@ -108,7 +108,7 @@ def _question_record(question: Question) -> dict[str, Any]:
 def bank_lines(bank: Iterable[Passage]) -> Iterator[str]:
     """A bank as JSON Lines, without the line ends. A line has the lowest version that holds it."""
     for passage in bank:
-        record = {"passage": passage.text, "questions": list(map(_question_record, passage.questions))}
+        record: dict[str, Any] = {"passage": passage.text, "questions": list(map(_question_record, passage.questions))}
         record |= passage_details(passage)
         if passage.layout:
             record["printed_layout"] = passage.layout.to_json(passage.text)
@@ -182,5 +182,6 @@ def read_record(record: dict[str, Any], place: str, collector: Collector) -> Non
         draft = QuestionDraft(question["question"], question["options"], source, question.get("key"))
         collector.add(restore_question(draft, question))
     if record.get("format_version") != 1:
-        for each in (passage, *passage.drafts):
-            _restore_version_2(each)
+        _restore_version_2(passage)
+        for draft in passage.drafts:
+            _restore_version_2(draft)

@@ -196,7 +196,7 @@ class _Table:
         if not self.gives_passages and not self.collector.has_passage():
             if passage := self.take_passage_from(draft):
                 self.collector.lend_passage(draft, passage)
-            elif self.collector.passages[-1].lent:
+            elif self.collector.passages and self.collector.passages[-1].lent:
                 self.collector.resume("", place)
         if (
             (level := self.cell(cells, "level"))
