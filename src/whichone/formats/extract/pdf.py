@@ -146,14 +146,17 @@ def _furniture(pages: list[tuple[Page, list[_Phrase]]]) -> list[list[_Phrase]]:
 def _are_columns(left: list[_Phrase], right: list[_Phrase]) -> bool:
     """Options side by side make no columns, nor do a table's cells: a column has running text or its own questions."""
     starts = [row[0] for row in _rows(right)]
-    if len(starts) < 3 or not left or sum(len(each.text) > 15 for each in right) < 2:
+    if not left or all(each.text.isdecimal() for each in right):
         return False
-    sides = [
-        is_right
-        for _, is_right in sorted([(each.order, False) for each in left] + [(each.order, True) for each in right])
-    ]
-    if sum(one != other for one, other in pairwise(sides)) <= 1 + len(starts) // 10 and len(starts) > 4:
-        return sum(len(each.text) > 15 for each in left) > 1  # The file itself has one side before the other.
+    in_file = sorted([(each.order, False) for each in left] + [(each.order, True) for each in right])
+    switches = sum(one[1] != other[1] for one, other in pairwise(in_file))  # How often the file changes sides.
+    has_text = sum(len(each.text) > 15 for each in left) > 1
+    if switches == 1 and in_file[-1][1] and has_text and (len(starts) > 1 or _IN_A_QUESTION.match(starts[0].text)):
+        return True
+    if len(starts) < 3 or sum(len(each.text) > 15 for each in right) < 2:
+        return False
+    if switches <= 1 + len(starts) // 10 and len(starts) > 4:
+        return has_text
     later_labels = sum(bool(_LATER_LABEL.match(each.text)) for each in starts)
     first_labels = sum(bool(_LABEL.match(each.text)) for each in starts) - later_labels
     if later_labels:
@@ -164,7 +167,11 @@ def _are_columns(left: list[_Phrase], right: list[_Phrase]) -> bool:
 def _columns(phrases: list[_Phrase], depth: int = 0) -> list[list[_Phrase]]:
     """A page's parts in reading order: columns where it has them, and what spans them above, between or below."""
     left, right = min(each.left for each in phrases), max(each.right for each in phrases)
-    edges = Counter(round(each.left) for each in phrases if 0.28 < (each.left - left) / (right - left or 1) < 0.75)
+    edges = Counter(
+        round(each.left)
+        for each in phrases
+        if 0.28 < (each.left - left) / (right - left or 1) < 0.75 + 0.15 * (right - left < 400 and not depth)
+    )
     gutters = []
     for edge in (edge for edge, _ in edges.most_common(8) if depth < 2):
         # The gutter lies left of the column's numbers, which may hang in it.

@@ -124,7 +124,7 @@ def _numbered(
             )
             cost += (
                 9
-                if note and note.family == "answer" and note.end + (line + 1 == first.line) < len(lines[line].text)
+                if note and note.family == "answer" and note.end + 2 * (line + 1 == first.line) < len(lines[line].text)
                 else 2 * _is_a_heading(lines[line].text)
             )
         while inner and inner[-1].labels[0].at >= number.after:

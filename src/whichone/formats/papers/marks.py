@@ -31,7 +31,7 @@ _FIRST_LABEL = re.compile(
     r"|(?P<bare>[A-K]|(?<!\s)[a-h1-8](?=\t|\s\s|$)|[a-h](?=\t))(?=\s|$)))"
 )
 _LATER_LABEL = re.compile(rf"(?P<all>{_TICK}(?:{_FORMS}|(?<=\s)(?P<bare>[A-K])(?=\s|$)))")
-_MAY_HOLD_A_LABEL = re.compile(rf"[\s(（\[](?:{_SIGN})[\s.)）\]．、：:]|[A-K][.)．、]|[①-➇]|\s[B-K]$")
+_MAY_HOLD_A_LABEL = re.compile(rf"[\s(（\[*](?:{_SIGN})[\s.)）\]．、：:]|[A-K][.)．、]|[①-➇]|\s[B-K]$")
 _BULLET = re.compile(
     r"\s*(?P<all>(?:[-*+•]\s+)?(?P<box>(?P<tick>\[[xX*✓✔]\]|\([xX*•]\)|[☒☑◉])|\[ ?\]|\(\s*\)|[☐□○◯❑])"
     r"|[-•●◦▪*+o](?=\s))(?=\s*\S)"
@@ -51,8 +51,9 @@ _UNNUMBERED = re.compile(r"\s*(?P<all>(?:question|q)\s*[:：.])(?!\s*\d)", re.I)
 _FEEDBACK = re.compile(r"\s*([~@!…]|\.\.\.)\s+(?=\S)")
 _FEEDBACK_FIELDS = {"~": "correct feedback", "@": "incorrect feedback", "!": "explanation"}
 _FIELD_NAMES = re.compile(r"marks?|points?|grade|score|title|topic|unit|tags?|difficulty|level|skill|category|solution")
+_OPEN_KEY = re.compile(r"\([^()]{2,20}[:：]\s*$")  # What stands before the letter in "(Answer: A)".
 _TWO_KEYS = re.compile(r"\d\W{0,4}[A-K]\W{0,9}(?:\d|[A-K]{2})")
-_LETTERS_ALONE = re.compile(r".{0,12}(?:[\s|]+[A-K]){3,}[\s|]*")
+_LETTERS_ALONE = re.compile(r".{0,12}(?:(?:^|[\s|]+)[A-K]){3,}[\s|]*")
 TYPE_CODE = re.compile("MC|MA|TF|DE|ES|SA|NU|CL")  # Beside the stem in Moodle's Word tables.
 
 
@@ -125,6 +126,8 @@ def _number(index: int, match: re.Match[str], setting: Setting) -> Mark | None:
     form = next(name for name in ("closed", "worded", "enclosed", "decimal", "roman", "bare") if match[name])
     if (form == "roman" and match[form] not in _ROMAN) or (form == "worded" and _names_a_part(match["word"])):
         return None
+    if match["key"] and form in ("bare", "decimal"):
+        return None  # "(A) 12" is an option.
     value = _ROMAN.index(match[form]) + 1 if form == "roman" else int(match[form])
     is_known = form != "worded" or re.fullmatch(phrases.QUESTION_WORD, match["word"], re.I)
     shape = ")" if form == "closed" and match[0][-1] in ")）" else form if is_known else match["word"].lower()
@@ -184,6 +187,8 @@ def _propose_in_line(index: int, text: str, marks: Marks) -> None:
         follows_number = number and not text[number.end : match.start()].strip()
         label = _label(index, match, "first" if follows_number else _setting(text, match.start()))
         before = text[match.start() - 1]
+        if _OPEN_KEY.search(text, max(match.start() - 30, 0), match.start()):
+            continue
         is_in_a_word = label.setting == "glued" and before.isalnum() and before.isascii() and label.family != "circled"
         if is_in_a_word and (label.family != "upper" or before.isupper()):
             continue
@@ -272,6 +277,8 @@ def propose(lines: Sequence[Line]) -> Marks:
             marks.notes |= {index: note} if not line.cell and (note := _note(index, line.text)) else {}
         elif line.cell and index in named and _propose_in_name(index, named[index], lines, marks):
             noted_row = line.cell[:2] if index in marks.notes and marks.notes[index].shape == "row" else None
+        elif len(line.text.strip()) == 2 and _OPEN_KEY.search(lines[index - 1].text[-30:]):
+            continue
         elif not line.cell or line.cell[:2] != noted_row:
             ends_its_row = line.cell and line.cell.column and not same_row(lines, index, index + 1)
             if not (ends_its_row and line.text.strip().isdecimal()):  # That is a grade: it has no stem beside it.

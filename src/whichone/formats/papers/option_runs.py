@@ -9,13 +9,12 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from whichone.formats import prose
-from whichone.formats.extract.lines import ends_sentence
+from whichone.formats.extract.lines import ends_sentence, same_row
 from whichone.formats.papers import phrases
 from whichone.formats.papers.marks import Mark, Marks
 from whichone.formats.papers.stretches import Body
 
 _GAINS = {"first": 0.4, "apart": 0.35, "spaced": 0.2, "glued": 0.08}
-_DOUBTFUL = -0.4
 _MISLABELLED = 0.55  # The cost of a label that is missing, or typed twice.
 _LINES_APART = 14
 _LOOKED_AHEAD = 8
@@ -63,43 +62,48 @@ def _is_an_initial(body: Body, run: Sequence[Mark], label: Mark) -> bool:
 
 def _gain(body: Body, marks: Marks, run: Sequence[Mark], label: Mark) -> float | None:
     """What a label adds as the next of a run. None if it cannot be."""
-    last, gain = run[-1], _GAINS[label.setting]
-    before = _text(body, last, label)
+    last, gain, is_inline = run[-1], _GAINS[label.setting], label.setting in ("spaced", "glued")
+    before, is_empty = _text(body, last, label), not _text(body, label, None)
     if label.family != run[0].family:
-        if not {label.family, run[0].family} <= set(_LETTERS) or label.setting not in ("first", "apart"):
+        if is_inline or not {label.family, run[0].family} <= set(_LETTERS):
             return None
         gain -= 0.3
     if label.shape == "bare":
-        is_alone = not _text(body, label, None) and label.setting == "first" and not body.lines[label.line].cell
+        is_alone = is_empty and label.setting == "first" and not body.lines[label.line].cell
         gain -= 0.05 if run[0].shape == "bare" else 0.9 if is_alone else 0.2 if (label.value or 0) < 4 else 0.35
         gain -= 0.6 * (label.setting == "spaced" and run[0].shape != "bare")
     elif label.shape != run[0].shape:
-        gain -= (
-            0.7 if label.setting in ("spaced", "glued") else 0.45 if "enclosed" in (label.shape, run[0].shape) else 0.2
-        )
-    if label.setting in ("spaced", "glued"):
-        if (not before and last.line == label.line and len(run) > 1) or _is_an_initial(body, run, label):
-            gain += _DOUBTFUL - 0.2
-        gain += 0.05 * ends_sentence(before) - 0.6 * (not _text(body, label, None) and bool(before))
-        gain -= 0.3 * (not before and last.line == label.line) + 0.01 * max(len(before.split()) - 12, 0)
-    elif label.line > last.line and len(above := body.lines[label.line - 1].text) > 22 and not ends_sentence(above):
+        gain -= 0.7 if is_inline else 0.45 if "enclosed" in (label.shape, run[0].shape) else 0.2
+    if is_inline:
+        follows_at_once = not before and last.line == label.line
+        gain -= 0.6 * ((follows_at_once and len(run) > 1) or _is_an_initial(body, run, label))
+        gain -= 0.6 * (is_empty and bool(before)) + 0.3 * follows_at_once + 0.01 * max(len(before.split()) - 12, 0)
+        gain += 0.05 * ends_sentence(before)
+    elif label.line > last.line and _is_unfinished(body.lines[label.line - 1].text):
         gain -= 0.01  # It may be the wrapped end of the line above.
-    words = len(before.split())
+    cost = _cost_between(body, marks, last, label, before)
+    return None if cost is None else gain - cost
+
+
+def _is_unfinished(text: str) -> bool:
+    return len(text) > 20 and not ends_sentence(text)
+
+
+def _cost_between(body: Body, marks: Marks, last: Mark, label: Mark, before: str) -> float | None:
+    """What the lines between two labels cost as one option's. A line that only goes on with it costs little."""
+    lines, cost, words = body.lines, 0.0, len(before.split())
     for index in range(last.line + 1, label.line + (label.setting != "first")):
-        line, note, number = body.lines[index], marks.notes.get(index), marks.first_numbers.get(index)
+        note, number, own = marks.notes.get(index), marks.first_numbers.get(index), marks.first_labels.get(index)
         if (note and note.family == "answer") or index in marks.key_lines:
             return None
-        is_expected: object = (
-            note or body.runs_on(index - 1, index) or not before or line.indent > body.lines[last.line].indent
-        )
-        is_expected = is_expected or (
-            len(body.lines[index - 1].text) > 20 and not ends_sentence(body.lines[index - 1].text) and not number
-        )
-        is_expected = is_expected or (line.cell and line.cell[:2] == (body.lines[last.line].cell or ())[:2])
-        gain -= (0.01 if is_expected else 0.12) + (0.8 if number and number.shape != "bare" and not is_expected else 0)
-        gain -= 0.5 * (index in marks.first_labels and marks.first_labels[index].value == 0 and not is_expected)
-        words += 0 if note else len(line.text.split())
-    return gain - (0.04 if label.family == "digit" else 0.015) * max(words - (20 if label.family == "digit" else 60), 0)
+        is_under = lines[index].indent > lines[last.line].indent or same_row(lines, index, last.line)
+        goes_on = body.runs_on(index - 1, index) or (not number and _is_unfinished(lines[index - 1].text))
+        if note or is_under or goes_on or not before:
+            cost += 0.01
+        else:
+            cost += 0.12 + 0.8 * bool(number and number.shape != "bare") + 0.5 * bool(own and own.value == 0)
+        words += 0 if note else len(lines[index].text.split())
+    return cost + (0.04 * max(words - 20, 0) if label.family == "digit" else 0.015 * max(words - 60, 0))
 
 
 def _is_in_columns(places: Sequence[int]) -> bool:
@@ -153,7 +157,8 @@ def _lettered_runs(body: Body, marks: Marks, start: int) -> Iterator[OptionRun]:
                     continue
                 if (gain := _gain(body, marks, run, label)) is not None and gain > -1:
                     gain -= 0.3 * any(
-                        each.sign == label.sign and each.setting == "apart" for each in labels[index + 1 : place]
+                        each.sign == label.sign and (each.setting == "apart" or place > index + 3)
+                        for each in labels[index + 1 : place]
                     )
                     is_complete &= bool(rank) or not (is_next and gain > 0.12 and scale == 1)
                     longer.append((score + min(gain, gain * scale) - 0.02 * (not is_next), place, (*run, label)))

@@ -224,6 +224,8 @@ class Following:
         """Whether a text has a gap with the next question's number. A bare number is one only if it has no stem."""
         if self.number is None or str(self.number) not in text:
             return False
+        if "__" in (stem := self.questions[0].stem.text) and prose.word_count(stem) > 4:
+            return False  # It has a blank of its own.
         if re.search(rf"[_(\[]\s*{self.number}\s*[)\].]?\s*[_.…]{{2}}", text):
             return True
         numbers = [str(each.number) for each in self.questions if not each.stem.text]

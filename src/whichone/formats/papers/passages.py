@@ -207,16 +207,18 @@ class Passages:
 
     def _end_passage(self, headings: Sequence[Paragraph], following: Following) -> None:
         """A heading or direction with no text under it ends the passage above, unless the next questions are on it."""
-        passages = self.collector.passages
-        if not (passages and passages[-1].text and headings and following.questions):
+        if not (self.current and headings and following.questions):
             return
-        share = following.share_in(passages[-1].text)
-        is_past_its_range = bool(self.stated) and (following.number or 0) > self.stated[-1] and self.is_used
-        if is_past_its_range and not following.speaks_of_a_text and any(each.kind == "section" for each in headings):
-            self.collector.start(PassageDraft("", self.collector.at(headings[0].line.place)))
-            return
+        share = following.share_in(self.current)
+        is_unrelated = share is not None and share < _UNRELATED + 0.1 * (len(self.current) > 1000)
+        stems = [question.stem.text for question in following.questions]
+        stand_alone = not any(prose.asks_outright(stem) and "__" not in stem for stem in stems)
+        is_past_its_range = self.is_used and bool(self.stated) and (following.number or 0) > self.stated[-1]
         for each in headings:
-            said = Direction.of(each.text)
+            said, place = Direction.of(each.text), self.collector.at(each.line.place)
+            if each.kind == "section" and is_past_its_range and not following.speaks_of_a_text:
+                self.collector.start(PassageDraft("", place))
+                return
             is_topic = each.kind in ("section", "name") or (
                 each.kind == "heading" and "question" not in each.text.lower()
             )
@@ -226,26 +228,19 @@ class Passages:
             if (
                 said.several
                 or (said.names and each.kind != "name")
-                or (speaks_of_it and (share is None or share > 0.05))
+                or (speaks_of_it and not (is_unrelated and stand_alone) and (share is None or share > 0.05))
             ):
                 return
-            is_unrelated = share is not None and share < _UNRELATED + 0.1 * (len(passages[-1].text) > 1000)
-            is_own = not any(
-                prose.asks_outright(question.stem.text) and "__" not in question.stem.text
-                for question in following.questions
-            )
-            if (is_topic and self.is_used and (share or 0) < _RELATED + 0.1) or (
-                is_unrelated and (is_topic or (self.is_used and each.kind == "direction" and is_own))
-            ):
-                place = self.collector.at(each.line.place)
+            if is_topic:
+                ends_it = is_unrelated or (self.is_used and (share or 0) < _RELATED + 0.1)
+            else:
+                ends_it = is_unrelated and self.is_used and each.kind == "direction" and stand_alone
+            if ends_it:
+                is_sure = is_unrelated and stand_alone and len(following.words) > 8
                 doubt = Notice(
                     place, f"the questions under the heading {excerpt(each.text)} have no passage", each.text
                 )
-                self.collector.start(
-                    PassageDraft(
-                        "", place, ended_by=None if is_unrelated and is_own and len(following.words) > 8 else doubt
-                    )
-                )
+                self.collector.start(PassageDraft("", place, ended_by=None if is_sure else doubt))
                 return
 
     def _draft(self, stretches: Sequence[Stretch], group: _Group, *, is_part: bool = False) -> PassageDraft:

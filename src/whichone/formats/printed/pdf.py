@@ -1,4 +1,4 @@
-"""Reading our printed layout from a PDF. `pdf_tags` is imported late, because pdfminer is slow to load."""
+"""Reading our printed layout from a PDF. `pdf_tags` is imported late, because pikepdf is slow to load."""
 
 from __future__ import annotations
 

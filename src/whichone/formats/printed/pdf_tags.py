@@ -3,21 +3,14 @@
 from __future__ import annotations
 
 import io
-import itertools
 import re
+import struct
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from pdfminer.pdfdevice import PDFTextDevice
-from pdfminer.pdfdocument import PDFDocument
-from pdfminer.pdffont import PDFUnicodeNotDefined
-from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
-from pdfminer.pdfpage import PDFPage
-from pdfminer.pdfparser import PDFParser
-from pdfminer.pdftypes import resolve1
-from pdfminer.utils import decode_text
+import pikepdf
 
 from whichone.formats import limits
 from whichone.formats.printed.blocks import Block, Gatherer, Role
@@ -28,48 +21,45 @@ _PLAIN = re.compile(rf"[A-Za-z0-9](?![\u0300-\u036f])|{NO_GLYPH}")
 _TOP_ROLES: dict[str, Role] = {"H1": "title", "H2": "heading", "P": "text"}
 
 
-class _Glyph(NamedTuple):
+class _Drawn(NamedTuple):
+    """The text under one tag."""
+
     text: str
     page: int
 
 
-class _Drawn(PDFTextDevice):
-    """Collects the glyphs under each tag: by the page's object and the tag's number on it."""
+_Tagged = dict[tuple[int, int | None], _Drawn]  # By the page's object, and the tag's number on it.
 
-    def __init__(self, resources: PDFResourceManager) -> None:
-        super().__init__(resources)
-        self.tagged: dict[tuple[int, int | None], list[_Glyph]] = defaultdict(list)
-        self.page = self.page_number = 0
-        self.open: list[dict[str, Any]] = []
 
-    def begin_page(self, page: PDFPage, ctm: Any) -> None:
-        self.page, self.page_number = int(page.pageid), self.page_number + 1  # type: ignore[call-overload]
+def _spellings(font: Any) -> dict[int, str]:
+    """The text of each of a font's glyphs."""
+    spellings: dict[int, str] = defaultdict(str)
+    for operands, _ in pikepdf.parse_content_stream(font.ToUnicode, "endbfchar") if "/ToUnicode" in font else ():
+        for glyph, text in zip(operands[::2], operands[1::2], strict=True):
+            spellings[int.from_bytes(bytes(glyph))] = bytes(text).decode("utf-16-be")
+    spellings[0] = NO_GLYPH
+    return spellings
 
-    def begin_tag(self, tag: Any, props: Any = None) -> None:
-        above = self.open[-1] if self.open else {}
-        self.open.append({**above, tag.name: True, **(props if isinstance(props, dict) else {})})
 
-    def end_tag(self) -> None:
-        del self.open[-1:]
-
-    def render_char(self, matrix: Any, font: Any, size: float, scale: float, rise: float, cid: int, *_: Any) -> float:
-        tags = self.open[-1] if self.open else {}
-        if "Artifact" not in tags:  # The footer.
-            glyph = _Glyph(self._text(font, cid, tags), self.page_number)
-            self.tagged[self.page, tags.get("MCID")].append(glyph)
-        return 0
-
-    @staticmethod
-    def _text(font: Any, cid: int, tags: dict[str, Any]) -> str:
-        if cid == 0:
-            return NO_GLYPH
-        if "ActualText" in tags:  # It stands for all the glyphs under its tag, such as a letter and its accents.
-            actual, tags["ActualText"] = tags["ActualText"], b""
-            return decode_text(actual)
-        try:
-            return str(font.to_unichr(cid))
-        except PDFUnicodeNotDefined:
-            return ""
+def _texts(page: Any, fonts: dict[int, dict[int, str]]) -> Iterator[tuple[int | None, str]]:
+    """What a page draws, but for its footer, each with the number of its tag."""
+    tags: list[dict[str, Any]] = [{}]
+    for operands, operator in pikepdf.parse_content_stream(page, "BMC BDC EMC Tf Tj TJ"):
+        if (name := str(operator)) in ("BMC", "BDC"):
+            details = operands[-1].items() if isinstance(operands[-1], pikepdf.Dictionary) else ()
+            tags.append({**tags[-1], str(operands[0]): True, **dict(details)})
+        elif name == "EMC":
+            tags = tags[:-1] or tags
+        elif name == "Tf":
+            font = page.Resources.Font[operands[0]]
+            spellings = fonts.get(font.objgen[0]) or fonts.setdefault(font.objgen[0], _spellings(font))
+        elif "/Artifact" not in tags[-1]:
+            strings = operands[0] if name == "TJ" else operands
+            codes = b"".join([bytes(each) for each in strings if isinstance(each, pikepdf.String)])
+            text = "".join([spellings[glyph] for glyph in struct.unpack_from(f">{len(codes) // 2}H", codes)])
+            if "/ActualText" in tags[-1] and NO_GLYPH not in text:  # It stands for all of the glyphs under its tag.
+                text, tags[-1]["/ActualText"] = str(tags[-1]["/ActualText"]), ""
+            yield tags[-1].get("/MCID"), text
 
 
 @dataclass
@@ -78,11 +68,11 @@ class _Element:
 
     tag: str
     spelling: str | None
-    parts: list[_Element | list[_Glyph]] = field(default_factory=list)
+    parts: list[_Element | _Drawn] = field(default_factory=list)
 
-    def glyphs(self) -> Iterator[_Glyph]:
+    def drawn(self) -> Iterator[_Drawn]:
         for part in self.parts:
-            yield from part.glyphs() if isinstance(part, _Element) else part
+            yield from part.drawn() if isinstance(part, _Element) else [part]
 
     def children(self, *tags: str) -> list[_Element]:
         return [part for part in self.parts if isinstance(part, _Element) and (not tags or part.tag in tags)]
@@ -94,27 +84,28 @@ class _Element:
     @property
     def text(self) -> str:
         """Wrapped lines are joined as they are: one that was wrapped at a space still ends in it."""
-        drawn = "".join(glyph.text for glyph in self.glyphs())
+        drawn = "".join(each.text for each in self.drawn())
         spelt = next((child.spelling for child in self.children() if child.spelling), drawn)
-        return spelt if sorted(_PLAIN.findall(spelt)) == sorted(_PLAIN.findall(drawn)) else drawn
+        return spelt if spelt == drawn or sorted(_PLAIN.findall(spelt)) == sorted(_PLAIN.findall(drawn)) else drawn
 
     @property
     def place(self) -> str:
-        return f"page {next((glyph.page for glyph in self.glyphs()), 1)}"
+        return f"page {next((each.page for each in self.drawn()), 1)}"
 
 
-def _element(node: Any, drawn: _Drawn, page: int = 0) -> _Element:
-    """A node of the structure tree, with the glyphs that it claims, which are taken from `drawn`."""
-    element = _Element(node["S"].name if "S" in node else "", decode_text(node["Alt"]) if "Alt" in node else None)
-    page = node["Pg"].objid if "Pg" in node else page
-    kids = resolve1(node.pop("K", []))  # Taken out, so that no node of a damaged file is walked twice.
-    for kid in map(resolve1, kids if isinstance(kids, list) else [kids]):
-        if isinstance(kid, int):
-            element.parts.append(drawn.tagged.pop((page, kid), []))
-        elif "MCID" in kid:
-            element.parts.append(drawn.tagged.pop((kid["Pg"].objid if "Pg" in kid else page, kid["MCID"]), []))
+def _element(node: Any, tagged: _Tagged, page: int = 0) -> _Element:
+    """A node of the structure tree, with the texts that it claims, which are taken from `tagged`."""
+    entries = dict(node.items())
+    element = _Element(str(entries.get("/S", "/"))[1:], str(entries["/Alt"]) if "/Alt" in entries else None)
+    page, kids = entries["/Pg"].objgen[0] if "/Pg" in entries else page, entries.get("/K", [])
+    if "/K" in entries:
+        del node["/K"]  # So that no node of a damaged file is walked twice.
+    for kid in kids if isinstance(kids, list | pikepdf.Array) else [kids]:
+        if isinstance(kid, int) or "/MCID" in kid:
+            tag = (page, kid) if isinstance(kid, int) else (kid.Pg.objgen[0] if "/Pg" in kid else page, kid.MCID)
+            element.parts += [tagged.pop(tag)] if tag in tagged else []
         else:
-            element.parts.append(_element(kid, drawn, page))
+            element.parts.append(_element(kid, tagged, page))
     return element
 
 
@@ -137,14 +128,16 @@ def _add_list(found: Gatherer, element: _Element, role: Role) -> None:
 
 def blocks(data: bytes) -> list[Block] | None:
     """None if the file has lost its tags, or has text that they do not cover."""
-    document, resources = PDFDocument(PDFParser(io.BytesIO(data))), PDFResourceManager()
-    pages = list(itertools.islice(PDFPage.create_pages(document), limits.PDF_PAGES + 1))
-    if "StructTreeRoot" not in document.catalog or len(pages) > limits.PDF_PAGES:
-        return None
-    drawn = _Drawn(resources)
-    for page in pages:
-        PDFPageInterpreter(resources, drawn).process_page(page)
-    root = _element(resolve1(document.catalog["StructTreeRoot"]), drawn)
+    tagged: _Tagged = {}
+    fonts: dict[int, dict[int, str]] = {}
+    with pikepdf.open(io.BytesIO(data)) as document:
+        if "/StructTreeRoot" not in document.Root or len(document.pages) > limits.PDF_PAGES:
+            return None
+        for number, page in enumerate(document.pages, 1):
+            for tag, text in _texts(page, fonts):
+                so_far = tagged.get(place := (page.obj.objgen[0], tag), _Drawn("", number))
+                tagged[place] = _Drawn(so_far.text + text, number)
+        root = _element(document.Root.StructTreeRoot, tagged)
     found = Gatherer()
     for element in (element for whole in root.children() for element in whole.children()):
         if element.tag == "L":
@@ -153,4 +146,4 @@ def blocks(data: bytes) -> list[Block] | None:
             _add_lines(found, "passage", element, element.place)
         else:
             found.begin(_TOP_ROLES.get(element.tag, "note"), element.text, element.place)
-    return None if drawn.tagged else found.blocks()
+    return None if tagged else found.blocks()

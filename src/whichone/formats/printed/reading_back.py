@@ -84,11 +84,11 @@ def _sections(blocks: Sequence[Block]) -> list[list[Block]]:
     return sections
 
 
-def _questions(section: Sequence[Block], found: Collector) -> list[QuestionDraft]:
+def _questions(section: Sequence[Block], collector: Collector) -> list[QuestionDraft]:
     drafts = []
     for block in section:
         if block.role == "question":
-            place = found.at(f"{block.place}, question {block.label}" if "page" in block.place else block.place)
+            place = collector.at(f"{block.place}, question {block.label}" if "page" in block.place else block.place)
             number = str(int(block.label))
             drafts.append(QuestionDraft(block.text.strip(), [], place, number=number, emphasised=block.bold))
         elif block.role == "option":
@@ -96,35 +96,35 @@ def _questions(section: Sequence[Block], found: Collector) -> list[QuestionDraft
     return drafts
 
 
-def _collect(blocks: Sequence[Block], found: Collector) -> None:
-    found.likely_key_style = "letter"
+def _collect(blocks: Sequence[Block], collector: Collector) -> None:
+    collector.likely_key_style = "letter"
     for section in filter(None, _sections(blocks)):
-        first, drafts = section[0], _questions(section, found)
+        first, drafts = section[0], _questions(section, collector)
         text = "\n\n".join(block.text for block in section if block.role == "passage")
         for block in section:
             if block.role in ("title", "subtitle", "text") or (block.role == "heading" and not text):
-                found.leave_out(found.at(block.place), block.text)
+                collector.leave_out(collector.at(block.place), block.text)
         title = re.sub(rf"Passage [0-9]+(?:: |$)|{NO_PASSAGE}$", "", first.text, count=1) if text else ""
         if text or drafts:
             extra = {"title": title} if title else {}
-            found.start(PassageDraft(text, found.at(first.place), extra=extra, kept_if_empty=True))
+            collector.start(PassageDraft(text, collector.at(first.place), extra=extra, kept_if_empty=True))
         for draft in drafts:
-            found.add(draft)
-    drafts = list(found.drafts())
+            collector.add(draft)
+    drafts = list(collector.drafts())
     _take_marks(drafts)
     for before, draft in pairwise(drafts):
         if int(draft.number or 0) != int(before.number or 0) + 1:
-            found.warn(draft.source, f"question {draft.number} follows question {before.number}")
+            collector.warn(draft.source, f"question {draft.number} follows question {before.number}")
 
 
-def read(source: Source, found: Collector) -> bool:
+def read(source: Source, collector: Collector) -> bool:
     """Read an exam if it is in our layout, and say whether it was."""
     blocks = blocks_of(source) or []
     if not _keeps_the_layout(blocks):
         if _answers(blocks):
             raise InputError("is an answer key", "Give the exam, and this file as its keys (--keys).", source.name)
         return False
-    _collect(blocks, found)
+    _collect(blocks, collector)
     return True
 
 
@@ -158,10 +158,10 @@ def _quotes_another_option(answer: Block, draft: QuestionDraft) -> bool:
     return bool(key and key["option"] and key["option"].split() != options.get(key["letter"]))
 
 
-def _read_beyond_letters(answers: Sequence[Block], found: Collector, name: str) -> None:
+def _read_beyond_letters(answers: Sequence[Block], collector: Collector, name: str) -> None:
     """Take the explanations, and warn if the options that the key quotes are not the exam's."""
     by_number, misfits = {answer.label: answer for answer in answers}, []
-    for draft in found.drafts():
+    for draft in collector.drafts():
         if not (answer := by_number.get(draft.number or "")):
             continue
         if _quotes_another_option(answer, draft):
@@ -172,13 +172,13 @@ def _read_beyond_letters(answers: Sequence[Block], found: Collector, name: str) 
                 draft.extra.setdefault(field.lower(), text)
     if misfits:
         cause = f"the words beside the key's letter are not that option's in question {some(misfits)}"
-        found.warn(name, f"{cause}. The letters were used: check that this is the key to this very version")
+        collector.warn(name, f"{cause}. The letters were used: check that this is the key to this very version")
 
 
-def read_key(source: Source, found: Collector) -> bool:
+def read_key(source: Source, collector: Collector) -> bool:
     """Apply a key file if it is in our layout, and say whether it was."""
     if (answers := _answers(blocks_of(source) or [])) is None:
         return False
-    key_lists.apply_file(list(_key_lines(answers)), found, source.name)
-    _read_beyond_letters(answers, found, source.name)
+    key_lists.apply_file(list(_key_lines(answers)), collector, source.name)
+    _read_beyond_letters(answers, collector, source.name)
     return True
