@@ -32,6 +32,11 @@ def test_the_own_document_has_the_edits_and_nothing_else_new(client, word_paper)
     assert lines(tab.download("exam")[1])[0] == "Final test"
 
 
+def test_the_pages_name_for_an_added_question_is_no_loss(tab):
+    tab.do("add-question", "p2", text="Why?", options=options("x", "y"), key="A")
+    assert tab.preview(format="text")["notes"] == []
+
+
 def test_a_document_that_cannot_be_given_back_is_offered_afresh(client, word_paper, monkeypatch):
     def refuse(*_):
         raise CannotEdit("it would still show a key")

@@ -19,9 +19,10 @@ from whichone.printing.own_document import CannotEdit
 from whichone.printing.preview import preview_html
 from whichone.printing.saving import File
 from whichone.web.attachments import attachment, stem
+from whichone.web.exams.edits import NEW
 from whichone.web.exams.open_exam import OpenExam, Snapshot
 from whichone.web.exams.originals import restored
-from whichone.web.exams.records import digest
+from whichone.web.exams.records import ExamState, digest
 
 PRINTED = {"docx": "Word", "pdf": "PDF", "html": "Web page", "markdown": "Markdown", "text": "Plain text"}
 _IMPORTED = {"moodle": "Moodle XML", "qti": "QTI package, for Canvas", "gift": "GIFT", "aiken": "Aiken"}
@@ -108,7 +109,7 @@ def changes(exam: OpenExam, choice: Choice) -> Response:
     listed = compare(was.bank, now.bank, title=titles, instructions=instructions)
     name = f"{stem(exam.summary.name)}.changes{format.suffixes[0]}"
     file = changes_file(listed, name, now.outline.title, choice.paper or "a4")
-    return attachment(file.name, file.content, _notes([file]))
+    return attachment(file.name, file.content, _notes([file], exam))
 
 
 def _completed(exam: OpenExam, choice: Choice) -> Choice:
@@ -130,28 +131,36 @@ def _files(
 ) -> tuple[list[File], list[str]]:
     format = format_to_write("", choice.format)
     name = f"{stem(exam.summary.name)}-checked{'-with-answers' * (part == 'with-answers')}{format.suffixes[0]}"
-    bank, notes = now.records.bank, list[str]()
+    records = _without_made_up_names(now.records) if format.name in PRINTED else now.records
+    bank, notes = records.bank, list[str]()
     if exam.file.has_originals():
-        bank, notes = restored(now.records, exam.as_read, exam.file.upload())
+        bank, notes = restored(records, exam.as_read, exam.file.upload())
     try:
         planned = outputs(bank, name, format, _handout(exam, now, choice, part))
         wanted = [output for output in planned if output.write and output.is_key == (part == "key")]
         files = [output.in_memory() for output in wanted[:most]]
     except CannotEdit as error:
-        remedy = "Choose “A fresh layout”, or mend that in Word and open the file again."
+        remedy = "Choose “A fresh layout”, or open the file again once it is as you want it."
         raise InputError(error.cause, remedy, error.place) from error
     if not files:
         raise InputError("No question has a key yet, so there is no answer key to download.")
-    notes += _notes(files)
+    notes += _notes(files, exam)
     holds_keys = format.name not in PRINTED or part == "with-answers"
     if holds_keys and (proposed := sum(bool(card.proposed) for card in now.review.cards)):
         notes.append(f"The file lacks {counted(proposed, 'proposed key')} that you have not accepted.")
     return files, notes
 
 
-def _notes(files: list[File]) -> list[str]:
-    """The files' warnings as sentences, each once however many versions have it."""
-    said = dict.fromkeys(warning.removeprefix(f"{file.name}: ") for file in files for warning in file.warnings)
+def _without_made_up_names(exam: ExamState) -> ExamState:
+    """Printing would warn that paper has no place for the name that the page gave an added question."""
+    added = {id: exam.question_record(id) for id in exam.passage_ids if (exam.question(id).label or "").startswith(NEW)}
+    return exam.patched([{id: replace(it, question=replace(it.question, label=None)) for id, it in added.items()}])
+
+
+def _notes(files: list[File], exam: OpenExam) -> list[str]:
+    """The files' warnings as sentences without file names, each once however many versions have it."""
+    warnings = (warning.removeprefix(f"{file.name}: ") for file in files for warning in file.warnings)
+    said = dict.fromkeys(warning.replace(f"{exam.summary.name}, ", "") for warning in warnings)
     return [f"{text[:1].upper()}{text[1:].rstrip('.')}." for text in said]
 
 

@@ -21,6 +21,7 @@ from whichone.web.exams.rewording import Option, check_not_empty, mine_or_theirs
 from whichone.web.refusals import Conflict
 
 MOST_INSTRUCTION_CHARACTERS = 5_000
+NEW = "New question"  # An added question is called so, with a count, in an exam whose questions have labels.
 
 Name = TypeVar("Name", bound=str)
 
@@ -110,7 +111,7 @@ class AddQuestion(Edit):
     def step(self, exam: ExamState, serial: int) -> Step:
         check_not_empty(self.text, self.options)
         labels = {exam.question(id).label for id in exam.passage_ids} - {None}
-        free = (name for number in range(1, len(labels) + 2) if (name := f"New question {number}") not in labels)
+        free = (name for number in range(1, len(labels) + 2) if (name := f"{NEW} {number}") not in labels)
         id, passage_id = f"q-{serial}", exam.passage_ids.get(self.id, self.id)
         passage = exam.passage_record(passage_id)
         ids = list(passage.questions)
