@@ -268,6 +268,14 @@ def test_a_skipped_question_is_put_back_under_its_own_number(client):
     assert re.findall(r"\d+\. Wh\w+", printed) == ["21. Who", "22. When", "23. Why"]
 
 
+def test_essay_questions_are_no_faults_to_fix_and_are_dismissed_together(client, paper):
+    essays = "5. Describe the ferry in your own words.\n\n6. Would you keep bees? Say why.\n\nAnswer key"
+    tab = upload(client, "a.txt", paper.replace("Answer key", essays))
+    assert all(words in tab.checked() for words in ("again. The exam also has 2 items kept as text.", "Must fix 1"))
+    assert tab.do(**tab.button("dismiss-kept"))["said"] == "Dismissed 2 findings."
+    assert ("kept as text" in tab.look(), b"6. Would you" in tab.download("exam", format="text")[1]) == (False, True)
+
+
 def test_a_toss_up_is_not_offered_as_a_key_or_printed_as_support(client):
     text = "Mina rows to the island at six every day.\n\n1. Who rows?\nA. Tom\nB. Mina\n\n2. Why?\nA. Work\nB. Fun\n"
     tab = upload(client, "a.txt", text)

@@ -318,8 +318,6 @@ def test_a_double_click_acts_once(visit, paper):
 def test_a_skipped_question_takes_its_place_and_its_late_key_and_proposals_follow_edits(visit):
     page = visit()
     upload(page, "a.txt", BROKEN)
-    expect(page.locator("#general")).to_contain_text("Must fix")
-    expect(page.locator("#show-must-fix .count")).to_have_text("4")  # Three without a key, and the skipped one.
     button(page, "Take the model’s answers as proposed keys").click()
     expect(button(page.locator("#q1"), "Accept B")).to_be_visible()
     button(page, "Edit Passage 1").click()
@@ -343,7 +341,9 @@ def test_a_skipped_question_takes_its_place_and_its_late_key_and_proposals_follo
 
 def test_options_are_split_and_inserted_and_nothing_empty_is_saved(visit):
     page = visit()
-    upload(page, "a.csv", "passage,question,A,B,key\nIt is Cy.,Who?,Al,Bo C. Cy,C\nIt is Cy.,Why?,x,y,A\n")
+    upload(page, "a.csv", "passage,question,A,B,key\nIt is Cy.,Who?,Al,Bo C. Cy,C\nIt is Cy.,Why?,x,y,A\n,So?,x,,A")
+    expect(page.locator("#general")).to_contain_text("Must fix")
+    expect(page.locator("#show-must-fix .count")).to_have_text("2")  # The first question, and the skipped one.
     button(page.get_by_role("group", name="The key is no option"), "Edit the question").click()
     button(page, "Split option B").click()
     button(page, "Save").click()

@@ -12,7 +12,7 @@ from whichone.analysis.audit.finding import Finding, Severity
 from whichone.analysis.audit.rules.duplicates import DuplicateFinder, duplicate_question
 from whichone.core.remarks import with_earlier_key_noted
 from whichone.core.schema import Question
-from whichone.formats.summary import Notice, Summary
+from whichone.formats.summary import Notice, SkippedQuestion, Summary
 from whichone.printing.matching import key_moved
 from whichone.web.exams.records import ExamState, QuestionRecord, digest
 from whichone.web.exams.verdicts import Verdict
@@ -28,17 +28,19 @@ class ShownFinding:
 
     One mark is made from its message and one from the question's wording. So it stays dismissed through an edit that
     has no bearing on it and through a change of model, and comes back when an edit makes it say something new.
-    `notice` is what reading said, if the finding comes from there.
+    `notice` is what reading said, if the finding comes from there. `kept_as` is the text of the block as which the
+    exam holds a skipped item, such as an essay question.
     """
 
     finding: Finding
     marks: tuple[str, ...]
     dismissed: bool = False
     notice: Notice | None = None
+    kept_as: str = ""
 
     @property
     def heading(self) -> str:
-        return CHECKS[self.finding.check].heading
+        return "Kept as text, and not checked" if self.kept_as else CHECKS[self.finding.check].heading
 
     @property
     def severity(self) -> Severity | None:
@@ -161,7 +163,8 @@ class IncrementalChecker:
     def review(self, exam: ExamState, verdicts: Mapping[str, Verdict]) -> Review:
         self._apply_rules(exam)
         patterns = [ShownFinding(finding, (finding.check,)) for finding in self._across.get(None, [])]
-        general = _sorted(self._from_the_file.get(None, []) + patterns, exam.outline.dismissed)
+        of_the_file = [_with_kept_text(each, exam) for each in self._from_the_file.get(None, [])]
+        general = _sorted(of_the_file + patterns, exam.outline.dismissed)
         cards = []
         for index, (id, wording) in enumerate(exam.wordings.items()):
             across, verdict = self._across.get(index, []), verdicts.get(wording)
@@ -223,6 +226,18 @@ def _reading_findings(summary: Summary, as_read: ExamState) -> Iterator[tuple[st
             for finding in check_rules([], alone, skip=others):
                 id = None if notice.question is None else ids[notice.question]
                 yield id, ShownFinding(finding, (f"{kind}-{number}",), notice=notice)
+
+
+def _with_kept_text(shown: ShownFinding, exam: ExamState) -> ShownFinding:
+    """A paper keeps what reading skipped. Unless that had options, it is most likely a task of another type."""
+    if shown.finding.check != "skipped" or (notice := shown.notice) is None:
+        return shown
+    whole, others = "".join(notice.text.split()), exam.other_questions.get(notice.label or "", ())
+    if not (kept := next((text for text in others if "".join(text[:100].split()) in whole), "")):
+        return shown
+    severity: Severity = "must-fix" if isinstance(notice, SkippedQuestion) and notice.options else "look-at"
+    remedy = "It is printed as it stands. If that is right, dismiss this."
+    return replace(shown, finding=replace(shown.finding, severity=severity, remedy=remedy), kept_as=kept)
 
 
 def _by_index(findings: list[Finding]) -> dict[int | None, list[Finding]]:

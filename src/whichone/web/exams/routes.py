@@ -139,7 +139,6 @@ def _showing_routes(routes: APIRouter, exams: ExamStore, worker: Worker) -> None
             overview=view.overview(now.review),
             renumbered=view.renumbered(now, exam.as_read, page.cards),
             editor_start=lambda shown: skipped.editor_start(shown, now.records, exam.summary),
-            kept=skipped.marks_of_kept(page.general, now.records),
             seconds_left=exams.seconds_for(len(now.waiting)),
             menu=downloads.menu(exam),
         )

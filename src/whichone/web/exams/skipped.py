@@ -21,7 +21,7 @@ def editor_start(shown: ShownFinding, exam: ExamState, summary: Summary) -> dict
     """The edit that the editor starts from, in the place that the skipped text had in the file."""
     if (notice := shown.notice) is None:
         return None
-    settled = {"settles": shown.marks, "in_place_of": _kept_as_text(notice, exam)}
+    settled = {"settles": shown.marks, "in_place_of": shown.kept_as}
     if notice.reason.startswith(_LONE_PASSAGE):
         earlier = _question_before(notice, exam)
         start = {"do": "add-passage", "id": exam.passage_ids[earlier] if earlier else OUTLINE}
@@ -43,19 +43,6 @@ def editor_start(shown: ShownFinding, exam: ExamState, summary: Summary) -> dict
         "source": notice.place,
         **settled,
     }
-
-
-def marks_of_kept(findings: Sequence[ShownFinding], exam: ExamState) -> list[str]:
-    """The mark of each finding that is still open, and is about a skipped item that the exam holds as text."""
-    skipped = (each for each in findings if each.finding.check == "skipped" and not each.dismissed)
-    return [each.marks[0] for each in skipped if each.notice and _kept_as_text(each.notice, exam)]
-
-
-def _kept_as_text(notice: Notice, exam: ExamState) -> str:
-    """The text of the block as which a paper keeps what reading skipped, if there is one."""
-    whole = "".join(notice.text.split())
-    others = exam.other_questions.get(notice.label or "", ())
-    return next((text for text in others if "".join(text[:100].split()) in whole), "")
 
 
 def not_kept(left_out: Sequence[Notice], exam: ExamState) -> list[Notice]:

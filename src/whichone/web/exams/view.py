@@ -14,6 +14,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from whichone.analysis.audit.checks import priority
+from whichone.formats.summary import counted
 from whichone.printing.numbering import own_number, printed_numbers
 from whichone.report.findings import tally
 from whichone.web.exams.open_exam import Snapshot
@@ -174,8 +175,9 @@ class Overview:
 def overview(review: Review) -> Overview:
     cards = review.cards
     flagged = [(index, card) for index, card in enumerate(cards) if card.severity]
-    counted = [each.finding for each in review.general if each.severity]
-    counted += [replace(each.finding, index=index) for index, card in flagged for each in card.counted]
+    kept = sum(bool(each.kept_as) for each in review.general if each.severity)
+    serious = [each.finding for each in review.general if each.severity and not each.kept_as]
+    serious += [replace(each.finding, index=index) for index, card in flagged for each in card.counted]
     reasons: dict[object, Reason] = {}
     for _, card in flagged:
         if shown := card.reason:
@@ -183,7 +185,7 @@ def overview(review: Review) -> Overview:
             reasons.setdefault(card.id if is_its_own else shown.finding.message, Reason(shown, [])).cards.append(card)
     keyless = [card for card in cards if card.record.lacks_key]
     return Overview(
-        tally(counted, len(cards)),
+        tally(serious, len(cards)) + f" The exam also has {counted(kept, 'item')} kept as text." * bool(kept),
         [
             (show, name, sum(map(fits, cards)) + (len(_general(review, show)) if show != "all" else 0))
             for show, (name, fits) in FILTERS.items()
