@@ -64,6 +64,7 @@ def flagged(reader, *questions, passage=TEXT, **options):
         ),
         ("What is waiting at the harbour?", ["A cart", "The bus", "A train"], "B", None),
         ("What is the writer's gull?", ["A fish", "A bird", "A boat"], "B", None),
+        ("What is the gull?", ["A fish", "A bird", "A boat"], "B", None),
         ("Who met it?", ["The bus", "The gull", "A green dragon", "The ferry"], "A", "implausible-distractor"),
         ("Which is NOT true of the ferry?", ["Late", "Early", "Full"], "A", None),
     ],
@@ -134,6 +135,7 @@ def test_a_reader_that_can_only_choose_is_asked_less_and_the_report_says_so():
         ("ambiguous", 2, True),
         ("answerable-without-passage", 3, True),
     ]
+    assert {(found.severity, found.chance) for found in findings[-2:]} == {("advice", None)}
     rows = Outcome("exam", bank, findings, reader.name, beyond_model=beyond(reader)).coverage()
     assert [row.check for row in rows if not row.ran] == ["no-right-option", "implausible-distractor"]
     assert beyond(knowing()) == []

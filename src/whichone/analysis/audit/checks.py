@@ -55,7 +55,7 @@ class Check(Generic[Subject]):
                 fault.answer,
                 fault.confidence,
                 fault.evidence,
-                severity=self.severity,
+                severity="advice" if fault.is_advice else self.severity,
                 label=question.label if question else fault.label,
                 id=question.stable_id if question else None,
                 remedy=self.remedy,
@@ -133,7 +133,8 @@ WITH_MODEL: list[Check[AskedQuestion]] = [
     Check("not-checked", "look-at", doubts.not_checked, "Not checked by the model",
           "Check its key yourself, or remove the cause and check again."),
     Check("suspect-key", "look-at", doubts.suspect_key, "The key may be wrong",
-          "Read the passage again, and change the key if the model is right.", needs_key=True),
+          "Answer it afresh from the passage. If another option is right, or can be defended, change the key or the "
+          "wording.", needs_key=True),
     Check("ambiguous", "look-at", doubts.ambiguous, "Two options may be right",
           "If both can be defended, rewrite one so that the passage rules it out."),
     Check("no-right-option", "look-at", doubts.no_right_option, "No option may be right",

@@ -57,6 +57,7 @@ class Fault:
     chance: float | None = None
     score: float = 1.0
     flagged: bool = True
+    is_advice: bool = False  # Whatever its check's severity.
     options: Iterable[str] = ()
     evidence: Evidence | None = None
     answer: str | None = None

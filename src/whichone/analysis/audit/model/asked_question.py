@@ -12,6 +12,7 @@ from whichone.analysis.audit.exam import Entry
 from whichone.analysis.audit.model.understanding import understands_probes
 from whichone.core.schema import Evidence, Explanation, Question
 from whichone.readers.reader import Reader
+from whichone.readers.table import DEFAULT_MODEL
 
 LEAST = 1e-4  # A reader may say 0 or 1. No probability counts as nearer to them than this.
 LONGEST_PASSAGE, EXCERPT = 600, 450  # Words.
@@ -59,6 +60,11 @@ class AskedQuestion:
         if probe not in self.replies:
             raise NotYetAsked(probe)
         return self.replies[probe]
+
+    @property
+    def is_calibrated(self) -> bool:
+        """Whether the chance in `dispute` holds for this reader."""
+        return self.reader.name == DEFAULT_MODEL
 
     @property
     def understands_probes(self) -> bool:

@@ -23,6 +23,18 @@ _ABOUT_THE_TEXT = re.compile(
     r"\bthe (?:author|writer|narrator|passage|text|article|story|chart|table|notice)\b(?! of [A-Z\"“])|\bparagraph\b"
     r"|\b(?:main (?:idea|point)|mainly about|best title)\b"
 )
+_PRONOUN = re.compile(r"\b(?:he|she|him)\b", re.I)
+_DEFINITE = re.compile(r"\b(?:[Tt]he|[Tt]his) (?!following|opposite)([a-z]+)\b(?!(?: [a-z]+)? (?:of|that|which)\b)")
+
+
+def _speaks_of_the_passage(stem: str, passage: str) -> bool:
+    """ "When was the lighthouse built?" means the passage's lighthouse, though a model takes it for a quiz question."""
+    things = " ".join(_DEFINITE.findall(stem))
+    return bool(
+        _ABOUT_THE_TEXT.search(stem[0].lower() + stem[1:])
+        or _PRONOUN.search(stem)
+        or set(roots(things)) & set(roots(passage))
+    )
 
 
 def answerable_without_passage(asked: AskedQuestion) -> Iterator[Fault]:
@@ -30,16 +42,18 @@ def answerable_without_passage(asked: AskedQuestion) -> Iterator[Fault]:
     key as a well-known fact.
     """
     entry, key = asked.entry, asked.entry.question.key_index
-    if asked.answer is None or key is None or not entry.passage.strip():
+    if asked.answer is None or key is None or not entry.passage.strip() or entry.question.gap:
         return
     if asked.understands_probes:
         alone = probes.standing_alone(entry.question)
-        if not alone.text or _ABOUT_THE_TEXT.search(alone.text[0].lower() + alone.text[1:]):
+        if not alone.text or _speaks_of_the_passage(alone.text, entry.passage):
             return
         general = log_odds(asked.ask(probes.is_it_general(alone.text), passage=False)[0])
         if general < 0:
             return
         guess = asked.ask(alone, passage=False)
+        if guess[key] < max(guess):
+            return
         known = log_odds(guess[key]) + math.log((len(guess) - 1) / 3)  # As if it had four options.
         famous = log_odds(asked.ask(probes.does_everyone_know(alone.text, alone.options[key]), passage=False)[0])
         score = as_score(general + 0.35 * min(known, 6) + 2 * min(famous, 1.5) - COMMON_KNOWLEDGE)
@@ -47,18 +61,15 @@ def answerable_without_passage(asked: AskedQuestion) -> Iterator[Fault]:
     else:
         guess = asked.ask(entry.question, passage=False)
         score, flagged, message = guess[key], guess[key] >= SURE_WITHOUT_PASSAGE, ""
-    if guess[key] == max(guess):
-        message += (
-            f"With the passage taken away, the model still picks the key, {LETTERS[key]} ({percent(guess[key])})."
-        )
+    message += f"With the passage taken away, the model still picks the key, {LETTERS[key]} ({percent(guess[key])})."
     if flagged:
         yield Fault(
             entry=entry,
-            message=message.strip(),
+            message=message,
             score=score,
-            answer=LETTERS[guess.index(max(guess))],
-            confidence=max(guess),
-            evidence=asked.evidence_for(guess.index(max(guess))),
+            answer=LETTERS[key],
+            confidence=guess[key],
+            evidence=asked.evidence_for(key),
         )
 
 
@@ -68,7 +79,7 @@ def implausible_distractor(asked: AskedQuestion) -> Iterator[Fault]:
     Its words are not the passage's. Beside the other distractors it is a poor guess, comic, ridiculous and odd.
     """
     entry, question = asked.entry, asked.entry.question
-    if asked.answer is None or not entry.passage.strip():
+    if asked.answer is None or not entry.passage.strip() or question.gap:
         return
     passed_over = {question.key_index, asked.answer.index, *referring_options(question)}
     wrong = [place for place, option in enumerate(question.options) if option.strip() and place not in passed_over]

@@ -16,7 +16,6 @@ _ATTRIBUTION = re.compile(
     r"(?:passage|text|article|story|reading|extract)\b(?!['’]),?\s*",
     re.IGNORECASE,
 )
-_BLANK = re.compile("_+")
 
 
 def other_order(question: Question) -> list[int]:
@@ -30,12 +29,6 @@ def with_none(question: Question) -> Question:
 
 def is_it_correct(stem: str, option: str) -> Question:
     return Question(f'{stem} Is "{option}" a correct answer to this question?', ["Yes", "No"])
-
-
-def does_it_follow(stem: str, option: str) -> Question:
-    parts = _BLANK.split(stem)
-    claim = option.join(parts) if len(parts) == 2 else f"{stem} {option}"
-    return Question(f'Based on the article, can we conclude this? "{claim}"', ["Yes", "It's impossible to say", "No"])
 
 
 def standing_alone(question: Question) -> Question:
