@@ -34,7 +34,7 @@ def audit(
         float | None,
         typer.Option(metavar="SCORE", help="Flag a key when the model is this sure (0 to 1) that it is wrong."),
     ] = None,
-    advice: Annotated[bool, typer.Option("--advice", help="Show the advice on wording in full.")] = False,
+    advice: Annotated[bool, typer.Option("--advice", help="Show the advice in full.")] = False,
     skip: Annotated[
         list[str] | None, typer.Option("--skip", metavar="CHECK,...", help="Turn off checks, such as long-key.")
     ] = None,

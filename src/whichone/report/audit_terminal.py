@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -28,7 +28,7 @@ from whichone.report.findings import (
 from whichone.report.terminal import one_line
 
 COLOURS = {"must-fix": "bold red", "look-at": "bold yellow", "advice": "bold blue"}
-MOST_PASSAGES = 20  # The rest are in the report files.
+MOST_PASSAGES = MOST_NAMED = 20  # The rest are in the report files.
 
 
 def _title(text: str) -> Text:
@@ -46,19 +46,28 @@ def findings_blocks(
     folded = [] if advice else [finding for finding in findings if finding.flagged and finding.severity == "advice"]
     for section in sections([each for each in findings if advice or each.severity != "advice"], bank):
         yield _title(section.heading)
-        yield from map(_item, section.items)
+        if section.name == "not-checked":
+            unchecked = [item.findings[0] for item in section.items]
+            yield Group(*_in_brief(unchecked, bank, lambda each: each.message), "Check their keys yourself.", "")
+            yield from (_item(item) for item in section.items if item.findings[1:])
+        else:
+            yield from map(_item, section.items)
     if folded:
-        yield _advice_in_brief(folded, bank)
+        hint = Text("Add --advice to read it in full.", "dim")
+        yield Group(_title("Advice"), *_in_brief(folded, bank, lambda each: f"{heading(each)}."), hint, "")
 
 
-def _advice_in_brief(findings: Sequence[Finding], bank: Sequence[Passage]) -> RenderableType:
-    names = [entry.name.removeprefix("Question ") for entry in entries(bank)]
-    by_heading: dict[str, set[int]] = {}
+def _in_brief(findings: Sequence[Finding], bank: Sequence[Passage], words: Callable[[Finding], str]) -> Iterator[Text]:
+    """A line for each thing that is said, with the questions that it is said of."""
+    questions = entries(bank)
+    places: dict[tuple[str, str], set[int]] = {}
     for finding in findings:
         if finding.index is not None:
-            by_heading.setdefault(f"{heading(finding)} [{finding.check}]", set()).add(finding.index)
-    lines = [one_line(f"{what}: {some([names[at] for at in sorted(where)], 12)}") for what, where in by_heading.items()]
-    return Group(_title("Advice on wording"), *lines, Text("Add --advice to read it in full.", "dim"), "")
+            places.setdefault((words(finding), finding.check), set()).add(finding.index)
+    for (said, check), where in places.items():
+        first, *others = (questions[index].name for index in sorted(where))
+        names = some([first, *(name.removeprefix("Question ") for name in others)], MOST_NAMED)
+        yield Text.assemble(one_line(names, "bold cyan"), ": ", one_line(said), (f" [{check}]", "dim"))
 
 
 def _item(item: FlaggedQuestion) -> RenderableType:

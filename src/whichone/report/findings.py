@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from whichone.analysis.audit.checks import CHECKS, priority
+from whichone.analysis.audit.checks import CHECKS, UNCHECKED, priority
 from whichone.analysis.audit.exam import Entry, entries, name_of
-from whichone.analysis.audit.finding import SEVERITIES, Finding, Severity
+from whichone.analysis.audit.finding import Finding
 from whichone.analysis.audit.levels import Level
 from whichone.core.schema import Passage
 from whichone.formats.summary import counted, excerpt
 
 FROM_THE_FILE = ("skipped", "reading-warning")
+SECTIONS = {"must-fix": "Must fix", "look-at": "Look at", "not-checked": "Not checked by the model", "advice": "Advice"}
 GRADE_NOTE = "The reading level is a US school grade, from the lengths of words and sentences (Coleman-Liau)."
 
 
@@ -41,17 +42,22 @@ class FlaggedQuestion:
     def source(self) -> str:
         return self.findings[0].source
 
+    @property
+    def section(self) -> str:
+        first = self.findings[0]
+        return "not-checked" if first.check in UNCHECKED else first.severity
+
 
 @dataclass(frozen=True)
 class Section:
-    """The items whose worst finding has this severity: the model's doubts, likeliest first, then the exam's order."""
+    """One of `SECTIONS`. The model's doubts come likeliest first, and other items in the exam's order."""
 
-    severity: Severity
+    name: str
     items: list[FlaggedQuestion]
 
     @property
     def heading(self) -> str:
-        return SEVERITIES[self.severity]
+        return SECTIONS[self.name]
 
 
 def heading(finding: Finding) -> str:
@@ -77,7 +83,7 @@ def sections(findings: Sequence[Finding], bank: Sequence[Passage]) -> list[Secti
             by_question[finding.index].findings.append(finding)
     items += [by_question[index] for index in sorted(by_question)]
     items.sort(key=lambda item: priority(item.findings[0]))
-    made = [Section(each, [item for item in items if item.findings[0].severity == each]) for each in SEVERITIES]
+    made = [Section(each, [item for item in items if item.section == each]) for each in SECTIONS]
     return [section for section in made if section.items]
 
 
@@ -86,7 +92,7 @@ def tally(findings: Sequence[Finding], questions: int) -> str:
     serious = [finding for finding in findings if finding.flagged and finding.severity != "advice"]
     listed = {finding.index for finding in serious} - {None}
     advised = {finding.index for finding in findings if finding.flagged} - listed - {None}
-    unchecked = len({finding.index for finding in serious if finding.check == "not-checked"})
+    unchecked = len({finding.index for finding in serious if finding.check in UNCHECKED})
     unplaced = [finding.check for finding in serious if finding.index is None]
     skipped, warnings = map(unplaced.count, FROM_THE_FILE)
     patterns = len(unplaced) - skipped - warnings
@@ -95,7 +101,7 @@ def tally(findings: Sequence[Finding], questions: int) -> str:
     parts += [f"{counted(skipped, 'item')} left out when the file was read"] * bool(skipped)
     parts += [f"{counted(warnings, 'warning')} about the file"] * bool(warnings)
     parts += [f"{counted(patterns, 'pattern')} in the whole bank"] * bool(patterns)
-    advice = f" There is advice on the wording of {len(advised):,}{' more' * bool(listed)}." * bool(advised)
+    advice = f" There is advice on {counted(len(advised), 'more question' if listed else 'question')}." * bool(advised)
     return (f"{', '.join(parts[:-1])}, and " if parts[1:] else "") + f"{parts[-1]}.{advice}"
 
 

@@ -129,3 +129,22 @@ def test_checks_can_be_turned_off_by_name():
 def test_a_threshold_is_a_probability():
     with pytest.raises(InputError, match="from 0 to 1"):
         whichone.audit(None, [], threshold=90)
+
+
+@pytest.mark.parametrize(
+    ("passage", "stem", "expected"),
+    [
+        ("", "What does the passage say of Ann?", ["look-at"]),
+        ("", "Where does the conversation take place?", ["advice"]),
+        ("", "Plums are very _____.", ["advice"]),
+        ("Ann rowed.\nBo swam.", "Who is in paragraph 3?", ["look-at"]),
+        ("Ann rowed\nBo swam.", "Who is in paragraph 2?", ["advice"]),
+        ("Ann rowed.\nBo swam.", 'What does "swam" mean in paragraph 1?', ["advice"]),
+        ("Ann rowed.", 'Read the dictionary entry: row "verb". Which meaning is used in the story?', []),
+    ],
+)
+def test_what_real_papers_do_on_purpose_gets_only_advice(passage, stem, expected):
+    bank = [
+        Passage(text, [Question(asked, ["Ann", "Bo"], "A")]) for text, asked in (("Cy sang.", "Who?"), (passage, stem))
+    ]
+    assert [found.severity for found in whichone.audit(None, bank)] == expected

@@ -154,6 +154,7 @@ CHECKS: dict[str, Check[Exam] | Check[AskedQuestion]] = {
 }
 ONE_QUESTION = frozenset(check.name for check in RULES if isinstance(check.find, _Each))  # Blind to other questions.
 ABOUT_THE_KEY = ("suspect-key", "ambiguous", "no-right-option")  # The reasons for which a model doubts a question.
+UNCHECKED = ("not-checked", "not-english")  # The reasons for which it gives no view of one.
 
 
 def check_names(names: Collection[str]) -> None:
@@ -178,7 +179,7 @@ def priority(finding: Finding) -> tuple[int, float]:
         return (0 if finding.severity == "must-fix" else 4), 0
     if finding.check in ABOUT_THE_KEY:
         return 1, -(finding.score if finding.chance is None else finding.chance)
-    return (3 if finding.check == "not-checked" else 2), 0
+    return (3 if finding.check in UNCHECKED else 2), 0
 
 
 def fails_strict(finding: Finding) -> bool:

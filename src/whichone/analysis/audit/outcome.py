@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from whichone.analysis.audit.checks import CHECKS, WITH_MODEL
+from whichone.analysis.audit.checks import CHECKS, UNCHECKED, WITH_MODEL
 from whichone.analysis.audit.finding import Finding
 from whichone.core.schema import Passage
 from whichone.formats.summary import Summary, counted
@@ -77,7 +77,7 @@ class Outcome:
         if check.needs_passage:
             gaps["with no passage"] = sum(len(passage.questions) for passage in self.bank if not passage.text.strip())
         if check in WITH_MODEL:
-            unread = {finding.index for finding in self.findings if finding.check in ("not-english", "not-checked")}
+            unread = {finding.index for finding in self.findings if finding.check in UNCHECKED}
             gaps["that the model did not answer"] = len(unread) * (name != "not-checked")
             gaps["that the model has not reached"] = self.pending
         passed = [f"{counted(count, 'question')} {why}" for why, count in gaps.items() if count]

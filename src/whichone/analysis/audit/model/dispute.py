@@ -26,7 +26,7 @@ class Signs(NamedTuple):
     hardness: float
 
 
-BIAS, WEIGHTS = -1.15, Signs(key_odds=-0.29, lead_alone=-0.29, hardness=-1.6)
+BIAS, WEIGHTS = -1.15, Signs(key_odds=-0.29, lead_alone=-0.29, hardness=-2.2)
 
 
 def signs(entry: Entry, key_odds: float, lead_alone: float | None) -> Signs:

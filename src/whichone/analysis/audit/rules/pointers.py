@@ -33,7 +33,7 @@ _SPEAKS_OF_WORDING = re.compile(
     re.IGNORECASE,
 )
 _NOT_A_QUOTATION = re.compile(
-    r"\b(?:insert|add|put|place|fit|belong|title|heading|headline)\w*\b"
+    r"\b(?:insert|add|put|place|fit|belong|title|heading|headline|dictionary)\w*\b"
     r"|\bwhich (?:\w+ )?(?:word|phrase)s?\b(?!.*\b(?:replace|as (?:it is )?used)|.*\S  +(?:in|from) )"
     r"|\bfind (?:a|the) (?:word|phrase)\b|\bword (?:in|from) (?:the )?\w+ (?:\w+ )?(?:that |which )?means\b",
     re.IGNORECASE,
@@ -48,7 +48,10 @@ _ASKS_FOR_MEANING = re.compile(r"\b(?:means?|meant|meaning|refers?|synonym)\b", 
 
 
 def bad_reference(entry: Entry) -> Iterator[Fault]:
-    """A passage is cut or rewritten, and its questions are not. Students then hunt for what is not there."""
+    """A passage is cut or rewritten, and its questions are not. Students then hunt for what is not there.
+
+    A paper's lines do not always show its paragraphs. So what rests on our own count of them is only advice.
+    """
     if not entry.passage.strip():
         return
     stem, paragraphs = entry.question.text, _paragraphs(entry.passage)
@@ -57,14 +60,15 @@ def bad_reference(entry: Entry) -> Iterator[Fault]:
     for found in named:
         if _number(found) > len(paragraphs):
             has = counted(len(paragraphs), "paragraph")
-            yield Fault(message=f'The question says "{found[0]}", but the passage has {has}.')
+            might_be_there = _number(found) <= sum(bool(line.strip()) for line in entry.passage.splitlines())
+            yield Fault(message=f'The question says "{found[0]}", but the passage has {has}.', is_advice=might_be_there)
             return
     for words in _quotations(entry.question):
         if not _holds(entry.passage, words):
             yield Fault(message=f"The question quotes {excerpt(words, 80)}, which is not in the passage.", score=0.9)
         elif len(named) == 1 and not named[0]["end"] and (place := _elsewhere(words, _number(named[0]), paragraphs)):
             message = f'The question says "{named[0][0]}", but {excerpt(words, 80)} is in paragraph {place}.'
-            yield Fault(message=message, score=0.6)
+            yield Fault(message=message, score=0.6, is_advice=True)
 
 
 def _number(found: re.Match[str]) -> int:

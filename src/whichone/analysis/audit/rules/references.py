@@ -23,12 +23,15 @@ _MARKED = re.compile(r"<(u|b|i|em|strong|mark)>|(\*{1,2}|__?)\w[^*_\n]{0,200}?\2
 
 
 def missing_passage(exam: Exam) -> Iterator[Fault]:
+    """Real papers have parts with no passage on purpose, such as vocabulary and listening. Those get only advice."""
     without = [entry for entry in exam.entries if not entry.passage.strip()]
     for entry in without:
         if found := _NAMES_A_PASSAGE.search(entry.question.text):
-            yield Fault(entry=entry, message=f'The question speaks of "{found[0]}", but it has no passage.')
+            message = f'The question speaks of "{found[0]}", but it has no passage.'
+            yield Fault(entry=entry, message=message, is_advice=found[0].lower().endswith(("dialogue", "conversation")))
         elif 2 * len(without) <= len(exam.entries):
-            yield Fault(entry=entry, message="It has no passage, though most of the bank's questions do.", score=0.7)
+            message = "It has no passage, though most of the bank's questions do."
+            yield Fault(entry=entry, message=message, score=0.7, is_advice=True)
 
 
 def lost_reference(entry: Entry) -> Iterator[Fault]:
