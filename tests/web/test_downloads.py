@@ -81,7 +81,9 @@ def test_the_list_of_changes_has_more_than_questions(client, edit, listed):
     assert listed in tab.download("changes", format="text")[1].decode()
 
 
-def test_a_renamed_exam_has_its_new_title_in_canvas(client, tab):
+def test_a_renamed_exam_has_its_new_title_in_canvas_and_json(client, tab):
+    tab.do("retitle", text="Final")
+    assert tab.bank[0]["printed_layout"]["before"][0]["text"] == "Final"
     for name in ("First", "Second"):  # The second time, the package brings a title of its own.
         tab.do("retitle", text=name)
         package = tab.download("exam", format="qti")[1]

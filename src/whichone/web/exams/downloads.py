@@ -10,6 +10,7 @@ from typing import Literal
 from fastapi.responses import Response
 from pydantic import BaseModel, Field
 
+from whichone.core.layout import Block
 from whichone.core.schema import LETTERS, InputError
 from whichone.formats.summary import counted
 from whichone.printing.changes import changes_file, compare
@@ -131,7 +132,7 @@ def _files(
 ) -> tuple[list[File], list[str]]:
     format = format_to_write("", choice.format)
     name = f"{stem(exam.summary.name)}-checked{'-with-answers' * (part == 'with-answers')}{format.suffixes[0]}"
-    records = _without_made_up_names(now.records) if format.name in PRINTED else now.records
+    records = _without_made_up_names(now.records) if format.name in PRINTED else _retitled(now.records)
     bank, notes = records.bank, list[str]()
     if exam.file.has_originals():
         bank, notes = restored(records, exam.as_read, exam.file.upload())
@@ -155,6 +156,15 @@ def _without_made_up_names(exam: ExamState) -> ExamState:
     """Printing would warn that paper has no place for the name that the page gave an added question."""
     added = {id: exam.question_record(id) for id in exam.passage_ids if (exam.question(id).label or "").startswith(NEW)}
     return exam.patched([{id: replace(it, question=replace(it.question, label=None)) for id, it in added.items()}])
+
+
+def _retitled(exam: ExamState) -> ExamState:
+    """A bank in JSON keeps a paper's title among its blocks. Printing takes the title by itself."""
+    for id in exam.outline.passages[:1]:
+        record, title = exam.passage_record(id), Block("title", exam.outline.title)
+        before = (title if it.kind == "title" and it.text != title.text else it for it in record.layout.before)
+        return exam.patched([{id: record.with_layout(before=tuple(before))}])
+    return exam
 
 
 def _notes(files: list[File], exam: OpenExam) -> list[str]:

@@ -153,8 +153,9 @@ async function jumpTo(id) {
 }
 
 async function press(button) {
-  const { edit, post, editor, view: wanted, jump, press: other } = button.dataset;
+  const { edit, post, editor, view: wanted, jump, press: other, focus } = button.dataset;
   if (other) $(other).click();
+  if (focus) exam.editor?.find(focus)?.focus();
   if (editor) startEditing(button);
   if (jump) await jumpTo(jump);
   if (edit) {
