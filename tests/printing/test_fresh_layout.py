@@ -70,9 +70,26 @@ def test_directions_names_tables_and_other_questions_are_printed_once(paper, suf
     assert "a picture cannot be kept in this layout. Check whether it is needed for question 4" in file.warnings[-1]
 
 
+def test_layout_2_still_opens(paper, suffix, root):
+    def words(text):
+        return re.findall("[A-Za-z]+", text.replace("_", ""))
+
+    folder = root / "tests" / "fixtures" / "printed"
+    again = whichone.read(folder / f"layout-2.{suffix}", keys=folder / "layout-2.key.txt")
+    for old, new in zip(paper, again, strict=True):
+        assert words(new.text)[-len(words(old.text)) :] == words(old.text)
+        for was, now in zip(old.questions, new.questions, strict=True):
+            assert (now.label, now.key, now.gap, words(str(now.options))) == (
+                was.label,
+                was.key,
+                was.gap,
+                words(str(was.options)),
+            )
+
+
 def test_styles_lines_and_cells_are_kept(paper):
     page = exam(paper, "html").content.decode()
-    kept = ['"label">3</span>and gulls cry over the <u>quay</u>.', "b<u>oa</u>t", "<tr><td>Monday</td><td>4</td></tr>"]
+    kept = ['"label">3 </span>and gulls cry over the <u>quay</u>.', "b<u>oa</u>t", "<tr><td>Monday</td><td>4</td></tr>"]
     assert [each for each in kept if each not in page] == []
     assert re.findall(r'"label">(\d)\. ', page) == list("1234578")
     assert "over the _quay_." in exam(paper, "txt").content.decode()

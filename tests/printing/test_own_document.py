@@ -304,6 +304,68 @@ def test_passages_are_added_moved_and_removed():
         assert [(each.text, rows([each])) for each in again] == [(each.text, rows([each], False)) for each in edited]
 
 
+@pytest.mark.parametrize("is_fresh", [False, True])
+@pytest.mark.parametrize(
+    ("edit", "order"),
+    [
+        (
+            lambda a, b, c: [replace(a, questions=a.questions[1:]), b, c],
+            "Unit,School,Grammar,1. Explain,2. Two,Read A,3. Three,Read B,4. Four,5. Write",
+        ),
+        (
+            lambda a, b, c: [replace(a, questions=a.questions[::-1]), b, c],
+            "Unit,School,Grammar,1. Explain,2. Two,3. One,Read A,4. Three,Read B,5. Four,6. Write",
+        ),
+        (
+            lambda a, b, c: [a, c, b],
+            "Unit,School,Grammar,1. Explain,2. One,3. Two,Read B,4. Four,Read A,5. Three,6. Write",
+        ),
+        (lambda a, b, c: [a, b], "Unit,School,Grammar,1. Explain,2. One,3. Two,Read A,4. Three,5. Write"),
+    ],
+)
+def test_headings_and_other_tasks_stay_when_the_question_under_them_leaves(edit, order, is_fresh):
+    def asked(number, name):
+        return [f"{number}. {name} rows to the island, or has hives?", "A. Mina", "B. Tom"]
+
+    top = [
+        "Unit 3 Test",
+        "School exam",
+        "Part I: Grammar",
+        "1. Explain why we row.",
+        *asked(2, "One"),
+        *asked(3, "Two"),
+    ]
+    texts = [
+        "Read A, and answer the question.",
+        FERRY,
+        *asked(4, "Three"),
+        "Read B, and answer the question.",
+        BEES,
+        *asked(5, "Four"),
+    ]
+    bank = read(content := saved(word(*top, *texts, "6. Write about bees.")))
+    made = next(files(edit(*bank), "out.docx", Handout(before=bank, source=None if is_fresh else ("in.docx", content))))
+    found = re.findall(r"Unit|School|Grammar|Read [AB]|\d\. \w+", "\n".join(lines(made.content)).replace("\t", " "))
+    assert ",".join(found) == order
+
+
+def test_the_top_of_the_paper_stays_when_its_first_passage_moves():
+    texts = [
+        "Read A, and answer the question.",
+        FERRY,
+        "1. Who rows?",
+        "A. Mina",
+        "B. Tom",
+        "Read B, and answer the question.",
+        BEES,
+    ]
+    first, second = read(
+        content := saved(word("Unit 3 Test", "Name: ______", *texts, "2. What was sold?", "A. Honey", "B. Jars"))
+    )
+    for edited in ([second, first], [second]):
+        assert lines(copy(content, edited).content)[:4] == ["Unit 3 Test", "Name: ______", texts[-2], BEES]
+
+
 @pytest.mark.parametrize("shape", ["lines", "row", "cells"])
 def test_versions_move_the_options_and_nothing_else(run, tmp_path, monkeypatch, read_back, shape):
     monkeypatch.chdir(tmp_path)

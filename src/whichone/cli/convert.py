@@ -42,7 +42,7 @@ Target = Annotated[str, typer.Argument(metavar="OUT", help=f"A file ending in on
 To = Annotated[str | None, _option("--to", "NAME", f"OUT's format, if its suffix does not say: {_NAMES}.")]
 Title = Annotated[str | None, _option("--title", "TEXT", "The title of a printed exam, in place of IN's own.")]
 Instructions = Annotated[str, _option("--instructions", "TEXT", "What a printed exam tells the students to do.")]
-Paper = Annotated[str | None, _option("--paper", "SIZE", "The paper of a fresh layout: a4 (the default) or letter.")]
+Paper = Annotated[str | None, _option("--paper", "SIZE", "Lay the exam out afresh on a4 (the default) or letter.")]
 Versions = Annotated[int | None, _option("--versions", "N", "Write N shuffled versions: OUT-v1, OUT-v2 and so on.")]
 Seed = Annotated[int | None, _option("--seed", "S", "The same seed gives the same versions. The default is 0.")]
 Audit = Annotated[
@@ -135,17 +135,17 @@ def convert(
     if keys and not original:
         with suppress(InputError):  # The key file may be what made the file's own keys readable.
             before, as_read = read()
+    fresh = fresh or paper is not None
     own = own_document(source, original) if written.name == "docx" and not fresh else None
     if with_answers and (versions or not own):
         raise InputError(
-            "--with-answers gives your own Word file back", "Convert Word to Word, without --fresh or --versions."
+            "--with-answers gives your own Word file back",
+            "Convert Word to Word, without --fresh, --paper or --versions.",
         )
     if written.name == "docx" and not (own or fresh) and source.lower().endswith(".docx"):
         log.warning(
             "%s: has another file merged into it, so it is laid out afresh. Saving it in Word mends that", source
         )
-    if own and paper:
-        log.warning("%s: your own document keeps its size of paper. Add --fresh to change it", target)
     handout = replace(handout, before=() if own else before, source=own, with_answers=with_answers)
     beside = []
     if changes:

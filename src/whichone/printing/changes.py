@@ -11,6 +11,7 @@ from whichone.core.remarks import without_key_note
 from whichone.core.schema import LETTERS, InputError, Passage, Question
 from whichone.formats.omissions import Omissions
 from whichone.formats.summary import counted
+from whichone.printing.anchoring import anchored
 from whichone.printing.document import Block, Cover, one_line
 from whichone.printing.matching import Match, key_moved
 from whichone.printing.numbering import has_layout, known_numbers, own_number, printed_numbers
@@ -129,7 +130,7 @@ def compare(
 
     `cover` has texts before and after, as in `title=("Unit 3", "Unit 4")`.
     """
-    match = Match(original, edited)
+    match = Match(original, edited := anchored(edited, original))
     old, new, origins, old_numbers = match.old, match.new, match.questions, known_numbers(original)
     were, are = ({name: pair[side] for name, pair in cover.items()} for side in (0, 1))
     changes = [Change("The exam", *edit) for edit in _field_edits(were, are)]

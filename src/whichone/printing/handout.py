@@ -22,6 +22,7 @@ from whichone.formats.source import Source
 from whichone.formats.summary import log
 from whichone.formats.writing import write_stream
 from whichone.printing import layout
+from whichone.printing.anchoring import anchored
 from whichone.printing.document import PAPERS, Cover
 from whichone.printing.giveaways import check_questions, without_giveaways
 from whichone.printing.matching import key_moved, matched
@@ -124,6 +125,7 @@ class _Printing:
     ) -> None:
         self.given, self.format, self.handout, self.original = bank, format, handout, original
         self.copies: dict[int, Copy] = {}
+        bank = anchored(bank, handout.before)
         bank, self.is_mixed = (bank, False) if original else mixed(bank)
         self.bank, self.warnings = renumbered(bank, handout.before, is_paper=bool(original))
         if not original:

@@ -252,7 +252,9 @@ def delete(document: OwnDocument, gone: set[Part]) -> list[str]:
             is_inside = below is None or below in gone
             if is_inside or not paragraph.xpath(".//w:txbxContent | .//wp:anchor"):
                 detach(*(run for run in runs.runs_in(paragraph) if not run.xpath(_KEPT)))
-            pictures = [each for each in _pictures_after(paragraph) if not is_blank(each)]
+            following = _pictures_after(paragraph)
+            pictures = [each for each in following if not is_blank(each)]
+            document.changed |= dict.fromkeys(each for each in following if is_inside and each.tag == runs.PARAGRAPH)
             is_explained = part.role == "explanation" and bool(pictures)
             detach(*pictures * (is_inside or (is_explained and below is not None and below.role == "number")))
             doubtful += [document.paper.lines[part.line].place] * (is_explained and not is_inside)

@@ -85,18 +85,24 @@ class Original:
         """The places of the questions in an edited bank whose options must not be shuffled."""
         return {at for at, was in matched(self.questions, questions_of(bank)).items() if was in self._fixed}
 
-    def _editor(self, bank: Sequence[Passage], first: Callable[[Editor], None] | None = None) -> Editor:
+    def _editor(
+        self,
+        bank: Sequence[Passage],
+        title: str | None,
+        lines: Sequence[str],
+        first: Callable[[Editor], None] | None = None,
+    ) -> Editor:
         editor = Editor(OwnDocument(self.content, self.paper), self.bank, bank)
         if first:
             first(editor)
         editor.edit_texts()
         editor.edit_blocks()
+        editor.set_cover(None if title == self.title else title, lines)
         editor.arrange()
         return editor
 
-    def _copy(self, editor: Editor, title: str | None, lines: Sequence[str]) -> tuple[Copy, list[Question], Paper]:
+    def _copy(self, editor: Editor) -> tuple[Copy, list[Question], Paper]:
         """The saved file, and its questions and lines as they are read back. An edit that it lacks is refused."""
-        editor.set_cover(None if title == self.title else title, lines)
         content = editor.document.saved()
         paper, again = read_paper(self.name, content), []
         with suppress(InputError):  # Some tables are no longer known for questions once their answers are gone.
@@ -143,21 +149,21 @@ class Original:
 
     def for_students(self, bank: Sequence[Passage], title: str | None, lines: Sequence[str]) -> Copy:
         """The file with the edits in `bank` and without its answers. `lines` are added under its title."""
-        editor = self._editor(bank, Editor.take_out_answers)
+        editor = self._editor(bank, title, lines, Editor.take_out_answers)
         editor.warnings += scrub(editor.document)
-        copy, again, paper = self._copy(editor, title, lines)
+        copy, again, paper = self._copy(editor)
         if leak := next(self._leaks(copy, again, paper), None):
             raise CannotEdit(f"the student's copy of your document would still show {leak}", place=self.name)
         return copy
 
     def with_answers(self, bank: Sequence[Passage], title: str | None, lines: Sequence[str]) -> Copy:
         """The file with the edits in `bank`, and its answers corrected where they stand if that reads back right."""
-        corrections.correct_in_place(editor := self._editor(bank))
-        copy, again, _ = self._copy(editor, title, lines)
+        corrections.correct_in_place(editor := self._editor(bank, title, lines))
+        copy, again, _ = self._copy(editor)
         keys = {(_wording(each), each.key) for each in again}
         wordings = {wording for wording, _ in keys}
         if all((_wording(each), each.key) in keys or _wording(each) not in wordings for each in editor.are):
             return copy
-        corrections.write_keys(editor := self._editor(bank, corrections.take_out_keys))
+        corrections.write_keys(editor := self._editor(bank, title, lines, corrections.take_out_keys))
         editor.warnings = ["the keys could not be corrected where they stood, so each is now under its question"]
-        return self._copy(editor, title, lines)[0]
+        return self._copy(editor)[0]

@@ -106,16 +106,10 @@ class Editor:
     def _passage_runs(self, was: int, above: Sequence[Block] = ()) -> Runs:
         """A passage with its names, and with those of the blocks `above` it that it had before."""
         old, own = self.match.old.passages[was], self.texts[was]
-        names, kept = (
-            {squashed(span.label) for span in old.layout.spans if span.kind == "text"},
-            {each.kind for each in above},
-        )
-        places = [
-            at for at, block in enumerate(self.match.old.blocks) if any(block is each for each in old.layout.before)
-        ]
-        blocks = {
-            part for at in places if self.match.old.blocks[at].kind in kept - {"title"} for part in self.block_parts[at]
-        }
+        names = {squashed(span.label) for span in old.layout.spans if span.kind == "text"}
+        carried, had = set(map(id, above)), set(map(id, old.layout.before))
+        places = [it for at, it in self.match.blocks.items() if id(self.match.new.blocks[at]) in carried]
+        blocks = {part for at in places if id(self.match.old.blocks[at]) in had for part in self.block_parts[at]}
         preceding = islice(self.document.parts_from(own[0], -1), 1, None) if own else ()
         return self.document.runs_of(
             [*takewhile(lambda part: part in blocks or self._words(part) in names - {""}, preceding), *own]
@@ -152,14 +146,12 @@ class Editor:
     def _put(self, blocks: list[Element], last: Element, name: str) -> Element:
         """Put blocks after `last`: a block, a question, or None for the place above the first passage or question."""
         anchors = self._blocks(last)[-1:] if isinstance(last, Printed) else [last]
-        if last is None:
-            is_passage_first = self.match.old.homes[0] is not None
-            own = (
-                arranging.blocks_of(self.document, self._passage_runs(0, self.match.old.passages[0].layout.before))
-                if is_passage_first
-                else []
-            )
-            anchors = own[:1] if is_passage_first else self._blocks(self.read(0))[:1]
+        if last is None and self.match.old.homes[0] is None:
+            anchors = self._blocks(self.read(0))[:1]
+        elif last is None:
+            now = [self.match.new.passages[at] for at, was in self.match.passages.items() if not was]
+            own = self._passage_runs(0, now[0].layout.before if now else ())
+            anchors = arranging.blocks_of(self.document, own)[:1]
         arranging.put(blocks, anchors, name, before=last is None)
         return blocks[-1]
 
@@ -221,12 +213,23 @@ class Editor:
         self.document.remove_blanks()
 
     def set_cover(self, title: str | None, lines: Sequence[str]) -> None:
-        """Change the title if one is given, and put `lines` under it."""
+        """Change the title if one is given, and put `lines` under the letterhead. Call this before anything moves."""
         document, body = self.document, self.document.body
         own = document.runs_of(islice((part for part in document.parts if part.role == "title"), 1))
         above = [each for run in own[:1] for each in run.iterancestors() if each.getparent() is body]
         if own and title:
             document.rewrite(own, text_of(*own), title)
-        made = self._new_paragraphs([*[title] * bool(title and not own), *lines], ["direction", "stem"])  # type: ignore[list-item]
-        place = body.index(above[0]) + 1 if above else 0
-        body[place:place] = made
+        made = self._new_paragraphs([title or ""] * (not own), ["direction", "stem"])
+        body[:0], shown = made, [part for part in document.parts if self._top_of(part) is not None]
+        first = next((at for at, part in enumerate(shown) if part.role not in ("title", "heading", "furniture")), 0)
+        below = self._top_of(shown[first - (first > 1 and shown[first - 1].role == "heading")]) if shown else None
+        is_placed = below is not None and not (above and body.index(below) <= body.index(above[0]))
+        place = body.index(below) if is_placed else body.index(above[0]) + 1 if above else len(made)
+        body[place:place] = self._new_paragraphs(lines, ["direction", "stem"])
+
+    def _top_of(self, part: Part) -> Element:
+        """The paragraph or table of the body that a part lies in, if it is still there."""
+        paragraph = self.document.paragraph_of(part)
+        return next(
+            (it for it in (paragraph, *paragraph.iterancestors()) if it.getparent() is self.document.body), None
+        )

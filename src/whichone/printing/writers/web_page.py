@@ -22,7 +22,7 @@ def _line(pieces: list[Piece]) -> str:
 
 def _element(role: str, label: str, lines: list[list[Piece]]) -> str:
     tag = {"title": "h1", "heading": "h2"}.get(role, "p")
-    shown = f'<span class="label">{html.escape(label)}{". " * (role in ("question", "option"))}</span>' if label else ""
+    shown = f'<span class="label">{html.escape(label)}{"." * (role in ("question", "option"))} </span>' if label else ""
     return f'<{tag} class="{role}">{shown}{"<br>".join(map(_line, lines))}</{tag}>'
 
 
