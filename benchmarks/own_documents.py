@@ -82,7 +82,7 @@ def check(exam: Path, out: Path) -> dict[str, bool]:
     for name, wanted, handout in (
         ("same", bank, replace(own, with_answers=True)),
         ("student", bank, own),
-        ("edited", edited["edited"], replace(own, with_answers=True)),
+        ("edited", edited["edited"], replace(own, with_answers=True, explained=range(9_999))),
         ("arranged", edited["arranged"], own),
         ("shuffled", bank, replace(own, versions=1)),
     ):

@@ -163,6 +163,16 @@ def test_the_key_gives_the_papers_own_labels(shown):
     assert "On the paper, this option is ②" in shown(key)
 
 
+def test_a_table_of_right_answers_and_distractors_is_laid_out_afresh():
+    table = (opened := word(FERRY)).add_table(0, 4)
+    for row in [("Question", "Correct answer", "Distractor 1", "Distractor 2"), *ASKED]:
+        for cell, text in zip(table.add_row().cells, row, strict=True):
+            cell.text = text
+    made = copy(saved(opened))
+    assert [sorted(each.options) for each in questions_of(read(made.content))] == [sorted(row[1:]) for row in ASKED]
+    assert "a fresh layout" in made.warnings[0]
+
+
 def test_what_no_page_shows_is_removed():
     opened = docx.Document(io.BytesIO(paper()))
     stem = opened.paragraphs[3]

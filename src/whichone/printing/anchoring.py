@@ -58,7 +58,7 @@ def anchored(bank: Sequence[Passage], before: Sequence[Passage]) -> list[Passage
         if was not in places:
             handed[heir] += [(home, block) for block in lost(question.layout.before)]
             handed[len(own)] += [(None, block) for block in lost(question.layout.after)]
-        elif was not in staying and not moves_along:
+        elif was not in staying and not moves_along and own[places[was]] == list(question.layout.before):
             handed[heir] += [(home, block) for block in own[places[was]]]
             own[places[was]] = []
 
@@ -73,8 +73,8 @@ def anchored(bank: Sequence[Passage], before: Sequence[Passage]) -> list[Passage
             ]
             above += [block for (_, block), outside in zip(handed[at], is_outside, strict=True) if outside]
             own[at][:0] = [block for (_, block), outside in zip(handed[at], is_outside, strict=True) if not outside]
-        if first != start:  # What stood above a passage's first question stays above whichever is first now.
-            own[start], own[first] = own[first] + own[start], []
+        if first != start and not own[start]:  # What stood above the first question stays above whichever is first now.
+            own[start], own[first] = own[first], []
         questions = [
             replace(it, layout=replace(it.layout, before=tuple(own[at])))
             for at, it in enumerate(passage.questions, start)

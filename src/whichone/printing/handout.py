@@ -132,6 +132,8 @@ class _Printing:
             check_questions(self.bank)
             self.bank, warnings = without_giveaways(self.bank)
             self.warnings += warnings
+        if handout.source and format.name == "docx" and not original:
+            self.warnings.append("your own document cannot be made into a student's copy, so this is a fresh layout")
         if self.is_mixed:
             self.warnings.append("nearly every key was the same letter, so the options are mixed: use the printed key")
         elif not handout.versions and has_one_key(questions_of(bank)):
@@ -211,6 +213,7 @@ def outputs(bank: Iterable[Passage], name: str, format: OutputFormat, handout: H
 
         original = Original(*handout.source, handout.before)
         handout = replace(handout, before=original.bank)
+        original = None if original.lists_the_key_apart() and not handout.with_answers else original
     elif handout.with_answers:
         raise InputError("only your own Word document can be given back with its answers in it")
     passages = _with_earlier_keys_noted(as_bank(bank), handout)

@@ -222,7 +222,8 @@ def _left_by(document: OwnDocument, part: Part) -> str:
     if _BOX.fullmatch(typed) and "option" in roles:
         empty, above = typed.translate(_UNTICKED), document.paper.lines[max(part.line - 3, 0) : part.line + 4]
         return empty * any(empty in line.text for line in above)
-    slot = _BRACKETED.fullmatch(typed) if roles & {"stem", "number"} else None
+    is_added = re.fullmatch(r"[(\[]\w[)\]]", typed) and part.start  # "(B)" after a stem was no blank to fill.
+    slot = _BRACKETED.fullmatch(typed) if roles & {"stem", "number"} and not is_added else None
     return slot[1] + ("__" if "_" in slot[0] else "   ") + slot[2] if slot else ""
 
 

@@ -54,6 +54,13 @@ class Original:
         if before and list(map(_wording, questions_of(before))) != list(map(_wording, self.questions)):
             raise CannotEdit("is now read differently from when these edits were made", place=name)
 
+    def lists_the_key_apart(self) -> bool:
+        """Whether it is a table with a column of right answers beside the wrong ones, and so no paper to hand out."""
+        placed = Counter(
+            question for question, _ in {(it.question, it.option) for it in self.paper.parts if it.role == "option"}
+        )
+        return all(each.key and placed[was] == len(each.options) - 1 for was, each in enumerate(self.questions))
+
     @cached_property
     def _fixed(self) -> set[int]:
         """The questions whose options are not theirs alone to change: a list that several gaps share, or the parts of

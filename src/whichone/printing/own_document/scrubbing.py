@@ -15,6 +15,7 @@ from whichone.printing.own_document.document import OwnDocument
 from whichone.printing.own_document.runs import (
     PARAGRAPH,
     PARAGRAPH_STYLE,
+    PICTURES,
     RUN,
     Element,
     detach,
@@ -63,13 +64,10 @@ def _scrub_margin(margin: Element, body: Element) -> list[str]:
         used = {each.get(qn("w:id")) for each in body.iter(root.tag[:-1] + "Reference")}
         detach(*(note for note in root if not note.get(qn("w:type")) and note.get(qn("w:id")) not in used))
     _accept_changes(root)
-    detach(
-        *(
-            each.getparent().getparent()
-            for each in root.iter(qn("w:vanish"))
-            if each.val and each.getparent().getparent().tag == RUN
-        )
-    )
+    unseen = [each for each in root.iter(qn("w:vanish")) if each.val]
+    if next(root.iter(qn("w:shd"), *PICTURES), None) is None:  # White text can be seen only on a background.
+        unseen += [each for each in root.iter(qn("w:color")) if each.get(qn("w:val"), "").upper() == "FFFFFF"]
+    detach(*(run for each in unseen if (run := each.getparent().getparent()).tag == RUN))
     texts = [list(runs_in(paragraph)) for paragraph in root.iter(PARAGRAPH)]
     found = found_in([Shown("margin", text_of(*some)) for some in texts])
     for at, (left, _) in found.items():
