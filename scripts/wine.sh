@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 mkdir -p "${WORK:=build/wine}"
 work=$(realpath "$WORK")
-unset PYTHONPATH DISPLAY WHICHONE_CACHE WHICHONE_DATA HF_HOME HF_HUB_CACHE
+unset PYTHONPATH PYTHONDONTWRITEBYTECODE DISPLAY WHICHONE_CACHE WHICHONE_DATA HF_HOME HF_HUB_CACHE
 # Wine 8's own C runtime lacks functions that NumPy calls, so Microsoft's is used. It comes with this Python.
 export WINEPREFIX=$work/prefix WINEDEBUG=-all WINEDLLOVERRIDES="ucrtbase=n,b;winemenubuilder.exe=;mscoree=;mshtml="
 # Wine 8 says that it has made a link, and makes none. Windows refuses, and the hub's client then does as it does here.
