@@ -74,10 +74,10 @@ def menu(exam: OpenExam) -> Menu:
 
 
 def preview(exam: OpenExam, choice: Choice) -> Preview:
-    """It is made from the very files that a download gives, or for other printed formats from the same layout."""
+    """The notes, and the view of the teacher's own document, come from the very files that a download gives."""
     now, choice = exam.snapshot(), _completed(exam, choice)
     files, notes = _files(exam, now, choice, "exam")
-    if choice.format == "docx":
+    if _is_own_document(exam, choice):
         return Preview(notes, preview_html(files[0]))
     if choice.format not in PRINTED:
         return Preview(notes, None)
