@@ -2,7 +2,8 @@
 
     python benchmarks/reading.py [FOLDER]
 
-Each passage has 300 words in three paragraphs, and five questions. The files are kept if a folder is given.
+Each passage has 300 words in three paragraphs, and five questions. The PDF has the first 200
+pages of the exam. The files are kept if a folder is given.
 """
 
 from __future__ import annotations
@@ -12,15 +13,19 @@ import json
 import random
 import sys
 import tempfile
+import textwrap
 import time
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import docx
+import pikepdf
 
 import whichone
 
 QUESTIONS = 20_000
+PAGES, LINES_A_PAGE = 200, 50
 WORDS = ("ferry", "island", "the", "a", "of", "engine,", "café", "night", "aunt’s", "stars.", '"north"', "walked")
 
 
@@ -46,6 +51,20 @@ def exam_lines() -> Iterator[str]:
         yield from (f"Answer: {record['key']}", "")
 
 
+def write_pdf(path: Path) -> None:
+    document, lines = pikepdf.new(), (part for line in exam_lines() for part in textwrap.wrap(line, 95) or [""])
+    name = pikepdf.Name
+    font = pikepdf.Dictionary(
+        Type=name.Font, Subtype=name.Type1, BaseFont=name.Helvetica, Encoding=name.WinAnsiEncoding
+    )
+    for _ in range(PAGES):
+        page = document.add_blank_page(page_size=(595, 842))
+        page.Resources = pikepdf.Dictionary(Font=pikepdf.Dictionary(F=font))
+        drawn = " ".join(f"<{line.encode('cp1252').hex()}> '" for line in islice(lines, LINES_A_PAGE))
+        page.Contents = document.make_stream(f"BT /F 10 Tf 13 TL 60 760 Td {drawn} ET".encode())
+    document.save(path)
+
+
 def write_files(folder: Path) -> None:
     with (folder / "bank.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(next(records())))
@@ -53,6 +72,7 @@ def write_files(folder: Path) -> None:
         writer.writerows(records())
     (folder / "bank.jsonl").write_text("\n".join(map(json.dumps, records())), encoding="utf-8")
     (folder / "exam.txt").write_text("\n".join(exam_lines()), encoding="utf-8")
+    write_pdf(folder / "exam.pdf")
     document = docx.Document()
     end = document.add_paragraph()  # Adding at a document's end takes longer the longer it is; inserting does not.
     for line in exam_lines():
@@ -67,7 +87,7 @@ def main() -> None:
         if not (folder / "exam.docx").exists():
             write_files(folder)
         print("| File | Questions read | CPU seconds |\n|---|---|---|")
-        for name in ("bank.csv", "bank.jsonl", "exam.txt", "exam.docx"):
+        for name in ("bank.csv", "bank.jsonl", "exam.txt", "exam.docx", "exam.pdf"):
             start = time.process_time()
             questions = sum(len(passage.questions) for passage in whichone.read(folder / name))
             print(f"| {name} | {questions:,} | {time.process_time() - start:.1f} |", flush=True)

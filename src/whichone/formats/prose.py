@@ -16,9 +16,9 @@ KINDS_OF_TEXT = (
 )
 KINDS_WITH_A_TAG = ("source", "document")  # "Source A" is a text, and "Source: The Times" is a credit.
 KIND_OF_TEXT = rf"(?:{'|'.join(KINDS_OF_TEXT)}|(?:{'|'.join(KINDS_WITH_A_TAG)})(?= (?-i:[A-H]|[0-9]{{1,2}})\b))"
-_NAMED_PASSAGE = re.compile(rf"[\[(]?((?:reading\s+)?{KIND_OF_TEXT}\s*(?:no\.?|#)?\s*{TAG})", re.I)
+_NAMED_PASSAGE = re.compile(rf"[\[(]?((?:reading\s+(?:comprehension\s+)?)?{KIND_OF_TEXT}\s*(?:no\.?|#)?\s*{TAG})", re.I)
 _PASSAGE_HEADING = re.compile(
-    rf"[\[(]?(?:reading\s+)?{KIND_OF_TEXT}"
+    rf"[\[(]?(?:reading\s+(?:comprehension\s+)?)?{KIND_OF_TEXT}"
     rf"(?:\s*(?:no\.?|#)?\s*{TAG})?[\])]?(?:\s*\([^()]*\))?(?:\.?|\s*[:：–—]\s*(.*)|\s+-\s+(.*)|(?<=[0-9\]])\.?\s+(?-i:([A-Z].*)))",
     re.I | re.S,
 )

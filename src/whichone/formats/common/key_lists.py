@@ -19,7 +19,7 @@ _ALPHABETS = ("АБВГДЕ", "абвгде", "αβγδε", "กขคงจ", "
 OTHER_LETTERS = "".join(_ALPHABETS) + "Сс"
 _PLACES = {letter: place for letters in _ALPHABETS for place, letter in enumerate(letters)} | {"С": 2, "с": 2}
 _ROUND = "①-⑧❶-❽➀-➇"
-_NUMBER = r"(?:(?:Q(?:uestion)?|No|Câu)\.?\s*)?[(\[【]?([0-9]{1,5})"
+_NUMBER = r"(?:(?:Q(?:uestion)?|No|Câu|Soal|Pregunta|Questão|Frage|問|ข้อ)\.?\s*)?[(\[【]?([0-9]{1,5})"
 _RANGE = re.compile(
     _NUMBER + rf"\s*(?:[-–—~〜－]+|to)\s*([0-9]{{1,5}})[\s.:、)\]】]*((?:[A-K{_ROUND}][\s,;]*+)++)(?![a-z])", re.I
 )
@@ -31,7 +31,8 @@ _PAIR = re.compile(
 )
 _WORDED = re.compile(_NUMBER + r"(?:\s*[:)、,;=|–—-]|\.(?![0-9])|\s)\s*(\S.*)", re.I)
 _LETTERS_ONLY = re.compile(r"(?:[A-Ha-h](?:[\s,;]+|\Z))+|[A-H]{2,}")
-_ROW_OF_OPTIONS = re.compile(r"\(?A[.)、].{1,80}\s\(?B[.)、].{1,80}\s\(?C[.)、]", re.I)
+_ROW_OF_OPTIONS = re.compile(r"\(?A[.)、].{1,80}\s\(?B[.)、].{1,80}\s\(?C[.)、]|\W*A\W+B\W+C\W+D\W*$", re.I)
+_DIGITS_FOR_KEYS = re.compile(r"(?:[0-9]{1,3}(?:\.\s|\s?[):=-])\s*[1-5](?:[\s,;]+|$)){2,}")
 _NAMED = re.compile(r""""?(.+?)"?\s*[:.,;=|\t ]\s*"?([A-Za-z])"?[,;.]*""")
 _FILLER = re.compile(r"[\s.,;|•/-]*+(?:\([^()]{2,20}\)\s*$)?")  # A line may end in a note, such as "(2 marks each)".
 _CELL = re.compile(r"[^\s,;|]+")
@@ -126,13 +127,20 @@ def parse(lines: Iterable[str]) -> list[Entry]:
         if len(above) == len(cells) > 1 and all(len(cell[0]) == 1 for cell in cells):
             numbered += [sign._replace(number=number) for number, sign in zip(above, signs, strict=True)]
             above = []
-        elif len(cells) > 2 - bool(named) and all(re.fullmatch(r"[0-9]{1,4}\.?", cell[0]) for cell in cells):
+        elif (
+            not _DIGITS_FOR_KEYS.fullmatch(line.strip())
+            and len(cells) > 2 - bool(named)
+            and all(re.fullmatch(r"[0-9]{1,4}\.?", cell[0]) for cell in cells)
+        ):
             above = [str(int(cell[0].rstrip("."))) for cell in cells]
             bare += signs
         elif _LETTERS_ONLY.fullmatch(line.strip(" \t|-•")):
             bare += [Entry(None, letter[0], index, *letter.span()) for letter in re.finditer("[A-Za-z]", line)]
         elif re.fullmatch(r"\s*[0-9]{1,2}\s*", line):
             bare += signs
+        elif _DIGITS_FOR_KEYS.fullmatch(line.strip()):
+            pairs = re.finditer(r"([0-9]+)\D+([1-5])", line)
+            numbered += [Entry(str(int(pair[1])), pair[2], index, *pair.span()) for pair in pairs]
         else:
             numbered += [entry._replace(line=index) for entry in entries_in(line) or _entries_with_words(line)]
     return numbered or bare

@@ -285,6 +285,7 @@ def _add_column(phrases: list[_Phrase], pictures: list[Box], place: str, documen
         is_justified = (
             len(gaps) > 2 and max(gaps) < min(1.1 * min(gaps), 3 * size) and abs(row[-1].right - right) < size
         )
+        is_justified = is_justified and not any(_LABEL.match(each.text) for each in row[1:])
         for phrase in row[1:]:
             pieces += [Piece(" " if is_justified else "\t", emphasis.PLAIN), *phrase.pieces]
         above = [

@@ -7,9 +7,9 @@ import re
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from ctypes import c_double, c_float, c_int, c_uint, c_void_p, cast, create_string_buffer
+from ctypes import c_double, c_float, c_int, c_uint, create_string_buffer
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -69,6 +69,9 @@ class _Font(NamedTuple):
     is_unpainted: bool
 
 
+_NO_FONT = _Font(0, 0, 0, False, False)
+
+
 def _colour(getter: Any, *arguments: Any) -> tuple[int, int, int]:
     red, green, blue, alpha = c_uint(), c_uint(), c_uint(), c_uint()
     is_painted = getter(*arguments, red, green, blue, alpha) and alpha.value
@@ -79,15 +82,16 @@ class _PageReader:
     def __init__(self, page: Any) -> None:
         self.page, self.text_page = page, page.get_textpage()
         self.handle = self.text_page.raw
-        self.fonts: dict[int | None, _Font] = {}
+        self.fonts: dict[bytes, _Font] = {}
         self.turn = 0  # The quarter turns by which most of the text is rotated.
         self.lines: dict[int, list[Box]] = defaultdict(list)  # Level lines, by their height.
         self.fills: list[tuple[Box, bool]] = []  # Painted areas, and whether each is coloured.
         self.used: set[Box] = set()
+        self.x, self.y, self.box = c_double(), c_double(), raw.FS_RECTF()  # PDFium writes its answers into these.
 
     def _font(self, index: int) -> _Font:
         drawn = raw.FPDFText_GetTextObject(self.handle, index)
-        if (key := cast(drawn, c_void_p).value) not in self.fonts:
+        if (key := bytes(drawn)) not in self.fonts:
             name, flags, matrix = create_string_buffer(128), c_int(), raw.FS_MATRIX()
             raw.FPDFText_GetFontInfo(self.handle, index, name, 128, flags)
             raw.FPDFText_GetMatrix(self.handle, index, matrix)
@@ -112,8 +116,13 @@ class _PageReader:
         return Box(left, -top, right, -bottom)
 
     def _box(self, index: int) -> Box:
-        raw.FPDFText_GetLooseCharBox(self.handle, index, box := raw.FS_RECTF())
+        raw.FPDFText_GetLooseCharBox(self.handle, index, box := self.box)
         return self._upright(box.left, box.bottom, box.right, box.top)
+
+    def _origin(self, index: int) -> tuple[float, float]:
+        raw.FPDFText_GetCharOrigin(self.handle, index, self.x, self.y)
+        x, y = self.x.value, self.y.value
+        return self._upright(x, y, x, y)[:2] if self.turn else (x, -y)
 
     def _drawings(self, result: Page) -> None:
         edges = c_float(), c_float(), c_float(), c_float()
@@ -132,27 +141,24 @@ class _PageReader:
                 self.fills += [(box, bool(colour))] * (colour != emphasis.HIDDEN)
         del self.fills[500:]  # A page with more is a drawing.
 
-    def _word(self, text: str, start: int, font: _Font, has_painted_text: bool) -> Word:
-        last = start + len(text) - 1
-        raw.FPDFText_GetCharOrigin(self.handle, start, x := c_double(), y := c_double())
-        left, base, _, _ = self._upright(x.value, y.value, x.value, y.value)
-        if last > start and self._font(last).size > 1.2 * font.size:  # It starts with a footnote's raised number.
-            raw.FPDFText_GetCharOrigin(self.handle, last, x, y)
-            base, font = self._upright(x.value, y.value, x.value, y.value).top, self._font(last)
-        right, style, size = max(self._box(last).right, left), 0, font.size
-        behind = [
-            is_coloured and box.bottom - box.top < 2 * size
-            for box, is_coloured in self.fills
-            if box.top < base - size / 3 < box.bottom and box.left < (left + right) / 2 < box.right
-        ]
+    def _word(self, text: str, start: int, font: _Font, next_font: _Font, has_painted_text: bool) -> Word:
+        """`font` is that of its first letter. If the next word is drawn with that letter, so is all of this one."""
+        last, (left, base) = start + len(text) - 1, self._origin(start)
+        last_font = font if next_font is font else self._font(last)
+        if last_font.size > 1.2 * font.size:  # It starts with a footnote's raised number.
+            base, font = self._origin(last)[1], last_font
+        right, style, size, behind = max(self._box(last).right, left), 0, font.size, []
+        for box, is_coloured in self.fills:
+            if box.top < base - size / 3 < box.bottom and box.left < (left + right) / 2 < box.right:
+                behind.append(is_coloured and box.bottom - box.top < 2 * size)
         if size < 2 or (font.is_white and not behind) or (font.is_unpainted and has_painted_text):
             style = emphasis.HIDDEN
-        style |= emphasis.HIGHLIGHTED * any(behind)
-        heights = range(round(base - 0.45 * size), round(base + 0.28 * size) + 1) if self.lines else ()
-        lines = [
-            box for height in heights for box in self.lines.get(height, ()) if box.left < right and left < box.right
-        ]
-        if not lines and (last == start or self._font(last).style == font.style):
+        style |= emphasis.HIGHLIGHTED * (True in behind)
+        lines = []
+        for height in range(round(base - 0.45 * size), round(base + 0.28 * size) + 1) if self.lines else ():
+            if height in self.lines:
+                lines += [box for box in self.lines[height] if box.left < right and left < box.right]
+        if not lines and last_font.style == font.style:
             return Word([Piece(text.translate(_SPELLED), font.style | style)], left, right, base, size, start)
         styles = []
         for index in range(start, last + 1):
@@ -178,8 +184,8 @@ class _PageReader:
         self._drawings(result)
         # The text of a scan that was recognised is all unpainted, and is what the picture shows.
         has_painted_text = 2 * sum(font.is_unpainted for _, _, font in spelled) < len(spelled)
-        for letters, start, font in spelled:
-            word = self._word(letters, start, font, has_painted_text)
+        for (letters, start, font), (_, _, next_font) in pairwise([*spelled, ("", 0, _NO_FONT)]):
+            word = self._word(letters, start, font, next_font, has_painted_text)
             if not letters.isascii():
                 word.pieces = [Piece(_whole_characters(piece.text), piece.style) for piece in word.pieces]
             is_on_page = whole.left - 5 < word.left < whole.right and whole.top < word.base < whole.bottom + 5

@@ -47,6 +47,16 @@ def _of_the_text(question: PaperQuestion, neighbours: Sequence[PaperQuestion]) -
         yield "the question's text holds another list of options; two questions may have been read as one"
     if answer := _ANSWER_IN_TEXT.search("\n".join([draft.text, *draft.options])):
         yield f"{excerpt(answer[0])} is kept in its text, where students would see it"
+    if not question.has_key and len(neighbours) > 2 and all(each.has_key for each in neighbours):
+        yield "no key was found for it, though the questions around it have keys"
+    first = question.candidate.run.labels[0]
+    if (
+        first.setting == "spaced"
+        and first.shape == "enclosed"
+        and draft.text[-1:].isalpha()
+        and draft.options[-1].endswith(".")
+    ):
+        yield "its letters stand inside a sentence, whose parts were read as the options"
     if not question.candidate.number and len(neighbours) > 2 and all(each.number for each in neighbours):
         yield "it has no number, though the questions around it have; check where its text starts"
     if any(

@@ -71,7 +71,7 @@ def _is_keyed(body: Body, marks: Marks, run: OptionRun) -> bool:
 
 
 def _asking(stem: str) -> float:
-    if "?" in stem or "？" in stem or "؟" in stem or "__" in stem or "...." in stem or "……" in stem:
+    if "?" in stem or "？" in stem or "؟" in stem or "__" in stem or "...." in stem or "……" in stem or "- - -" in stem:
         return 0.7
     return 0.3 if prose.asks(stem) or stem.endswith(("—", "–")) else 0
 
@@ -107,6 +107,18 @@ def _unnumbered_start(body: Body, marks: Marks, first: Mark) -> int | None:
     return top
 
 
+def _cost_of_a_line(body: Body, marks: Marks, index: int, first: Mark) -> float:
+    """What it costs to have a line in the stem above the label `first`. No stem holds keys."""
+    line, note, label = body.lines[index], marks.notes.get(index), marks.first_labels.get(index)
+    is_an_answer = note and note.family == "answer" and note.end + 2 * (index + 1 == first.line) < len(line.text)
+    if is_an_answer or index in marks.key_lines or is_a_key_heading(line):
+        return 9
+    is_alike = (
+        label and label.shape != "bare" and (label.value, label.shape, label.family) == (0, first.shape, first.family)
+    )
+    return 0.3 * bool(is_alike) + 2 * _is_a_heading(line.text)
+
+
 def _numbered(
     body: Body, marks: Marks, run: OptionRun, numbers: Sequence[Mark], inner: list[OptionRun]
 ) -> Iterator[tuple[Mark, float]]:
@@ -114,45 +126,34 @@ def _numbered(
     lines, first, listed = body.lines, run.labels[0], _listed(numbers, marks)
     reached, cost, passed, values = first.line, 0.0, Counter[str](), list[int | None]()
     for index, number in reversed(list(enumerate(numbers))):
-        for line in range(number.line + 1, reached):
-            note, label = marks.notes.get(line), marks.first_labels.get(line)
-            cost += 9 * (line in marks.key_lines or is_a_key_heading(lines[line]))
-            cost += 0.3 * bool(
-                label
-                and label.shape != "bare"
-                and (label.value, label.shape, label.family) == (0, first.shape, first.family)
-            )
-            cost += (
-                9
-                if note and note.family == "answer" and note.end + 2 * (line + 1 == first.line) < len(lines[line].text)
-                else 2 * _is_a_heading(lines[line].text)
-            )
+        cost += sum(_cost_of_a_line(body, marks, line, first) for line in range(number.line + 1, reached))
         while inner and inner[-1].labels[0].at >= number.after:
             cost += _cost_in_stem(body, inner.pop(), run)
         if cost > 4 or first.line - number.line > _STEM_LINES:
             return
         reached, stem = number.line + 1, " ".join(map(body.words, body.between(number.after, first.at)))
-        score = _OF_NUMBER.get(number.shape, 1.2) + _OF_SETTING[number.setting] - cost - passed[number.shape]
-        score -= 2 * ((number.value or -1) + 1 in values) + 1.5 * (
-            stem[:4].lower() == "read" and stem.endswith(":") and run.family == "digit"
-        )
-        score += _asking(stem) - min(len(stem) / 600, 0.8) - 0.5 * (first.setting == "glued" and not _asking(stem))
         top = next(at for at in range(index, -1, -1) if at not in listed or numbers[at].value == 1 or not at)
-        above = numbers[top - 1] if top else None
-        if (
-            above
-            and number.line - above.line == 1
-            and number.value in (None, above.value)
-            and above.end == len(lines[above.line].text)
-        ):
-            score -= 3  # "Question 3" stands right above this "Question:" or "3.".
-        elif number.setting == "first" and index not in listed:
+        above, is_listed = numbers[top - 1] if top else None, index in listed
+        is_alone_above = above and above.line == number.line - 1 and above.end == len(lines[above.line].text)
+        is_said_twice = is_alone_above and above and number.value in (None, above.value)
+        is_in_a_stem = is_listed and above and numbers[top].line - above.line <= 3 and above.setting == "first"
+        is_asked_of = is_listed and numbers[top].line > 0 and lines[numbers[top].line - 1].text.endswith("?")
+        faults = {
+            "nearer numbers look the same": passed[number.shape],
+            "the next number stands in its stem": 2 * ((number.value or -1) + 1 in values),
+            "it numbers a direction": 1.5
+            * (stem[:4].lower() == "read" and stem.endswith(":") and run.family == "digit"),
+            "its stem is long": min(len(stem) / 600, 0.8),
+            "its options start in mid-word": 0.5 * (first.setting == "glued" and not _asking(stem)),
+            "it stands under its own heading": 3 * bool(is_said_twice),
+            "it is in a stem's list": 1 if is_in_a_stem else 3.9 * is_asked_of,
+        }
+        own = _OF_NUMBER.get(number.shape, 1.2) + _OF_SETTING[number.setting] + _asking(stem)
+        yield number, own - cost - sum(faults.values())
+        if number.setting == "first" and not (is_listed or is_said_twice):
             passed[number.shape] += 1
             values += [number.value] * (number.shape != "bare")
             cost += 0.5 * (number.shape in ("worded", "closed", ")") and bool(_asking(lines[number.line].text)))
-        is_in_a_stem = index in listed and above and numbers[top].line - above.line <= 3 and above.setting == "first"
-        is_asked_of = index in listed and lines[numbers[top].line - 1].text.endswith("?") and numbers[top].line > 0
-        yield number, score - (1 if is_in_a_stem else 3.9 * is_asked_of)
 
 
 def _unnumbered(body: Body, marks: Marks, run: OptionRun, line: int, is_keyed: bool) -> float:

@@ -25,6 +25,7 @@ _LONE_KEY = re.compile(
 )
 _OPEN_ANSWER = re.compile(r"=\s+\S|\*\s\s+\S")  # text2qti's numerical and short answers.
 _STRAY_ANSWER = re.compile(r"【|(?:ANSWER|Answer|Ans|Correct [Aa]nswer)\s*[:：].{0,70}$")
+_ON_AN_OPTION = re.compile(r"[-•\s]*\(?[A-H][.):]\s")
 _LOOKED_AHEAD = 60  # Paragraphs.
 
 
@@ -101,7 +102,7 @@ class Intervals:
             self.paragraphs[index + 1 : index + 2],
         )
         if number.shape == "worded" or above.is_a_preamble:
-            return not prose.is_instruction(text) or self.following.is_end
+            return self.following.is_end or not (prose.is_instruction(text) or self.following.range_in(text))
         if text.lower().startswith("read") and prose.is_instruction(paragraph.text):
             return False
         last, after = self.last_number, self.following.number
@@ -233,26 +234,33 @@ class Intervals:
         following, first, text = self.following, rest[0], " ".join(each.text for each in rest)
         if self.passages.still_serves(following, text) or is_foreign(first.text, following.text):
             return False
-        share = following.share_in(text)
-        if share == 1 and first.words > 10:
+        share = following.share_in(text) or 0
+        if following.has_its_gap_in(first.text) or (share == 1 and first.words > 10 and len(rest) == 1):
             return True
-        if self.explains and re.match(r"[-•\s]*\(?[A-H][.):]\s", first.text):
-            return False  # It goes through the options.
         has_had_none = len(self.lists.asked) > 7 and not self.passages.current
-        if self.explains and has_had_none and ((share or 0) < 0.4 or not prose.is_long(text)):
+        if self.explains and (
+            _ON_AN_OPTION.match(first.text) or (has_had_none and (share < 0.4 or not prose.is_long(text)))
+        ):
             return False
         known = content_words(self.passages.current)
         asked = content_words(" ".join([owner.text, *owner.options])) if owner else set()
-        own, words = content_words(first.text), prose.word_count(text)
+        own, words, others = content_words(first.text), prose.word_count(text), text[len(first.text) :]
         looks_back = len(own & asked - following.words) + len(own & known - following.words) / 3
         looks_ahead = len((content_words(text) & following.words) - known - asked)
-        if len(rest) > 1 and looks_back > max(1, len(own) / 4):
+        if others and looks_back > max(1, len(own) / 4):
             return False
+        if first.kind == "text" and prose.is_long(others):  # A passage's first paragraph has words of its others.
+            ties_ahead = len(own & (following.words | content_words(others)))
+            if len(own & (asked | known)) + (self.explains and not is_explained) > ties_ahead:
+                return False
+            if ties_ahead < 2 and self.explains:
+                following.questions[0].notice(
+                    f"{excerpt(first.text)} is read as the start of its passage, and not as an explanation"
+                )
         if looks_ahead > 1 and words >= 15:
             return looks_ahead >= 3 or looks_ahead > looks_back
-        return words >= (80 if is_explained or self.explains else prose.PASSAGE_WORDS) and looks_back <= max(
-            1, len(own) / 5
-        )
+        is_long = words >= (80 if is_explained or self.explains else prose.PASSAGE_WORDS)
+        return is_long and looks_back <= max(1, len(own) / 5)
 
     def _teachers_text(self, index: int, owner: QuestionDraft | None, name: str = "") -> int:
         """Read answers and explanations from a paragraph on, and give the index of the first that is neither.

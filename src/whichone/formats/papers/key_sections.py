@@ -58,7 +58,9 @@ class KeySections:
                 [heading[1]] if heading[1] else (each.text for each in paragraphs[index + 1 : index + 12])
             )
             is_one_key = paragraph.note and len(entries) < 2 and (heading[1] or index == 0)
-            if not is_one_key and (is_at_end or any(entry.plain for entry in entries)):
+            if not is_one_key and (
+                (is_at_end and "sheet" not in paragraph.text.lower()) or any(entry.plain for entry in entries)
+            ):
                 return True
         entries = paragraph.entries or self._unusual_entries(paragraphs[index : index + 4], is_at_end)
         if len(entries) == 1 and entries[0].key.islower() and len(self.asked) > 1 and index + 1 == len(paragraphs):
@@ -77,7 +79,8 @@ class KeySections:
         is_listed = len(said) > 1 and said[0].number == str(number) and all(each.key.isupper() for each in said)
         return (
             [Entry(str(number), "")]
-            if (is_listed and is_at_end) or phrases.KEY_IN_EXPLANATION.search(first.text)
+            if (is_listed and is_at_end)
+            or phrases.KEY_IN_EXPLANATION.search(first.text if first.after_mark else ahead[:2][-1].text)
             else []
         )
 

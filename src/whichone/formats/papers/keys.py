@@ -18,24 +18,21 @@ from whichone.formats.summary import excerpt
 _LETTER_ALONE = re.compile(
     r"[(（\[【]\s*([A-Ha-hＡ-Ｈ])\s*[)）\]】]|_+\s*([A-H])\s*_+|(?<=[?？_])\s+([A-H])$|(?:\t|\s\s)([A-H])$"
 )
-_LABELLED = re.compile(r"\(?(?P<letter>[A-Ha-h])(?:[.)]\s*(?P<text>.*))?", re.S)
+_LABELLED = re.compile(r"\(?(?P<letter>[A-Ha-h]|iv|i{1,3})(?:[.)]\s*(?P<text>.*))?", re.S)
 _WORDS_AND_LETTER = re.compile(rf"\s*(?P<words>(?:\D{{1,30}}?(?:[:：=>→]|\s[-–])\s*)?){_LABELLED.pattern}")
 
 
 def _names(options: Sequence[str], letter: str, text: str) -> bool:
     """Whether a text is that of the option with a letter."""
-    place = key_lists.place_of_letter(letter)
+    place = ("i", "ii", "iii", "iv").index(letter) if letter[0] == "i" else key_lists.place_of_letter(letter)
     return place < len(options) and options[place].casefold().rstrip(".").split() == text.casefold().rstrip(".").split()
 
 
 def written_key(text: str, options: Sequence[str]) -> tuple[str | None, str]:
     """The key in what follows "Answer:", and whatever goes on to explain it."""
     text = text.strip(" *_").lstrip("→⇒ ")
-    if (
-        (repeated := _LABELLED.fullmatch(text))
-        and repeated["text"]
-        and _names(options, repeated["letter"], repeated["text"])
-    ):
+    repeated = None if text in options else _LABELLED.fullmatch(text)
+    if repeated and len(text) > 1 and (not repeated["text"] or _names(options, repeated["letter"], repeated["text"])):
         return repeated["letter"], ""
     if len(text) < 2 or text in options:
         return key_lists.plain_sign(text) if text else None, ""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from whichone.formats.extract.lines import ends_sentence
@@ -11,6 +12,7 @@ from whichone.formats.papers.stretches import Body, Stretch
 
 _LEFT = re.compile(r"(?:[Ll]ine\s*)?[(\[]?(?P<number>[0-9]{1,3})[)\]]?(?P<gap>\s+|$)")
 _RIGHT = re.compile(r"(?<!\s)(?P<gap>\s+)[(\[]?(?P<number>[0-9]{1,3})[)\]]?$")
+_GAP = re.compile(r"\t+|(?<![.?!])   *")
 _WORD_ALONE = re.compile(r"Line(?:\t|\s\s+)")
 
 
@@ -57,6 +59,17 @@ def _chain(texts: Sequence[str], pattern: re.Pattern[str]) -> list[_Numbered]:
 def taken_from(body: Body, stretches: Sequence[Stretch]) -> tuple[list[Stretch], dict[int, str], list[Stretch]]:
     """A passage's stretches without its line numbers, the number of each line that had one, and their stretches."""
     texts = ["" if body.lines[stretch.line].cell else body.words(stretch) for stretch in stretches]
+    for _, group in groupby(range(len(texts)), lambda index: bool(_GAP.search(texts[index]))):
+        own = list(group)
+        has_a_header = not any(pattern.search(texts[own[0]]) for pattern in (_WORD_ALONE, _RIGHT)) and not _LEFT.match(
+            texts[own[0]]
+        )
+        if (
+            len(own) > 2
+            and _GAP.search(texts[own[0]])
+            and (has_a_header or all(len(_GAP.findall(texts[at])) > 1 for at in own))
+        ):
+            texts[own[0] : own[-1] + 1] = [""] * len(own)  # These are a table's rows.
     chain = _chain(texts, _LEFT) or _chain(texts, _RIGHT)
     cuts = {entry.place: entry.match for entry in chain}
     cuts |= {

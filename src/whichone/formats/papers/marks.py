@@ -52,6 +52,7 @@ _FEEDBACK = re.compile(r"\s*([~@!…]|\.\.\.)\s+(?=\S)")
 _FEEDBACK_FIELDS = {"~": "correct feedback", "@": "incorrect feedback", "!": "explanation"}
 _FIELD_NAMES = re.compile(r"marks?|points?|grade|score|title|topic|unit|tags?|difficulty|level|skill|category|solution")
 _OPEN_KEY = re.compile(r"\([^()]{2,20}[:：]\s*$")  # What stands before the letter in "(Answer: A)".
+_DIGIT = re.compile(r"\d")
 _TWO_KEYS = re.compile(r"\d\W{0,4}[A-K]\W{0,9}(?:\d|[A-K]{2})")
 _LETTERS_ALONE = re.compile(r".{0,12}(?:(?:^|[\s|]+)[A-K]){3,}[\s|]*")
 TYPE_CODE = re.compile("MC|MA|TF|DE|ES|SA|NU|CL")  # Beside the stem in Moodle's Word tables.
@@ -75,6 +76,10 @@ class Mark:
     setting: Setting = "first"
     key: str = ""
     key_end: int = 0
+
+    @property
+    def stands_out(self) -> bool:
+        return self.setting in ("first", "apart")
 
     @property
     def at(self) -> Position:
@@ -109,7 +114,9 @@ def _setting(text: str, start: int) -> Setting:
 
 
 def _label(index: int, match: re.Match[str], setting: Setting) -> Mark:
-    form = next(name for name in ("closed", "enclosed", "bare", "circled", "named") if match.groupdict().get(name))
+    form = (
+        "closed" if match["closed"] else next(name for name in ("enclosed", "bare", "circled", "named") if match[name])
+    )
     sign = match[form] if match[form].isascii() else key_lists.plain_sign(match[form])
     if sign in _ROMAN:
         family, value = "roman", _ROMAN.index(sign)
@@ -199,7 +206,8 @@ def _propose_in_line(index: int, text: str, marks: Marks) -> None:
             or count < len(marks.labels)
         ):
             marks.labels.append(label)
-    if note or index in marks.first_labels or count < len(marks.labels):  # The next question may share the line.
+    if (note or index in marks.first_labels or count < len(marks.labels)) and _DIGIT.search(text, reached):
+        # The next question may share the line.
         for match in _LATER_NUMBER.finditer(text, reached + 1):
             later = _number(index, match, "first" if note else _setting(text, match.start()))
             marks.numbers += [later] if later and later.shape in ("worded", "closed", ")", "enclosed") else []

@@ -19,6 +19,7 @@ _MISLABELLED = 0.55  # The cost of a label that is missing, or typed twice.
 _LINES_APART = 14
 _LOOKED_AHEAD = 8
 _LETTERS = ("upper", "lower")
+_NUMERALS = ("digit", "roman")  # These count for half, since they number other things too.
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +97,9 @@ def _cost_between(body: Body, marks: Marks, last: Mark, label: Mark, before: str
         note, number, own = marks.notes.get(index), marks.first_numbers.get(index), marks.first_labels.get(index)
         if (note and note.family == "answer") or index in marks.key_lines:
             return None
+        above = marks.first_numbers.get(last.line)
+        if index == label.line and number and above and number.value == (above.value or 0) + 1:
+            return None  # These are the two sides of a matching task.
         is_under = lines[index].indent > lines[last.line].indent or same_row(lines, index, last.line)
         goes_on = body.runs_on(index - 1, index) or (not number and _is_unfinished(lines[index - 1].text))
         if note or is_under or goes_on or not before:
@@ -127,46 +131,71 @@ def _finished(labels: tuple[Mark, ...], score: float) -> OptionRun | None:
     return None
 
 
-def _lettered_runs(body: Body, marks: Marks, start: int) -> Iterator[OptionRun]:
-    """For each count of options, the best run from one label."""
-    labels, first = marks.labels, marks.labels[start]
-    scale = 0.5 if first.family in ("digit", "roman") else 1
-    opening = max(_GAINS[first.setting], 0.2) - 0.1 * (first.shape == "bare") - 0.5 * (first.value not in (0, 5))
-    paths: list[tuple[float, int, tuple[Mark, ...]]] = [(opening * scale, start, (first,))]
-    while paths:
-        longer, is_complete = [], True
-        for rank, (score, index, run) in enumerate(paths):
-            last, expected = run[-1], (run[-1].value or 0) + 1
-            for place in range(index + 1, min(index + 1 + _LOOKED_AHEAD, len(labels))):
-                label = labels[place]
-                if label.line > last.line + _LINES_APART:
-                    break
-                is_next = label.value == expected or (label.value == 9 and expected == 8)
-                is_beside = label.line == last.line and label.value == expected + 1 and label.shape == first.shape
-                is_stray = (
-                    (is_beside or label.setting in ("first", "apart"))
-                    and first.family in _LETTERS
-                    and place == index + 1
+def _opens_the_next(body: Body, marks: Marks, last: Mark, label: Mark) -> bool:
+    """Whether a label is plainly the first of another question, under that question's number."""
+    stem = label.line - 1
+    is_first = (
+        label.value == 0 and (label.family, label.shape) == (last.family, last.shape) and label.setting == "first"
+    )
+    return is_first and stem > last.line and stem in marks.first_numbers and prose.asks(body.lines[stem].text)
+
+
+def _next_labels(body: Body, marks: Marks, run: Sequence[Mark], index: int) -> Iterator[tuple[int, float, bool]]:
+    """The labels after `marks.labels[index]` that could go on with a run: the place, the gain, and if it is in turn.
+
+    One that is out of turn must be the very next that stands out, as C is after A when options run down columns.
+    """
+    first, last, passed = run[0], run[-1], list[Mark]()
+    expected = (last.value or 0) + 1
+    for place, label in enumerate(marks.labels[index + 1 : index + 1 + _LOOKED_AHEAD], index + 1):
+        if label.line > last.line + _LINES_APART or _opens_the_next(body, marks, last, label):
+            return
+        is_in_turn = label.value == expected or (label.value == 9 and expected == 8)
+        is_nearest = not any(each.stands_out or each.shape == first.shape or not label.stands_out for each in passed)
+        if is_in_turn or (is_nearest and _may_be_out_of_turn(body, run, label)):
+            gain = _gain(body, marks, run, label)
+            if gain is not None and gain > -1:
+                passes_its_like = any(
+                    each.sign == label.sign and (each.setting == "apart" or len(passed) > 2) for each in passed
                 )
-                is_stray &= body.lines[label.line].box == body.lines[last.line].box
-                if label.value is None or not (
-                    is_next or (is_stray and abs(label.value - (first.value or 0) - len(run)) < 4)
-                ):
-                    continue
-                if not is_next and not label.value and (label.line > last.line + 1 or last.value):
-                    continue
-                if (gain := _gain(body, marks, run, label)) is not None and gain > -1:
-                    gain -= 0.3 * any(
-                        each.sign == label.sign and (each.setting == "apart" or place > index + 3)
-                        for each in labels[index + 1 : place]
-                    )
-                    is_complete &= bool(rank) or not (is_next and gain > 0.12 and scale == 1)
-                    longer.append((score + min(gain, gain * scale) - 0.02 * (not is_next), place, (*run, label)))
-        if len(paths[0][2]) > 1 and is_complete:
+                gain -= 0.3 * passes_its_like + 0.02 * (not is_in_turn)
+                yield place, min(gain, gain / 2) if first.family in _NUMERALS else gain, is_in_turn
+        passed.append(label)
+
+
+def _may_be_out_of_turn(body: Body, run: Sequence[Mark], label: Mark) -> bool:
+    first, last = run[0], run[-1]
+    if label.value is None or abs(label.value - (first.value or 0) - len(run)) > 3:
+        return False
+    if body.lines[label.line].box != body.lines[last.line].box or (
+        not label.value and (label.line > last.line + 1 or last.value)
+    ):
+        return False
+    is_beside = label.line == last.line and label.value > (last.value or 0) + 1 and label.shape == first.shape
+    if first.family in _LETTERS:
+        return label.stands_out or (is_beside and label.value == (last.value or 0) + 2)
+    return (is_beside and label.stands_out) or (
+        len(run) > 1 and last.setting == "apart" and label.line == last.line + 1
+    )
+
+
+def _lettered_runs(body: Body, marks: Marks, start: int) -> Iterator[OptionRun]:
+    """For each count of options, the best run from one label. A run that plainly goes on is not given short."""
+    labels, first = marks.labels, marks.labels[start]
+    is_numeral = first.family in _NUMERALS
+    opening = max(_GAINS[first.setting], 0.2) - 0.1 * (first.shape == "bare") - 0.5 * (first.value not in (0, 5))
+    paths: list[tuple[float, int, tuple[Mark, ...]]] = [(opening / (1 + is_numeral), start, (first,))]
+    while paths:
+        longer, goes_on = [], False
+        for rank, (score, index, run) in enumerate(paths):
+            for place, gain, is_in_turn in _next_labels(body, marks, run, index):
+                goes_on |= not rank and is_in_turn and gain > 0.12 and not is_numeral
+                longer.append((score + gain, place, (*run, labels[place])))
+        if len(paths[0][2]) > 1 and not goes_on:
             finished = filter(None, (_finished(run, score) for score, _, run in paths))
             yield from sorted(finished, key=lambda run: -run.score)[:1]
         longer.sort(key=lambda path: -path[0])
-        paths = [path for path in longer[:3] if path[0] > -1.5 and len(path[2]) <= (26 if scale == 1 else 8)]
+        paths = [path for path in longer[:3] if path[0] > -1.5 and len(path[2]) <= (8 if is_numeral else 26)]
 
 
 def _bulleted_runs(body: Body, marks: Marks) -> Iterator[OptionRun]:

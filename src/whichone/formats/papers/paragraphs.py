@@ -24,7 +24,7 @@ _LABELS_NAMED = re.compile(
 )
 _RANGE = re.compile(
     r"(?<![\d.,:])\d{1,3}(?:[^\d\s_]{0,3}\s?(?:[-–—~～〜∼至到、&]|, "
-    r"|\s[^\d\s_,.]{1,7}\s(?:[^\d\s_,.]{1,9}\s)?)\s?\d{1,3}){1,9}"
+    r"|\s[^\d\s_,]{1,7}\s(?:[^\d\s_,.]{1,9}\s)?)\s?\d{1,3}){1,9}"
     r"(?![\d:]|[.,]\d)"
 )
 _ENGLISH = re.compile(
@@ -189,7 +189,7 @@ def paragraphs_of(body: Body, marks: Marks, stretches: Sequence[Stretch]) -> lis
 
 
 def content_words(text: str) -> set[str]:
-    return {word[:6] for word in _CONTENT_WORD.findall(text.casefold()) if word not in phrases.COMMON_WORDS}
+    return {word[:6] for word in set(_CONTENT_WORD.findall(text.casefold())) - phrases.COMMON_WORDS}
 
 
 def is_foreign(text: str, other: str = "it is") -> bool:

@@ -44,6 +44,10 @@ class _Group:
             each.words > (7 if ends_sentence(each.text) else 25) and not each.text.isupper() for each in self.body
         )
 
+    @property
+    def words(self) -> int:
+        return sum(each.words for each in self.body)
+
     def has(self, *kinds: str) -> bool:
         return any(paragraph.kind in kinds for paragraph in self.above)
 
@@ -53,31 +57,39 @@ def _is_advice(text: str) -> bool:
     return len(phrases.ADVICE.findall(text)) > max(1, prose.word_count(text) / 12)
 
 
-def _groups(paragraphs: Sequence[Paragraph], following: Following) -> list[_Group]:
+def _find_directions(paragraphs: Sequence[Paragraph], following: Following) -> None:
+    """Mark the directions in any language: they name the next questions' range, or are not in the passage's tongue."""
+    longest, has_text = max((each.text for each in paragraphs), key=len), False
+    for each in paragraphs:
+        text = each.text
+        if each.kind in ("text", "title") and each.words < 60 and not each.line.cell:
+            is_set_off = text[0] in "[(" or not text.isascii() or each.is_stressed or (each.words < 16 and not has_text)
+            names_the_next = str(following.number) in re.findall(r"\d+", text)
+            is_other = is_foreign(text, following.text if text == longest else longest) or (
+                names_the_next and is_foreign(text)
+            )
+            if is_set_off and following.range_in(text) and not following.has_its_gap_in(text):
+                each.kind = "direction"
+            elif _QUIZ_FIELD.match(text) or (is_other and not has_text):
+                each.kind = "direction" if each.kind == "text" else "heading"
+        has_text = each.kind == "text" or (has_text and each.kind == "title")
+
+
+def _groups(paragraphs: Sequence[Paragraph]) -> list[_Group]:
     """A new group starts at each heading or direction under a text. The last may have no text."""
-    longest = max((each.text for each in paragraphs), key=len)
-    groups = [_Group()]
+    groups, has_text = [_Group()], False
     for paragraph in paragraphs:
         group, text = groups[-1], paragraph.text
-        has_text = any(each.kind == "text" for each in group.body)
-        if paragraph.kind in ("text", "title") and paragraph.words < 60 and not paragraph.line.cell:
-            is_ranged = following.range_in(text) and (text[0] in "[(" or not text.isascii() or paragraph.is_stressed)
-            english = following.text if text == longest else longest
-            is_for_students = not has_text and (
-                is_foreign(text, english) or (str(following.number) in re.findall(r"\d+", text) and is_foreign(text))
-            )
-            if is_ranged or _QUIZ_FIELD.match(text) or (is_for_students and not (group.body and group.has("name"))):
-                paragraph.kind = "direction" if paragraph.kind == "text" or is_ranged else "heading"
-        is_titled = paragraph.words < 13 and text.strip('"“” ').casefold() in paragraph.joined.body.quoted
         if paragraph.kind in ("text", "title"):
-            groups += [_Group()] * bool(has_text and (is_titled or prose.passage_name(text[:300])))
+            is_titled = paragraph.words < 13 and text.strip('"“” ').casefold() in paragraph.joined.body.quoted
+            if has_text and (is_titled or prose.passage_name(text[:300])):
+                groups.append(_Group())
+                has_text = False
             groups[-1].body.append(paragraph)
-        elif (
-            has_text
-            or (group.has("name") and sum(each.words for each in group.body) > 8)
-            or (len(group.body) > 5 and len(groups) > 1)
-        ):
+            has_text |= paragraph.kind == "text"
+        elif has_text or (group.has("name") and group.words > 8) or (len(group.body) > 5 and len(groups) > 1):
             groups.append(_Group([paragraph]))
+            has_text = False
         else:
             group.above += [*group.body, paragraph]
             group.body = []
@@ -144,6 +156,7 @@ class Passages:
         self.body, self.collector = body, collector
         self.blocks: list[Block] = []
         self.above_passage = 0  # How many of the blocks stand above the last passage.
+        self.blocks_above: dict[str, int] = {}  # The same for each passage so far, by its place.
         self.is_used = False  # Whether the last passage has had questions, of any type.
         self.is_at_top = True
         self.stated: Sequence[int] = ()  # The questions that a direction gave to the last passage.
@@ -203,7 +216,7 @@ class Passages:
         self.collector.skip(
             self.collector.at(group.body[0].line.place), reason.format(excerpt(text.text)), text=text.text
         )
-        self.collector.skipped_numbers.update(re.findall(r"(?<=[_(\[])\s*(\d{1,3})(?=\s*[_)\]])", text.text))
+        self.collector.skipped_numbers.update(re.findall(r"(?<![^\W_])\d{1,3}(?![^\W_])", text.text))
 
     def _end_passage(self, headings: Sequence[Paragraph], following: Following) -> None:
         """A heading or direction with no text under it ends the passage above, unless the next questions are on it."""
@@ -216,7 +229,14 @@ class Passages:
         is_past_its_range = self.is_used and bool(self.stated) and (following.number or 0) > self.stated[-1]
         for each in headings:
             said, place = Direction.of(each.text), self.collector.at(each.line.place)
-            if each.kind == "section" and is_past_its_range and not following.speaks_of_a_text:
+            is_for_no_text = not (said.speaks_of_a_text or said.numbers or said.several or said.names)
+            if (
+                is_past_its_range
+                and not following.speaks_of_a_text
+                and (
+                    each.kind == "section" or (each.kind == "direction" and is_for_no_text and (share or 0) < _RELATED)
+                )
+            ):
                 self.collector.start(PassageDraft("", place))
                 return
             is_topic = each.kind in ("section", "name") or (
@@ -295,6 +315,7 @@ class Passages:
         self._leave_out([each for each in first.above if not any(each is name for name in names)], following)
         headings = list(self.collector.headings)
         self.above_passage, self.is_used = len(self.blocks), False
+        self.blocks_above[self.collector.at(first.body[0].line.place)] = len(self.blocks)
         self.stated = self.stated if self.stated and self.stated[0] == following.number else ()
         for group in later:
             is_apart = [
@@ -316,8 +337,11 @@ class Passages:
 
     def _is_a_passage(self, group: _Group, following: Following) -> bool:
         """Whether a text is one, and not a direction in other words or a stray line."""
-        words, share = sum(each.words for each in group.body), following.share_in(group.text)
-        if group.has("name") or ((share or 0) >= _RELATED and words > 7):
+        words, share = group.words, following.share_in(group.text)
+        if phrases.EXAMPLE.match(group.text) and words < 40:
+            return False
+        has_gaps = following.has_no_stem and re.search(r"\d\)?\s?__|__\s?\(?\d", group.text)
+        if group.has("name") or has_gaps or ((share or 0) >= _RELATED and words > 7):
             return True
         is_unrelated = share is not None and share < 0.1
         if is_unrelated and words < 90 and len(group.body) < 4:
@@ -364,7 +388,8 @@ class Passages:
             paragraphs = paragraphs[cover:]
         if not paragraphs:
             return
-        groups = _groups(paragraphs, following)
+        _find_directions(paragraphs, following)
+        groups = _groups(paragraphs)
         first = groups[0]
         while (
             self.is_at_top
@@ -377,7 +402,7 @@ class Passages:
         below = _Group()
         while groups and not (groups[-1].body and self._is_a_passage(groups[-1], following)):
             last = groups.pop()
-            is_stray = last.body and not (
+            is_stray = (last.words > 6 or last.text.endswith(".")) and not (
                 last.above or self.is_at_top or last.body[0].is_stressed or last.text.isupper()
             )
             if is_stray and following.questions:
@@ -391,9 +416,7 @@ class Passages:
             self._set_aside(group, following, "no question belongs to the text {}")
         if groups and not following.is_end:
             group = groups[start]
-            is_unheralded = (
-                not (self.is_at_top or group.above) and sum(each.words for each in group.body) < prose.PASSAGE_WORDS
-            )
+            is_unheralded = not (self.is_at_top or group.above) and group.words < prose.PASSAGE_WORDS
             self._start(groups[start:], following)
             if is_unheralded and following.questions and (following.share_in(group.text) or 0) < _RELATED:
                 draft = following.questions[0].draft

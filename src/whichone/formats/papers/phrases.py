@@ -8,7 +8,8 @@ _ANSWER = (
     r"(?:the\s+)?(?:correct|right)\s+(?:answer|option|choice)s?|answer\s*key|answer|ans|key|correct|solution"
     r"|respuesta(?: correcta)?|(?:bonne )?réponse(?: correcte)?|(?:richtige )?antwort|lösung"
     r"|resposta(?: correta)?|gabarito|risposta"
-    r"|đáp án(?: đúng)?|đa|(?:kunci )?jawaban|kunci|(?:doğru )?cevap|(?:правильный )?ответ|odpowiedź|เฉลย|정답"
+    r"|(?:chọn )?đáp án(?: đúng)?(?: là)?|đa|(?:kunci )?jawaban|kunci|(?:doğru )?cevap|(?:правильный )?ответ"
+    r"|odpowiedź|เฉลย|정답"
     r"|正解|解答"
     r"|(?:正确|正確|参考|參考)?答案|الإجابة(?: الصحيحة)?|उत्तर"
 )
@@ -23,7 +24,7 @@ _REMARK = (
 _BEFORE = r"\s*(?:[-•→⇒✓✔✅👉💡*]\s*|=>\s*)?[(\[【]?"
 ANSWER = re.compile(
     rf"{_BEFORE}(?:(?:the\s+)?(?:correct\s+|right\s+|(?<=the\s))(?:answer|option|choice)\s+is\b(?=\s*:|\s+\(?(?-i:[A-Ka-k])\b)"
-    rf"|(?:{_ANSWER}|chọn)(?:\s*[:：=】]|\s*[.–—-]+(?=\s*\(?\w(?:[).]|\s*$))|(?=\s+\(?(?-i:[A-K①-⑧])\)?\.?$)))[\s:：-]*",
+    rf"|(?:{_ANSWER}|chọn)(?:\s*[:：=】]|\s*[.–—-]+(?=\s*\(?\w(?:[).]|\s*$|\s\())|(?=\s+\(?(?-i:[A-K①-⑧])\)?\.?$)))[\s:：-]*",
     re.I,
 )
 LONE_ANSWER = re.compile(
@@ -60,7 +61,8 @@ KEY_IN_EXPLANATION = re.compile(
 )
 KEY_HEADING = re.compile(
     r"[\W_]*(?:(?:[IVX]+|\d)[.)]\s*)?(?:teacher'?’?s?\s+|[\w ]{0,40}?[-–—:]\s*(?=answer\s*key)|bảng )?"
-    r"(?:answer\s*(?:keys?|sheet)|(?:correct\s+)?answers|keys?|solutions|mark(?:ing)?\s*scheme|respuestas|clave|soluciones"
+    r"(?:answer\s*(?:keys?|sheet)|(?:correct\s+)?answers|keys?|solutions|answer explanations|lời giải chi tiết"
+    r"|mark(?:ing)?\s*scheme|respuestas|clave|soluciones"
     r"|gabarito|corrigé|réponses|lösungen|đáp án.{0,40}|hướng dẫn (?:giải|chấm).{0,30}|kunci jawaban.{0,30}"
     r"|cevap anahtarı"
     r"|ответы|ключи?|เฉลย.{0,30}|정답.{0,8}|.{0,40}(?:参考|參考)答案.{0,10}|(?:试题|英语)?答案(?:[及与和].{2,4}|解析)?|解答)"
@@ -88,6 +90,7 @@ A_TEXT = re.compile(
     r"|teks|texto|texte|bacaan|wacana|metn\w+|parça\w*|đoạn)\b|短文|本文|文中|윗글|текст",
     re.I,
 )
+EXAMPLE = re.compile(r"(?:example|sample|e\.g\.|例[如句题]?|ví dụ|contoh|ejemplo|exemplo|örnek|пример)\s*[:：]", re.I)
 PROMPT = re.compile(r"\s*(?:pick|choose|select|tick|mark|check)\b", re.I)
 MARKS = re.compile(r"[(\[（]\s*(\d[\d.,]*)\s*(?:marks?|points?|pts?)\.?\s*[)\]）]", re.I)
 ASKS = re.compile(
@@ -135,12 +138,13 @@ PAGE_FURNITURE = re.compile(
     re.I,
 )
 _COMMON = """
-about above according after again also always and are author because been before being best between both but can
-correct could did does doing done during each even ever every first following for from had has have having her here
-him his how idea into its just know last less like likely line made main mainly make many mean meaning means might
-more most much must never new next none not one only other our out over paragraph passage people probably question
-refer refers same says second sentence she should some statement still story such take tell text than that the their
-them then there these they thing things think this those three through time too true two under used very want was way
-were what when where which while who whom whose why will with word words would writer you your
+about above according after again all also always and any are author because been before being best between both but
+can correct could did does doing done during each even ever every first following for from get got had has have having
+her here him his how idea into its just know last less let like likely line made main mainly make many may mean
+meaning means might more most much must never new next none not now off one only other our out over own paragraph
+passage people probably put question refer refers same say says second see sentence she should some statement still
+story such take tell text than that the their them then there these they thing things think this those three through
+time too true two under used very want was way well were what when where which while who whom whose why will with word
+words would writer yet you your
 """
 COMMON_WORDS = frozenset(_COMMON.split())

@@ -306,6 +306,7 @@ def take_apart(
     stretches = body.between(question.top, candidate.start)
     if number:
         draft.number, draft.key = None if number.value is None else str(number.value), number.key or None
+        draft.label = number.sign if number.shape == "roman" else None
         split = (number.line, max(number.key_end, number.start))
         question.asides += [
             (body.between(number.at, split), "key", None),

@@ -67,6 +67,14 @@ def _own_passage(question: PaperQuestion) -> tuple[int, int] | None:
     text = question.stem.text
     if passage := prose.split_off_passage(text)[0]:
         return text.index(passage), text.index(passage) + len(passage)
+    passage, _, asked = text.rpartition("\n")
+    if (
+        prose.word_count(passage) >= _OWN_PASSAGE_WORDS
+        and asked[:1].isupper()
+        and asked[-1].isalpha()
+        and 5 < prose.word_count(asked) < 45
+    ):
+        return 0, len(passage)  # The options end the last sentence.
     prompt, _, rest = text.partition("\n")
     is_long = prose.word_count(rest) >= _OWN_PASSAGE_WORDS and prose.word_count(prompt) < 30
     return (len(prompt), len(text)) if is_long and (prompt.endswith(("?", "？")) or is_foreign(prompt, rest)) else None
@@ -120,22 +128,31 @@ def _fill_gaps(passage: PassageDraft) -> None:
         passage.layout = replace(passage.layout, text=passage.text, spans=(*passage.layout.spans, *gaps.values()))
 
 
-def _lay_out(collector: Collector, blocks: dict[int, tuple[list[Block], int]], last: list[Block]) -> None:
+def _lay_out(collector: Collector, blocks: dict[int, tuple[list[Block], int]], passages: Passages) -> None:
     """Give the text above each question to it, or to its passage. A passage with no question is such text."""
-    waiting: list[Block] = []
+    unasked: list[PassageDraft] = []
+
+    def with_unasked(own: list[Block]) -> list[Block]:
+        while unasked:
+            passage = unasked.pop()
+            own.insert(
+                passages.blocks_above.get(passage.place, 0),
+                Block("other question", passage.text, spans=passage.layout.spans),
+            )
+        return own
+
     for passage in collector.passages:
-        if not passage.drafts and passage.text:
-            waiting.append(Block("other question", passage.text, spans=passage.layout.spans))
+        unasked += [passage] if passage.text and not passage.drafts else []
         for index, draft in enumerate(passage.drafts):
             own, above = blocks.get(id(draft), ([], 0))
-            if passage.text and not index and (own or waiting):
+            above, own = above + len(unasked), with_unasked(own)
+            if passage.text and not index and own:
                 above = len(own) if passage.lent else above
-                passage.layout = replace(passage.layout, before=(*waiting, *own[:above]))
-                waiting, own = [], own[above:]
-            if waiting or own:
-                draft.layout, waiting = replace(draft.layout, before=(*waiting, *own)), []
+                passage.layout, own = replace(passage.layout, before=tuple(own[:above])), own[above:]
+            if own:
+                draft.layout = replace(draft.layout, before=tuple(own))
     for draft in list(collector.drafts())[-1:]:
-        draft.layout = replace(draft.layout, after=(*waiting, *last))
+        draft.layout = replace(draft.layout, after=tuple(with_unasked(passages.blocks)))
 
 
 def _parts(body: Body, places: Sequence[int], collector: Collector) -> Iterator[Part]:
@@ -209,7 +226,7 @@ def read(
     for question in questions:
         question.finish()
     checks.check(questions)
-    _lay_out(collector, blocks, intervals.passages.blocks)
+    _lay_out(collector, blocks, intervals.passages)
     _report(document, apart, collector)
     parts = [
         *_parts(body, places, collector),

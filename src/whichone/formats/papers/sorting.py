@@ -48,7 +48,7 @@ def sort_out(body: Body, marks: Marks, name: str, needs_answers: bool = False, i
     """`in_sheets` counts the paper's further questions, which stand in tables with a header."""
     chosen, in_its_style = choose(body, marks), respondus.is_its_style(body.lines)
     keys.propose_from_habit(body, marks, chosen)
-    result, floor, key_start, families = Sorted(), (0, 0), len(body.lines), set()
+    result, floor, key_start = Sorted(), (0, 0), len(body.lines)
     for index, candidate in enumerate(chosen):
         limit = chosen[index + 1].start if index + 1 < len(chosen) else (len(body.lines), 0)
         question = take_apart(body, marks, candidate, floor, limit, name)
@@ -57,14 +57,14 @@ def sort_out(body: Body, marks: Marks, name: str, needs_answers: bool = False, i
         above = range(floor[0] + 1, min(question.top[0], key_start) if index else 0)
         key_start = next((line for line in above if is_a_key_heading(body.lines[line])), key_start)
         floor, reason = question.end, _why_no_choice(question, marks, needs_answers)
-        has_parts = candidate.run.family in ("digit", "roman") and candidate.run.family not in families
-        if question.top[0] > key_start and (has_parts or (reason and not needs_answers)):
-            continue  # These are answers, and no options.
+        if question.top[0] > key_start and (
+            (reason and not needs_answers) or _explains_another(question, result.questions, marks)
+        ):
+            continue
         if reason:
             result.others[candidate.start[0]] = question, reason
         else:
             result.questions.append(question)
-            families.add(candidate.run.family)
     repeats, strays = (
         dict(_repeats(result.questions, marks, key_start)),
         dict(_strays(result.questions, marks, in_sheets)),
@@ -141,48 +141,63 @@ def _repeats(
 def _strays(
     questions: Sequence[PaperQuestion], marks: Marks, in_sheets: int
 ) -> Iterator[tuple[PaperQuestion, str | None]]:
-    """The lists that are unlike the paper's other questions, and have no key. One with no reason is only text."""
+    """The lists that are unlike the paper's other questions. One with no reason is only text."""
     total = len(questions) + in_sheets
     lettered = in_sheets + sum(each.candidate.run.family in ("upper", "lower") for each in questions)
+    capitals = sum(each.candidate.run.family == "upper" for each in questions)
     numbered = in_sheets + sum(each.candidate.number is not None for each in questions)
     counts = Counter(len(each.options) for each in questions if each.candidate.number)
-    for question in questions if total > 4 else ():
+    for index, question in enumerate(questions if total > 3 else ()):
         family, stem = question.candidate.run.family, question.draft.text
-        is_usual = counts[len(question.options)] > total / 5
-        if _is_keyed(question, marks):
-            continue
-        if not question.candidate.number and numbered > 0.8 * total and not is_usual:
-            yield question, None
-        elif (
-            family not in ("upper", "lower", "box")
-            and lettered > total / 2
-            and not (is_usual and _CHOOSES.search(stem))
+        is_usual, is_keyed = counts[len(question.options)] > max(total / 5, 1), _is_keyed(question, marks)
+        if not question.candidate.number and numbered > 0.7 * total:
+            above, below = questions[index - 1] if index else None, questions[min(index + 1, len(questions) - 1)]
+            fills_a_hole = above and above.number and below.number and below.number > above.number + 1
+            notes = (marks.notes.get(line) for line in range(above.end[0] if above else 0, question.top[0]))
+            is_in_a_note = not fills_a_hole and any(note and note.shape == "remark" for note in notes)
+            if phrases.EXAMPLE.match(stem) or (is_in_a_note and not is_keyed) or not (is_usual or is_keyed):
+                yield question, None
+                continue
+        is_unlettered = family not in ("upper", "lower", "box") and lettered > total / 2
+        signs = is_usual + bool(_CHOOSES.search(stem) or not stem)
+        if not is_keyed and (
+            (is_unlettered and signs < 2) or (family == "lower" and capitals > total / 2 and not signs)
         ):
             yield question, _PARTS
+
+
+def _explains_another(question: PaperQuestion, earlier: Sequence[PaperQuestion], marks: Marks) -> bool:
+    """Whether a list under the key's heading holds answers to a question's parts, or goes through its options."""
+    family, first = question.candidate.run.family, question.candidate.run.labels[0].line
+    if family in ("digit", "roman") and not any(each.candidate.run.family == family for each in earlier[-50:]):
+        return True
+    if not question.candidate.number:
+        return bool(earlier and earlier[-1].number)
+    has_notes = any(
+        line in marks.notes and marks.notes[line].shape != "preamble" for line in range(question.top[0], first)
+    )
+    return has_notes or bool(phrases.KEY_IN_EXPLANATION.search(question.draft.text))
 
 
 def _are_questions(questions: Sequence[PaperQuestion], marks: Marks) -> bool:
     """An agenda or a contract has numbers and letters too, but it asks nothing, and has no keys or even lists."""
     drafts = [question.draft for question in questions]
-    if not drafts or any(
-        (draft.marked or draft.key) and (draft.option_labels or draft.number or "?" in draft.text) for draft in drafts
-    ):
+    is_marked_up = [bool(draft.option_labels or draft.number) for draft in drafts]
+    if not drafts or any(note.family == "answer" for note in marks.notes.values()):
         return True
-    if any(note.family == "answer" for note in marks.notes.values()):
+    if any(each.has_key and (has or "?" in each.draft.text) for each, has in zip(questions, is_marked_up, strict=True)):
         return True
-    if (
-        all(not draft.option_labels and not draft.number for draft in drafts)
-        and sum(prose.asks(draft.text) for draft in drafts) < 2
-    ):
+    if any(phrases.TYPED_KEY.search(draft.text) for draft in drafts):
+        return True
+    if not any(is_marked_up) and sum(prose.asks(draft.text) for draft in drafts) < 2:
         return False
     asking = sum(
-        bool(re.search(r"[?？؟]|__|\.\.\.|…|[(（]\s*[)）]", draft.text) or phrases.ASKS.match(draft.text))
-        or not draft.text
-        for draft in drafts
+        not draft.text or bool(_CHOOSES.search(draft.text) or phrases.ASKS.match(draft.text)) for draft in drafts
     )
-    counts = Counter(
-        len(draft.options) for draft in drafts if 2 < len(draft.options) < 6 and not draft.options[0].endswith(";")
+    topics = sum(
+        0 < prose.word_count(each.text) < 4 and not (prose.asks(each.text) or "?" in each.text) for each in drafts
     )
-    is_even = max(counts.values(), default=0) > 0.8 * len(drafts) or counts[4] + counts[5] > 0.8 * len(drafts)
+    counts = Counter(len(each.options) for each in drafts if 2 < len(each.options) < 6 and each.options[0][-1:] != ";")
+    is_even = max(*counts.values(), counts[4] + counts[5], 0) > 0.8 * len(drafts)
     are_sentences = median(prose.word_count(draft.text) for draft in drafts) > 4 and (len(drafts) > 1 or not counts[3])
-    return 4 * asking >= len(drafts) or (is_even and (are_sentences or counts[4] > 7))
+    return (4 * asking >= len(drafts) and asking > topics) or (is_even and (are_sentences or counts[4] > 7))

@@ -124,9 +124,11 @@ class Text:
     def __init__(self, body: Body, stretches: Sequence[Stretch], *, one_paragraph: bool = False) -> None:
         self.body, self.stretches, self.starts = body, stretches, [0] * len(stretches)
         if len(stretches) == 1:
-            self.text, self.tables = body.words(stretches[0]), set[int]()
+            self.text, self.tables, self.typed_tables = body.words(stretches[0]), set[int](), list[list[int]]()
             return
-        self.tables, self.verse = self._tables_of_data(), set() if one_paragraph else set(self._verse())
+        self.tables, self.typed_tables = self._tables_of_data(), list(self._typed_tables())
+        self.kept_breaks = {stretches[index].line for table in self.typed_tables for index in table}
+        self.kept_breaks.update(() if one_paragraph else self._verse())
         parts, length = [""], 0
         for index, stretch in enumerate(stretches):
             words = body.words(stretch)
@@ -151,6 +153,16 @@ class Text:
             if len(own) > len({cell.row for cell in own}) and max(own.values()) < 400:
                 tables.add(table)
         return tables
+
+    def _typed_tables(self) -> Iterator[list[int]]:
+        """The places of each run of three lines or more that tabs part into as many short cells."""
+
+        def width(index: int) -> int:
+            cells = self.body.words(self.stretches[index]).split("\t")
+            return len(cells) * all(0 < len(cell) < 40 for cell in cells)
+
+        runs = (list(group) for cells, group in groupby(range(len(self.stretches)), width) if cells > 1)
+        return (run for run in runs if len(run) > 2)
 
     def _verse(self) -> Iterator[int]:
         """The lines of stanzas: short lines that all begin in capitals, or that stop where the next word had room."""
@@ -179,7 +191,7 @@ class Text:
             return "\n" + "\t" * line.cell.column
         if line.spaced:
             return "\n" if one_paragraph else "\n\n"
-        if below.line in self.verse:
+        if below.line in self.kept_breaks:
             return "\n"
         goes_on = one_paragraph and self.body.words(below)[0].islower() and self.body.words(below)[1:2] not in ".)"
         return " " if goes_on or self.body.runs_on(above.line, below.line) else "\n"
@@ -212,8 +224,11 @@ class Text:
                 if words := self.text[start:end].strip():
                     start = self.text.index(words[0], start)
                     spans.append(Span(start, start + len(words), kind))
-        for table in sorted(self.tables):
-            own = [index for index, line in enumerate(lines) if line.cell and line.cell.table == table]
+        in_cells = (
+            [at for at, line in enumerate(lines) if line.cell and line.cell.table == each]
+            for each in sorted(self.tables)
+        )
+        for own in (*in_cells, *self.typed_tables):
             last = self.stretches[own[-1]]
             spans.append(Span(self.starts[own[0]], self.starts[own[-1]] + last.end - last.start, "table"))
         return (*spans, *(Span(at, at, "picture") for line, at in zip(lines, self.starts, strict=True) if line.picture))

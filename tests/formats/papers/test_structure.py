@@ -1,0 +1,189 @@
+"""Layouts that are told by their structure, each as some country's papers have it."""
+
+import io
+
+import docx
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from docx.shared import Pt, RGBColor
+
+from whichone import InputError
+from whichone.formats.papers import read_paper
+
+WHY = (
+    "Why did Mina take the night ferry?\nA. The boat was full.\nB. It was cheap.\nC. She liked stars.\nD. She "
+    "overslept."
+)
+WHOM = "Whom did she meet on deck?\nA. A fisherman\nB. Her aunt\nC. A sailor\nD. Nobody"
+WHERE = "Where are the beehives?\nA. On the roof\nB. In the garden\nC. At the fair\nD. By the gate"
+PAPER = f"<FERRY>\n1. {WHY}\n2. {WHOM}\n<BEES>\n3. {WHERE}\n"
+PASSAGES = ["<FERRY>", "<FERRY>", "<BEES>"]
+
+
+def saved(document):
+    document.save(packed := io.BytesIO())
+    return packed.getvalue()
+
+
+def in_word(text):
+    document = docx.Document()
+    return document, [document.add_paragraph(line) for line in text.split("\n")]
+
+
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ("", "Vastaukset\n1 2 3\nA A B"),
+        ("", "Key\n1 → A\n2 → A\n3 → B"),
+        ("", "解答\n問1 A　問2 A　問3 B"),
+        ("", "4. Write a letter.\n参考答案\n1.A  2.A  3.B (各2分)"),
+        ("Answers: 1A 2A 3B\n", ""),
+        ("", f"TEACHER'S COPY\n<FERRY>\n1. {WHY}\nAnswer: A\n2. {WHOM}\nAnswer: A\n<BEES>\n3. {WHERE}\nAnswer: B"),
+        (
+            "",
+            "Answer Explanations\n"
+            + "".join(f"QUESTION {n}\nChoice {x} is the best answer.\n" for n, x in enumerate("AAB", 1)),
+        ),
+        ("", "ĐÁP ÁN\n1-A 2-A 3-B\nQuestion 1: A\nGiải thích:\nTại sao?\nA. Đầy.\nB. Rẻ.\nC. Sao.\nD. Quên.\nChọn A."),
+    ],
+)
+def test_keys_apart_from_the_questions(above, below, load):
+    result = load("paper.txt", above + PAPER + below)
+    assert (result.passages, result.keys, result.summary.warnings) == (PASSAGES, "AAB", [])
+
+
+def test_an_answer_sheet_gives_no_keys(load):
+    result = load("paper.txt", f"{PAPER}ANSWER SHEET\n1. A B C D\n2. A B C D\n3. A B C D")
+    assert (result.keys, result.summary.warnings) == ("---", [])
+
+
+def test_keys_in_a_column_for_each_section(load):
+    paper = (
+        f"Part 1\n<FERRY>\n1. {WHY}\n2. {WHOM}\nPart 2\n<BEES>\n1. {WHERE}\n2. Draw a bee.\nKey\n1. A\t1. C\n2. B\t2. D"
+    )
+    assert load("paper.txt", paper).keys == "ABC"
+
+
+@pytest.mark.parametrize("written", ["Oikea vastaus: {}", "{}", "Đáp án đúng là: {}", "Answer: {}."])
+def test_a_key_under_each_question_in_any_language(written, load):
+    first, second, third = map(written.format, "BAD")
+    result = load("paper.txt", f"<FERRY>\n1. {WHY}\n{first}\n2. {WHOM}\n{second}\n<BEES>\n3. {WHERE}\n{third}")
+    assert (result.passages, result.keys, result.notices) == (PASSAGES, "BAD", "")
+
+
+def test_an_explanation_with_no_label_stays_out_of_the_next_passage(load):
+    why = "She talks to a man who fishes for a living and knows the sky very well, and nobody else is mentioned at all."
+    result = load(
+        "paper.txt", f"<FERRY>\n1. {WHY}\nAnswer: A\nIt says so.\n2. {WHOM}\nAnswer: A\n{why}\n<BEES>\n3. {WHERE}"
+    )
+    assert (result.passages, result.questions[1].extra) == (PASSAGES, {"explanation": why})
+
+
+def test_the_one_question_without_a_key_has_a_notice(load):
+    result = load("paper.txt", "".join(f"{n}. {WHOM}\n" + "Answer: A\n" * (n != 3) for n in range(1, 6)))
+    assert [bool(question.notices) for question in result.questions] == [False, False, True, False, False]
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "PEMERINTAH PROVINSI\nSMA NEGERI 10\nKelas : XII\tNama : ………………\n",
+        "PETUNJUK UMUM:\n1. Tulislah nama Anda pada lembar jawaban.\n2. Periksalah pekerjaan Anda sebelum "
+        "diserahkan.\n",
+        "Copyright © 2024 Hill School. All rights reserved. Do not open this booklet yet.\n",
+    ],
+)
+def test_front_matter_is_no_passage(top, load):
+    assert load("paper.txt", top + PAPER).passages == PASSAGES
+
+
+@pytest.mark.parametrize("direction", ["1-2. soruları metne göre cevaplayınız.", "Teks untuk soal nomor 1 s.d. 2"])
+def test_a_range_in_any_language(direction, load):
+    result = load("paper.txt", f"{direction}\n<FERRY>\n1. {WHY}\n2. {WHOM}\n3. Dogs ___.\nA. bark\nB. barks")
+    assert result.passages == ["<FERRY>", "<FERRY>", ""]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "(1) 10\t(3) 30\n(2) 20\t(4) 40",
+        "(A) 10\t(B) 20\n(C) 30\t(D) 40",
+        "ก. 10 ข. 20 ค. 30 ง. 40",
+        "① 10 ② 20 ③ 30 ④ 40",
+    ],
+)
+def test_labels_of_other_kinds(options, load):
+    result = load("paper.txt", "".join(f"{n} How many jars are on shelf {n}?\n{options}\n" for n in (1, 2, 3)))
+    assert [row[2] for row in result.rows] == ["10|20|30|40"] * 3
+
+
+def test_rows_of_options_without_numbers_take_the_gaps_in_turn(load):
+    passage = "Omar __7__ his bicycle to the market every Saturday. He helps to __8__ the crates before noon."
+    result = load("paper.txt", f"{passage}\nA. rides  B. flies  C. swims\nA. read  B. lift  C. wear")
+    assert [(each.gap, each.text) for each in result.questions] == [
+        ("7", "Omar _____ his bicycle to the market every Saturday."),
+        ("8", "He helps to _____ the crates before noon."),
+    ]
+
+
+def test_tasks_with_lists_are_kept_as_text(load):
+    tasks = (
+        "Matching\n4. honey    a. insect\n5. bee    b. food\n6. Write about a trip. Include:\na) where\nb) who\nc) when"
+    )
+    result = load("paper.txt", PAPER + tasks)
+    assert result.passages == PASSAGES
+    assert [block.label for block in result.questions[-1].layout.after] == ["", "4", "5", "6"]
+
+
+def test_a_poem_keeps_its_lines(load):
+    poem = (
+        "the night is long\nand the engine will not sleep\nso I stand\non the cold wet deck of the "
+        "ferry\ncounting stars"
+    )
+    assert load("paper.txt", f"{poem}\n\n1. Where does she stand?\nA. On deck\nB. In a cabin").bank[0].text == poem
+
+
+def test_a_typed_table_keeps_its_numbers(load):
+    table = "Day\tLeaves\n1\t6.15\n2\t8.00\n3\t10.30"
+    (passage,) = load("paper.txt", f"{table}\nTickets cost five pounds.\n1. When does it leave?\nA. 6.15\nB. 8.00").bank
+    assert [passage.text[span.start : span.end] for span in passage.layout.spans if span.kind == "table"] == [table]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Marks, Year 7\n1. Anna 45 B\n2. Ben 38 C\n3. Cara 50 A\n4. Dev 41 B",
+        "Agenda\n1. Apologies\n2. Budget\na. Library\nb. Trips\n3. What shall we do about parking?\na. "
+        "Staff\nb. Parents",
+    ],
+)
+def test_other_lists_hold_no_questions(text, load):
+    with pytest.raises(InputError, match="no multiple-choice questions"):
+        load("list.txt", text)
+
+
+def test_text_that_cannot_be_seen_is_left_out(load, expand):
+    document, paragraphs = in_word(expand(PAPER))
+    white, tiny, struck = (paragraphs[at].add_run(f" unseen {at}") for at in (0, 1, 2))
+    white.font.color.rgb, tiny.font.size, struck.font.strike = RGBColor(255, 255, 255), Pt(1), True
+    result = load("paper.docx", saved(document))
+    assert result.rows == load("paper.txt", PAPER).rows
+    assert [notice.text for notice in result.summary.left_out] == ["unseen 0", "unseen 1", "unseen 2"]
+
+
+def test_a_key_in_a_text_box_belongs_to_its_paragraph(load, expand):
+    document, paragraphs = in_word(expand(PAPER))
+    for paragraph, key in zip((each for each in paragraphs if "?" in each.text), "BAD", strict=True):
+        box = f"<w:txbxContent><w:p><w:r><w:t>Answer: {key}</w:t></w:r></w:p></w:txbxContent>"
+        paragraph._p.append(parse_xml(f"<w:r {nsdecls('w')}><w:pict>{box}</w:pict></w:r>"))
+    assert load("paper.docx", saved(document)).keys == "BAD"
+
+
+def test_an_open_answer_in_the_keys_colour_is_the_teachers(expand):
+    document, paragraphs = in_word(expand(PAPER) + "4. Bees make ____.")
+    paragraphs[-1].add_run(" honey").font.color.rgb = RGBColor(255, 0, 0)
+    for paragraph in (each for each in paragraphs if each.text.startswith("A.")):
+        paragraph.runs[0].font.color.rgb = RGBColor(255, 0, 0)
+    paper = read_paper("paper.docx", saved(document))
+    assert (paper.parts[-1].role, paper.text_of(paper.parts[-1])) == ("key", "honey")
