@@ -8,21 +8,22 @@ import tiny
 
 import whichone
 
+RUNS = [f"version-1/{name}" for name in ("haf", "stanford-ar", "gated-attention", "dcmn-frozen", "dcmn")]
+RUNS += ["version-3/dcmn", "checkpoint-2/haf"]
 
-@pytest.fixture(params=["haf", "stanford-ar", "gated-attention", "dcmn-frozen", "dcmn"])
+
+@pytest.fixture(params=RUNS)
 def stored(request, root, t5, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(t5, "tiny-t5")  # The fixtures name their encoder so.
-    return shutil.copytree(
-        root / "tests" / "fixtures" / "models" / "version-1" / request.param, tmp_path / request.param
-    )
+    return shutil.copytree(root / "tests" / "fixtures" / "models" / request.param, tmp_path / request.param)
 
 
 def probabilities(reader):
     return [each for answer in reader.answer_all(tiny.bank()[:2]) for each in answer.probabilities]
 
 
-def test_version_1_answers_as_it_did(stored):
+def test_a_run_answers_as_it_did(stored):
     expected = json.loads((stored / "expected.json").read_text())["answers"]
     assert probabilities(whichone.load(stored, precision="fp32")) == pytest.approx(expected, abs=1e-4)
 
@@ -35,7 +36,7 @@ def test_version_2_answers_as_the_model_that_it_was_rounded_from(root, runtime):
     assert probabilities(reader) == pytest.approx(expected, abs=3e-3)
 
 
-def test_version_1_resumes_as_it_did(stored):
+def test_a_run_resumes_as_it_did(stored):
     expected = json.loads((stored / "expected.json").read_text())["dev_loss_after_one_more_epoch"]
     whichone.train(
         stored.name, tiny.bank(), tiny.bank(), output=stored, resume=True, epochs=2, precision="fp32", device="cpu"
@@ -44,7 +45,7 @@ def test_version_1_resumes_as_it_did(stored):
     assert last["dev_loss"] == pytest.approx(expected, abs=1e-3)
 
 
-@pytest.mark.parametrize("stored", ["dcmn-frozen"], indirect=True)
+@pytest.mark.parametrize("stored", ["version-1/dcmn-frozen"], indirect=True)
 def test_going_on_from_a_model_leaves_out_settings_that_are_newer_than_it(stored, tmp_path):
     whichone.train(
         "dcmn-frozen", tiny.bank(), tiny.bank(), output=tmp_path / "more", init=stored, learning_rate=0, epochs=1

@@ -172,9 +172,10 @@ def test_a_mistake_is_refused_before_any_work(reproduce, tmp_path, monkeypatch, 
     assert (status, message in errors, (tmp_path / "out").exists()) == (2, True, False), errors
 
 
-def test_version_1_of_the_record_still_opens(reproduce, root, tmp_path):
-    shutil.copytree(root / "tests" / "fixtures" / "reproductions" / "version-1", tmp_path / "out" / "quick")
-    _, rows, errors = reproduce("haf", "--quick", "--estimate", "--rows", "haf-300d")
+@pytest.mark.parametrize(("version", "settings"), [("version-1", ()), ("version-2", SMALL)])
+def test_every_version_of_the_record_still_opens(reproduce, root, tmp_path, version, settings):
+    shutil.copytree(root / "tests" / "fixtures" / "reproductions" / version, tmp_path / "out" / "quick")
+    _, rows, errors = reproduce("haf", "--quick", "--estimate", "--rows", "haf-300d", *settings)
     assert (rows["haf-300d"]["status"], rows["haf-300d"]["questions"]) == ("done", 12)
     assert rows["haf-300d"]["departures"]["epochs"] == 1
     assert "Models to train: 0" in errors
