@@ -101,46 +101,45 @@ def _merged(pieces: list[Piece]) -> list[Piece]:
     return [Piece("".join([piece.text for piece in pieces]), pieces[0].style)] if same else pieces
 
 
-def _furniture(pages: list[tuple[Page, list[_Phrase]]]) -> list[list[_Phrase]]:
-    """Each page's running heads and number: what stands in the margin, at the same height, on several pages."""
+def _forms(phrase: _Phrase, page: int) -> set[tuple[str, int]]:
+    """What a phrase has in common with its like on other pages. A page number keeps step with the pages."""
+    text, height = phrase.text, round(phrase.base / 8)
+    if text.isdecimal() and len(text) < 5:
+        return {(text, height), (f"{int(text) - page:+}", height // 4)}
+    return {(re.sub(r"\d+", "0", text), height)}
 
-    def forms(phrase: _Phrase, number: int) -> set[tuple[str, int]]:
-        text, height = phrase.text, round(phrase.base / 8)
-        if text.isdecimal() and len(text) < 5:
-            return {
-                (text, height),
-                (f"{int(text) - number:+}", height // 4),
-            }  # A page number keeps step with the pages.
-        return {(re.sub(r"\d+", "0", text), height)}
 
-    def in_margin(page: Page, phrases: list[_Phrase]) -> list[list[_Row]]:
-        """The rows of the top and of the bottom margin, each from the page's edge inwards."""
-        depth = _MARGIN * (page.bottom - page.top)
-        top = _rows([each for each in phrases if each.base < page.top + depth])
-        return [top, _rows([each for each in phrases if each.base > page.bottom - depth])[::-1]]
+def _furniture(pages: list[tuple[Page, list[_Phrase]]]) -> Iterator[list[_Phrase]]:
+    """Each page's running heads and number: what stands in the margin, at the same height, on several pages.
 
-    margins = [in_margin(*page) for page in pages]
+    A row that the body's text follows closely must be on most pages.
+    """
+    margins = []  # For each page's top and foot, the rows from the edge inwards, with the room beyond each.
+    for page, phrases in pages:
+        rows, depth = _rows(phrases), _MARGIN * (page.bottom - page.top)
+        steps = [1e9, *(below[0].base - above[0].base for above, below in pairwise(rows)), 1e9]
+        top = [(row, step) for row, step in zip(rows, steps[1:], strict=False) if row[0].base < page.top + depth]
+        foot = [(row, step) for row, step in zip(rows, steps, strict=False) if row[0].base > page.bottom - depth]
+        margins.append((top, foot[::-1]))
     seen = Counter(
         form
-        for number, (top, bottom) in enumerate(margins)
-        for form in {form for row in top + bottom for each in row for form in forms(each, number)}
+        for number, (top, foot) in enumerate(margins)
+        for form in {form for row, _ in top + foot for each in row for form in _forms(each, number)}
     )
-    furniture: list[list[_Phrase]] = [[] for _ in pages]
-    for number, both in enumerate(margins):
-        for rows in both:
-            for row in rows:
-                repeated = [
-                    each
-                    for each in row
-                    if max(seen[form] for form in forms(each, number)) >= max(2, min(len(pages) / 4, 3))
-                ]
-                is_number = rows is both[1] and row is rows[0] and len(row) == 1 and row[0].text.isdecimal()
+    for number, (top, foot) in enumerate(margins):
+        own: list[_Phrase] = []
+        for margin in (top, foot):
+            for index, (row, room) in enumerate(margin):
+                fewest = max(2, min(len(pages) / 4, 3) if room > 1.6 * row[0].size else len(pages) * 0.4)
+                repeated = [each for each in row if max(seen[form] for form in _forms(each, number)) >= fewest]
                 is_running = 2 * sum(len(each.text) for each in repeated) > sum(len(each.text) for each in row)
-                if is_number or (is_running and not _IN_A_QUESTION.match(row[0].text)):
-                    furniture[number] += row
-                elif row is not rows[0] or _IN_A_QUESTION.match(row[0].text):
+                is_number = margin is foot and not index and len(row) == 1 and row[0].text.isdecimal()
+                is_in_a_question = _IN_A_QUESTION.match(row[0].text)
+                if is_number or (is_running and not is_in_a_question):
+                    own += row
+                elif index or is_in_a_question:
                     break
-    return furniture
+        yield own
 
 
 def _are_columns(left: list[_Phrase], right: list[_Phrase]) -> bool:
@@ -170,7 +169,7 @@ def _columns(phrases: list[_Phrase], depth: int = 0) -> list[list[_Phrase]]:
     edges = Counter(
         round(each.left)
         for each in phrases
-        if 0.28 < (each.left - left) / (right - left or 1) < 0.75 + 0.15 * (right - left < 400 and not depth)
+        if 0.28 < (each.left - left) / (right - left or 1) < 0.75 + 0.2 * (right - left < 400 and not depth)
     )
     gutters = []
     for edge in (edge for edge, _ in edges.most_common(8) if depth < 2):

@@ -39,6 +39,7 @@ class Intervals:
         self.last_number: int | None = None  # Of a question of any type.
         self.explains = False  # Whether the paper's answers have had explanations.
         self.paragraphs: Sequence[Paragraph] = ()
+        self.last_marker = -1  # The place of the interval's last heading or direction.
         self.following = Following([])
 
     def passed(self, draft: QuestionDraft, question: PaperQuestion | None = None) -> None:
@@ -50,6 +51,9 @@ class Intervals:
 
     def read(self, paragraphs: Sequence[Paragraph], following: Following) -> None:
         self.paragraphs, self.following = paragraphs, following
+        self.last_marker = max(
+            (at for at, each in enumerate(paragraphs) if not each.note and each.is_a_marker), default=-1
+        )
         index = start = self._teachers_text(0, self.lists.asked[-1]) if self.lists.asked else 0
         counted = 0  # The last number of a passage's own paragraphs.
         while index < len(paragraphs):
@@ -74,6 +78,7 @@ class Intervals:
                 index = start = self._teachers_text(self._other_question(index), None)
             elif (
                 paragraph.is_an_answer
+                and not counted
                 and _STRAY_ANSWER.match(paragraph.text)
                 and not any(each.note for each in paragraphs[start:index])
             ):
@@ -109,6 +114,9 @@ class Intervals:
         has_room = any(WRITING_SPACE.fullmatch(each.text) or each.is_an_answer for each in below)
         if after is not None and (last or 0) < after <= value and after > 1:
             return has_room  # A later question has this number, so here it marks a gap or a line.
+        is_in_a_text = counted or (index > 0 and above.kind in ("text", "title") and not above.number)
+        if after == (last or 0) + 1 and is_in_a_text and index > self.last_marker:
+            return has_room and not below[0].note  # The questions' own numbers leave no room for it.
         neighbours = (each.candidate.number for each in (self.last, *self.following.questions[:1]) if each)
         is_alike = any(each and each.shape == number.shape for each in neighbours)
         is_later, is_earlier = last is not None and value > last, after is not None and value < after

@@ -24,11 +24,12 @@ _LABELS_NAMED = re.compile(
 )
 _RANGE = re.compile(
     r"(?<![\d.,:])\d{1,3}(?:[^\d\s_]{0,3}\s?(?:[-–—~～〜∼至到、&]|, "
-    r"|\s[^\d\s_,]{1,7}\s(?:[^\d\s_,.]{1,9}\s)?)\s?\d{1,3}){1,9}"
+    r"|\s[^\d\s_,A-Z]{1,7}\s(?:[^\d\s_,.]{1,9}\s)?)\s?\d{1,3}){1,9}"
     r"(?![\d:]|[.,]\d)"
 )
 _ENGLISH = re.compile(
-    r"\b(?:the|of|to|and|is|was|are|it|you|he|she|they|what|why|how|which|for|with|that|in|on|at)\b", re.I
+    r"\b(?:the|of|to|and|is|was|are|it|you|he|she|they|what|why|how|which|for|with|that|in|on|at|after|then|my|we|be|have|has|had|not|but|his|her|this|there|from|by|were|will|can|when|who|if|or|our|your|their|about|one|all)\b",
+    re.I,
 )
 _CONTENT_WORD = re.compile(r"[^\W\d_\u3040-\u9fff]{3,}|[\u3040-\u9fff]{2}")
 WRITING_SPACE = re.compile(r"[_.…\s]{5,}|_{3,}")
@@ -169,7 +170,7 @@ def _goes_on(body: Body, marks: Marks, own: list[Stretch], stretch: Stretch) -> 
         return not key_lists.entries_in(body.words(own[0])[:200])
     so_far = " ".join(map(body.words, own)) if len(own) < 4 else ""
     if prose.is_instruction(so_far) or _is_a_direction(so_far):
-        return bool(phrases.ADVICE.search(words))
+        return any(sure for sure, _ in phrases.ADVICE.findall(words))
     return not (prose.is_instruction(words) or _is_a_direction(words) or phrases.KEY_HEADING.fullmatch(words))
 
 
@@ -199,7 +200,7 @@ def is_foreign(text: str, other: str = "it is") -> bool:
         not word.isascii() and any(map(str.isalpha, re.sub(r"[\x00-\x7f]", "", word))) for word in words
     ) > len(words)
     has_no_english = len(words) > 5 and ends_sentence(text) and not _ENGLISH.search(text)
-    return (is_accented or has_no_english) and 12 * len(_ENGLISH.findall(other[:2000])) > prose.word_count(
+    return (is_accented or has_no_english) and 8 * len(_ENGLISH.findall(other[:2000])) > prose.word_count(
         other[:2000]
     ) > 0
 

@@ -54,7 +54,8 @@ class _Group:
 
 def _is_advice(text: str) -> bool:
     """Whether a text speaks to the candidate."""
-    return len(phrases.ADVICE.findall(text)) > max(1, prose.word_count(text) / 12)
+    found = phrases.ADVICE.findall(text)
+    return len(found) > max(1, prose.word_count(text) / 12) and sum(bool(sure) for sure, _ in found) > 1
 
 
 def _find_directions(paragraphs: Sequence[Paragraph], following: Following) -> None:

@@ -115,9 +115,10 @@ SECTION = re.compile(
     r"(?:\s*[:：.)(–—-]|\s*$)|第.{1,3}[部节節篇卷]|[一二三四五六七八九十]{1,2}\s*[、.．]|[Ⅰ-Ⅻ]|(?-i:[IVX]{1,4})\s?[.．、)/](?=\s*(?-i:[^\sa-z]))",
     re.I,
 )
-ADVICE = re.compile(
-    r"\b(?:your?|each|below|answers?|questions?|marks?|minutes|correct|copyright|rights reserved|booklet|candidates?"
-    r"|instructions?|do not|pencil|ink|examination|invigilator)\b|©|试卷|答题|满分",
+ADVICE = re.compile(  # What is said to candidates. Many a passage has the words of the second group too.
+    r"(\b(?:answers?|questions?|marks?|minutes|correct|copyright|rights reserved|booklet|candidates?"
+    r"|instructions?|pencil"
+    r"|ink|examination|invigilator|paper|choose)\b|©|试卷|答题|满分)|\b(your?|each|below|do not)\b",
     re.I,
 )
 FORM_FIELD = re.compile(  # Only with a blank to fill: "Date: 5 July" may belong to an advertisement.
@@ -133,7 +134,8 @@ EXAM_TITLE = re.compile(
     re.I,
 )
 PAGE_FURNITURE = re.compile(
-    r"(?:page|trang|página)\s+\d+(?:\s*(?:of|/|de)\s*\d+)?(?: - mã đề.*)?|-\s*\d+\s*-|go on(?: to the next page)?\W*"
+    r"(?:page|trang|página)\s+\d+(?:\s*(?:of|/|de)\s*\d+)?(?: - mã đề.*)?|-\s*\d+\s*-"
+    r"|(?-i:Go on|GO ON)(?: to the next page)?\W*"
     r"|\[?(?:please )?turn over\W*|([-=*~─—])(?:\s*\1){2,}|\^{3,}|(?=.*[密装])[\W密封装订线内不要准答题]{12,}",
     re.I,
 )

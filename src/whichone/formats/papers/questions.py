@@ -20,6 +20,7 @@ from whichone.formats.papers.stretches import Body, Position, Stretch, Text
 
 _STEM_LABEL = re.compile(r"(?:question|q)\s*[:：.]\s*|\((?:i{1,3}|i?v|vi{1,3}|i?x|xi{1,3})\)\s+", re.I)
 _RIGHT_OR_WRONG = re.compile(r"([+-])\s+")  # text2qti's feedback on a right and on a wrong answer.
+_UNFINISHED = re.compile(r"(?:,|\b(?:[a-z]{1,2}|the|and|for|from|with|that))$")
 _IN_A_STEM = ("point", "points", "mark", "marks", "pts", "difficulty", "title", "type")
 
 
@@ -167,76 +168,67 @@ def _take_stem(question: PaperQuestion, marks: Marks, stretches: Sequence[Stretc
     question.stem = stem
 
 
+def _stands_apart(body: Body, marks: Marks, index: int) -> bool:
+    """Whether a line's number, place or style shows that it does not go on with the line above."""
+    line, above, number = body.lines[index], body.lines[index - 1], marks.first_numbers.get(index)
+    is_numbered = number and number.shape != "bare" and not above.full
+    return bool(is_numbered or line.heading or line.cell or line.box != above.box or index in marks.key_lines)
+
+
+def _goes_on_with(body: Body, marks: Marks, label: Mark, index: int, is_hanging: bool, has_stops: bool) -> bool:
+    """Whether a line is more of an option. The last two say if the other options are indented, and end in stops."""
+    line, above, first = body.lines[index], body.lines[index - 1], body.lines[label.line]
+    words, own, is_open = line.text.strip(), marks.first_labels.get(index), not ends_sentence(above.text)
+    is_on_a_new_page = line.place != above.place and line.place.startswith("page")
+    if not words[0].islower() and (is_on_a_new_page or line.is_bold != above.is_bold):
+        return False
+    is_a_name = prose.passage_name(words) or (len(words) == 1 and not line.indent > first.indent)
+    if is_a_name or prose.is_section(words) or phrases.KEY_HEADING.fullmatch(words) or prose.is_instruction(words):
+        return False
+    is_indented = line.indent > first.indent + 1 and not (line.spaced or line.new_page)
+    is_a_paragraph = not is_hanging and len(above.text) > 70 and index > label.line + 1
+    starts_a_text = (
+        line.full and words[0].isupper() and not (is_indented or has_stops or _UNFINISHED.search(above.text))
+    )
+    if body.runs_on(index - 1, index) and (is_open or is_indented or is_a_paragraph) and not starts_a_text:
+        return True
+    is_near = is_open and len(words) < 60 and line.indent < first.indent + 8 and not words.isupper()
+    if is_indented and (is_hanging or is_near or label.family == "box"):
+        return True
+    # It may end in a letter that looks like a label, as "vitamin C." does.
+    is_a_letter = (
+        own and own.shape != "bare" and not words[2:].isupper() and (len(above.text) > 20 or label.shape == "enclosed")
+    )
+    is_lower = words[0].islower() and words[1:2] not in ".)"
+    return not line.spaced and (words[0] in ")）~@" or (is_open and bool(is_lower or is_a_letter)))
+
+
 def _last_option(body: Body, marks: Marks, labels: Sequence[Mark], rest: Sequence[Stretch]) -> int:
     """How many of the stretches after the last label are still that option's, or notes on it alone."""
     label, lines = labels[-1], body.lines
-    has_notes = any(
-        marks.notes[index].shape != "row" for index in range(labels[0].line, label.line) if index in marks.notes
+    has_notes = any(marks.notes[at].shape != "row" for at in range(labels[0].line, label.line) if at in marks.notes)
+    wrapped = [each.line for each in labels if each.line < label.line and each.line + 1 not in marks.first_labels]
+    is_hanging = any(lines[at + 1].indent > lines[at].indent + 1 for at in wrapped)
+    has_stops = ends_sentence("".join(map(body.words, body.between(labels[-2].after, label.at))))
+    share_a_cell = len({lines[each.line].cell for each in labels}) == 1
+    have_own_lines = (
+        label.setting == "first" and labels[0].line < label.line and body.between(labels[0].after, labels[1].at)
     )
-    is_hanging = any(
-        lines[one.line + 1].indent > lines[one.line].indent + 1
-        for one in labels[:-1]
-        if one.line < label.line and one.line + 1 not in marks.first_labels
-    )
-    for count, stretch in enumerate(rest):
-        index, line, words = stretch.line, lines[stretch.line], body.words(stretch)
-        if index == label.line or (
-            same_row(body.lines, label.line, index)
-            and index not in marks.notes
-            and (count == 0 or line.cell == lines[index - 1].cell or len(words) < 200)
-        ):
-            if (
-                index != label.line
-                and count
-                and line.cell == lines[index - 1].cell
-                and not body.runs_on(index - 1, index)
-                and len({lines[each.line].cell for each in labels}) == 1
-            ):
-                return count
+    for count, (index, start, end) in enumerate(rest):
+        note, is_in_its_cell = marks.notes.get(index), lines[index].cell == lines[index - 1].cell
+        if index == label.line:
             continue
-        if note := marks.notes.get(index):
-            if note.shape == "sign" or (
-                has_notes and note.family != "answer" and note.shape == "remark" and index - 1 not in marks.notes
-            ):
-                continue
-            return count
-        above, number = lines[index - 1], marks.first_numbers.get(index)
-        if index in marks.key_lines or (
-            count
-            and not words[0].islower()
-            and ((line.place != above.place and line.place.startswith("page")) or line.is_bold != above.is_bold)
-        ):
-            return count
-        is_indented = line.indent > lines[label.line].indent + 1 and not line.spaced and not line.new_page
-        if (number and number.shape != "bare" and not above.full) or line.heading or line.cell or line.box != above.box:
-            return count
-        if count == 0:
-            if label.setting == "first" and labels[0].line < label.line and body.between(labels[0].after, labels[1].at):
-                continue
-            return count
-        if prose.is_section(words) or phrases.KEY_HEADING.fullmatch(words) or prose.is_instruction(words):
-            return count
-        is_open = not ends_sentence(above.text)
-        is_wrapped = body.runs_on(index - 1, index) and (
-            is_open or is_indented or (not is_hanging and len(above.text) > 70 and count > 1)
-        )
-        is_unfinished = not line.spaced and (
-            (is_open and words[0].islower() and words[1:2] not in ".)") or words[0] in ")）~@"
-        )
-        is_beneath = is_indented and (
-            is_hanging
-            or label.family == "box"
-            or (is_open and len(words) < 60 and line.indent < lines[label.line].indent + 8 and not words.isupper())
-        )
-        ends_in_a_letter = (
-            is_open
-            and (len(above.text) > 20 or "enclosed" in label.shape)
-            and index in marks.first_labels
-            and not line.spaced
-            and not words[2:].isupper()
-            and (line.paragraph is None or len(words) > 2)
-        )
-        if not (is_wrapped or is_unfinished or is_beneath or ends_in_a_letter):
+        if note:
+            is_its_own = note.shape == "sign" or (has_notes and note.shape == "remark" and index - 1 not in marks.notes)
+        elif same_row(lines, label.line, index) and (count == 0 or is_in_its_cell or end - start < 200):
+            is_its_own = not (count and is_in_its_cell and share_a_cell) or body.runs_on(index - 1, index)
+        elif _stands_apart(body, marks, index):
+            is_its_own = False
+        else:
+            is_its_own = (
+                _goes_on_with(body, marks, label, index, is_hanging, has_stops) if count else bool(have_own_lines)
+            )
+        if not is_its_own:
             return count
     return len(rest)
 
