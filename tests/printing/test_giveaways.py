@@ -29,6 +29,7 @@ def printed(*, below="", stem="", option="", end="", text="Mina rows to the isla
         {"stem": " [{}]"},
         {"stem": " (Answer: {})"},
         {"stem": " [Key {}]"},
+        {"end": "Sample answer\nFor example, an island."},
         {"option": " (oikein)"},
         {"end": "1. B 2. A 3. C"},
         {"end": "1-3 BAC"},

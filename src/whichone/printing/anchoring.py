@@ -48,10 +48,10 @@ def anchored(bank: Sequence[Passage], before: Sequence[Passage]) -> list[Passage
         heir = staying[order[at]] if (at := bisect(order, was - 1)) < len(order) else len(own)
         home = old.homes[was]
         if home is not None and home not in kept_passages and old.homes[was - 1 : was] != [home]:
-            above, below = old.passages[home].layout.before, new.homes[heir] if heir < len(own) else None
-            count = _shared(above, None if below is None else new.passages[below])
+            opening, below = old.passages[home].layout.before, new.homes[heir] if heir < len(own) else None
+            count = _shared(opening, None if below is None else new.passages[below])
             blocks = lost(
-                [each for at, each in enumerate(above) if at < count or each.kind in ("title", "other question")]
+                [each for at, each in enumerate(opening) if at < count or each.kind in ("title", "other question")]
             )
             handed[heir] += [(-1, block) for block in blocks]
         moves_along = home in kept_passages and home not in lasting

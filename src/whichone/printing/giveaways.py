@@ -34,7 +34,9 @@ _MODEL = re.compile(
     r"|(?:参考|參考)范文|one possible version)\s*(?:[:：】\])–—-]|$)",
     re.I,
 )
-_EXAMPLE = re.compile(r"example|e\.g\.|ejemplo|exempl|beispiel|contoh|ví dụ|пример|例|\b0[.)]", re.I)
+_EXAMPLE = re.compile(
+    r"\W*(?:(?:for |an |worked )?example|e\.g\.|ejemplo|exempl|beispiel|contoh|ví dụ|пример|例|0[.)])", re.I
+)
 _ONLY_LETTERS = re.compile(rf"(?:\W*{_LETTER})+\W*")
 _NAMED_LETTER = re.compile(r"(?:([^\W\d_][^:：\n]{1,30})[:：]\s*)?\(?[A-H]\)?\.?")
 _STARRED = re.compile(
@@ -67,7 +69,7 @@ def _is_a_list(match: re.Match[str]) -> bool:
     return len(numbers) == len(letters) and numbers == sorted(set(numbers)) and not is_in_order
 
 
-def _lists(lines: Sequence[Shown]) -> Iterator[_Found]:
+def lists_in(lines: Sequence[Shown]) -> Iterator[_Found]:
     """The lines that a list of keys lies in, and its heading. In a passage it could be a table, unless it has one."""
     texts = ["|||||" if line.role in _IN_A_QUESTION else line.text for line in lines]
     starts, whole = list(accumulate((len(text) + 1 for text in texts), initial=0)), "\n".join(texts)
@@ -88,26 +90,34 @@ def _is_an_answer(text: str, *, in_words: bool) -> bool:
 
 def _labelled(lines: Sequence[Shown]) -> Iterator[_Found]:
     """Answers that say what they are. What follows a heading such as "Sample answer" goes too, up to the next task."""
-    has_begun = goes_on = False
+    has_begun, heading, example = False, -9, -9  # The last places of those two.
     for at, (role, text, _) in enumerate(lines):
         is_apart = role not in (*_IN_A_QUESTION, "passage")
-        has_begun |= role in _IN_A_QUESTION or role in ("other question", "margin")
-        goes_on &= is_apart and role != "margin" and not (re.match(r"\W*\d+[.)]", text) or phrases.SECTION.match(text))
-        if goes_on or _is_an_answer(text, in_words=is_apart and has_begun):
-            if goes_on or not any(
-                _EXAMPLE.search(line.text)
-                for line in lines[max(at - 8, 0) : at + 1]
-                if line.role not in (*_IN_A_QUESTION, "passage")
-            ):
-                goes_on |= is_apart and bool(_MODEL.match(text))
-                yield from [(at, 0, len(text))] * (role != "option")
+        has_begun |= role in (*_IN_A_QUESTION, "other question", "margin")
+        example = at if is_apart and _EXAMPLE.match(text) else example if is_apart else -9
+        is_a_task = re.match(r"\W*\d+[.)]", text) or phrases.SECTION.match(text) or role == "margin"
+        is_under = heading == at - 1 or (heading >= 0 and role == "other question")
+        heading = (
+            at
+            if is_apart and has_begun and _MODEL.match(text)
+            else heading
+            if is_apart and is_under and not is_a_task
+            else -9
+        )
+        if heading >= 0:
+            yield at, 0, len(text)
+        elif at - example < 8:
             continue
-        if role == "other question" and (star := _STARRED.search(text)):
+        elif role != "option" and _is_an_answer(text, in_words=is_apart and has_begun):
+            yield at, 0, len(text)
+        elif role == "other question" and (star := _STARRED.search(text)):
             yield at, *star.span()
-        if role in ("stem", "other question") and (typed := phrases.TYPED_KEY.search(text)) and not typed["pointed"]:
-            yield from [(at, len(text[: typed.start()].rstrip()), typed.end())] * (not _EXAMPLE.search(text))
-        for match in _BRACKETS.finditer(text):
-            if _is_an_answer(match[0], in_words=role != "passage" and has_begun) and not _EXAMPLE.search(text):
+        else:
+            typed = phrases.TYPED_KEY.search(text) if role in ("stem", "other question") else None
+            notes = (
+                it for it in _BRACKETS.finditer(text) if _is_an_answer(it[0], in_words=role != "passage" and has_begun)
+            )
+            for match in (*notes, *([typed] if typed and not typed["pointed"] else [])):
                 yield at, len(text[: match.start()].rstrip()), match.end()
 
 
@@ -129,7 +139,9 @@ def _habits(lines: Sequence[Shown]) -> Iterator[_Found]:
         if (below := own[-1][0] + 1) < len(lines) and (named := _NAMED_LETTER.fullmatch(lines[below].text.strip())):
             found += [(named[1] or "", (below, 0, len(lines[below].text)))] * (lines[below].question is None)
     usual = {habit for habit, times in Counter(habit for habit, _ in found).items() if times > max(count / 2, 2)}
-    for at, start, end in (place for habit, place in found if habit in usual):
+    names = [lines[at].text.strip(" .)")[-1] for _, (at, start, _) in found if not start]
+    is_in_order = all(ord(below) == ord(above) + 1 for above, below in pairwise(names))  # They name passages.
+    for at, start, end in (place for habit, place in found if habit in usual and (place[1] or not is_in_order)):
         yield at, start, end
         while (
             not start
@@ -144,7 +156,7 @@ def found_in(lines: Sequence[Shown]) -> dict[int, tuple[str, str]]:
     """For the place of each line that gives an answer away, what may stay of it and what must go."""
     found: dict[int, tuple[str, str]] = {}
     for at, start, end in sorted(
-        {*_lists(lines), *_labelled(lines), *_habits(lines)}, key=lambda each: (each[0], each[1] - each[2])
+        {*lists_in(lines), *_labelled(lines), *_habits(lines)}, key=lambda each: (each[0], each[1] - each[2])
     ):
         found.setdefault(at, (lines[at].text[:start] + lines[at].text[end:], lines[at].text[start:end].strip()))
     return found

@@ -17,7 +17,7 @@ from whichone.formats.papers import read_paper
 from whichone.formats.reading import read_with_summary
 from whichone.formats.source import Source
 from whichone.formats.summary import excerpt
-from whichone.printing.giveaways import Shown, found_in, without_giveaways
+from whichone.printing.giveaways import Shown, found_in, lists_in, without_giveaways
 from whichone.printing.matching import matched
 from whichone.printing.numbering import questions_named, questions_of
 from whichone.printing.own_document import CannotEdit, corrections
@@ -151,8 +151,9 @@ class Original:
         yield from (excerpt(paper.text_of(part)) for part in paper.parts if part.role in FOR_TEACHERS)
         lines = [Shown(part.role, paper.text_of(part), part.question) for part in paper.parts]
         lines += [Shown("margin", line.text) for line in margins(Source(self.name, copy.content))]
-        lines += [Shown("passage", line.text) for line in paper.lines]  # A list of keys may be read as a question.
         yield from (excerpt(text) for _, text in found_in(lines).values())
+        whole = [Shown("passage", line.text) for line in paper.lines]  # A list of keys may be read as a question.
+        yield from (excerpt(whole[at].text) for at, _, _ in lists_in(whole))
 
     def for_students(self, bank: Sequence[Passage], title: str | None, lines: Sequence[str]) -> Copy:
         """The file with the edits in `bank` and without its answers. `lines` are added under its title."""
@@ -173,4 +174,7 @@ class Original:
             return copy
         corrections.write_keys(editor := self._editor(bank, title, lines, corrections.take_out_keys))
         editor.warnings = ["the keys could not be corrected where they stood, so each is now under its question"]
+        editor.warnings += ["any listed answers to other tasks keep their old numbers"] * any(
+            block.label for block in editor.match.old.blocks
+        )
         return self._copy(editor)[0]

@@ -77,7 +77,7 @@ def _relist(document: OwnDocument, entries: Sequence[Part], questions: Sequence[
             paragraph.addnext(runs.new_paragraph(paragraph, *copies))
         places.append(copies)
     for place, question in zip_longest(places, questions):
-        if question and (entry := _ENTRY.fullmatch(text_of(*place))):
+        if question and question.key and (entry := _ENTRY.fullmatch(text_of(*place))):
             letter = question.key.lower() if entry[3].islower() else question.key
             document.rewrite(place, entry[0], f"{entry[1]}{question.label}{entry[2]}{letter}{entry[4]}")
         else:
@@ -130,9 +130,9 @@ def correct_in_place(editor: Editor) -> None:
     for was in set(range(len(editor.were))) - set(editor.match.questions.values()) if not is_a_list else ():
         document.delete(document.runs_of(_apart(editor, was, "key", "explanation")))
     for index, (printed, model) in editor.added.items():
-        new, marked = editor.are[index], editor.were[model].key_index
+        new, shown = editor.are[index], editor.were[model].key_index
         is_marked = (
-            marked is not None and new.key_index is not None and answers.move_style(printed, marked, new.key_index)
+            shown is not None and new.key_index is not None and answers.move_style(printed, shown, new.key_index)
         )
         _write_under(
             printed, None if is_marked or is_a_list else new.key, new.extra.get("explanation"), _manner(editor, model)
