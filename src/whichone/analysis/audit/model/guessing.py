@@ -76,7 +76,7 @@ def answerable_without_passage(asked: AskedQuestion) -> Iterator[Fault]:
 def implausible_distractor(asked: AskedQuestion) -> Iterator[Fault]:
     """Guideline 29 of Haladyna, Downing and Rodriguez (2002). No one sign is enough, so five are added up.
 
-    Its words are not the passage's. Beside the other distractors it is a poor guess, comic, ridiculous and odd.
+    None of its words is the passage's. Beside the other distractors it is a poor guess, comic, ridiculous and odd.
     """
     entry, question = asked.entry, asked.entry.question
     if asked.answer is None or not entry.passage.strip() or question.gap:
@@ -86,7 +86,7 @@ def implausible_distractor(asked: AskedQuestion) -> Iterator[Fault]:
     comic = probes.which_is_funny(question.options)
     used = {*roots(entry.passage), *roots(question.text), *roots(comic.text)}  # "Funny" itself is no joke.
     words = {place: telling_words(question.options[place]).keys() for place in wrong}
-    strange = {place: min(len(own - used), 3) - bool(own & used) for place, own in words.items() if own - used}
+    strange = {place: min(len(own), 3) for place, own in words.items() if own and not own & used}
     if question.key is None or len(wrong) < 2 or not strange or not asked.understands_probes:
         return
     guess = asked.ask(probes.standing_alone(question), passage=False)
