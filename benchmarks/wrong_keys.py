@@ -2,8 +2,8 @@
 
     python benchmarks/wrong_keys.py RACE.tar.gz:dev [--model dcmn-base --questions 500]
 
-Each question is audited once with each of its options as the key. A model does not see keys, so that costs two passes
-a question, and serves every draw of wrong ones.
+Each question is audited once with each of its options as the key. A model does not see keys, so the answers are
+shared, and serve every draw of wrong ones.
 """
 
 import argparse
@@ -27,6 +27,10 @@ def under_every_key(reader, passage):
     findings = whichone.audit(reader, [replace(passage, questions=keyed)], skip=set(CHECKS) - {"suspect-key"})
     remaining = iter(sorted(findings, key=lambda finding: finding.index))
     return [[next(remaining) for _ in q.options] for q in passage.questions] if len(findings) == len(keyed) else []
+
+
+def rank(finding):
+    return finding.score if finding.chance is None else finding.chance
 
 
 def rotated(question):
@@ -58,8 +62,8 @@ def main():
 
     count, generator, in_top = len(right), np.random.default_rng(0), []
     for _ in range(DRAWS):
-        scores, planted = np.array([each.score for each in right]), generator.permutation(count)[: round(WRONG * count)]
-        scores[planted] = [wrong[place][generator.integers(len(wrong[place]))].score for place in planted]
+        scores, planted = np.array(list(map(rank, right))), generator.permutation(count)[: round(WRONG * count)]
+        scores[planted] = [rank(wrong[place][generator.integers(len(wrong[place]))]) for place in planted]
         in_top.append(np.isin(planted, np.argsort(-scores)[: round(TOP * count)]).mean())
     print(f"{reader.name}, {count} questions, {DRAWS} draws of {WRONG:.0%} wrong keys")
     print(f"Wrong keys in the top tenth: {np.mean(in_top):.1%} (standard deviation {np.std(in_top):.1%})")

@@ -65,7 +65,7 @@ def test_the_report_leads_with_the_likeliest_and_folds_advice_away():
     exam = bank("near miss", "unsure", "sound", "wrong", "two")
     findings = audit(exam)
     listed = {each.name: [item.entry.index for item in each.items] for each in sections(findings, exam)}
-    assert listed == {"look-at": [3, 4, 1], "advice": [0]}
+    assert listed == {"look-at": [3, 1, 4], "advice": [0]}
     assert tally(findings, 5) == "3 of 5 questions to look at again. There is advice on 1 more question."
     shown, folded = audit_page(Outcome("exam", exam, findings, "flan-large")).split('<details class="folded">')
     assert ("in 10 questions like this" in shown, "near miss?" in shown, "near miss?" in folded) == (True, False, True)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from whichone.analysis.audit.exam import Entry
 
-WORTH_A_LOOK = 0.17  # The chance from which a question is flagged.
+WORTH_A_LOOK = 0.18  # The chance from which a question is flagged.
 WORTH_ASKING = 1.5  # Above these log-odds for the key, judging options alone would seldom change the verdict.
 SHORT, LONG = 200, 450  # Words: nearly the longest passages that were voted on, and the LSAT's usual length.
 
@@ -26,12 +26,14 @@ class Signs(NamedTuple):
     hardness: float
 
 
-BIAS, WEIGHTS = -1.15, Signs(key_odds=-0.29, lead_alone=-0.29, hardness=-2.2)
+BIAS, WEIGHTS = -1.02, Signs(key_odds=-0.29, lead_alone=-0.32, hardness=-2.2)
 
 
-def signs(entry: Entry, key_odds: float, lead_alone: float | None) -> Signs:
-    """Where options were not judged alone, the lead is the usual one for such odds."""
-    return Signs(key_odds, 0.9 + 0.6 * key_odds if lead_alone is None else lead_alone, _hardness(entry))
+def signs(entry: Entry, key_odds: float, supports: tuple[float, float] | None) -> Signs:
+    """`supports` are the log-odds of the key and of its rival, each judged alone. Without them, the lead is the usual
+    one for such odds. A rival counts for no more than even odds, as the model accepts many a good near miss."""
+    lead = 0.9 + 0.6 * key_odds if supports is None else supports[0] - min(supports[1], 0)
+    return Signs(key_odds, lead, _hardness(entry))
 
 
 def _hardness(entry: Entry) -> float:

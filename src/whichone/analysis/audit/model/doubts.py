@@ -97,8 +97,7 @@ def _doubt(asked: AskedQuestion, answer: Explanation) -> _Doubt:
 def signs(asked: AskedQuestion, answer: Explanation) -> tuple[dispute.Signs, _Contest | None]:
     key_odds = log_odds(answer.probabilities[_key(answer)])
     contest = _contest(asked, answer) if key_odds < dispute.WORTH_ASKING else None
-    lead = contest.support(contest.key) - contest.support(contest.rival) if contest else None
-    return dispute.signs(asked.entry, key_odds, lead), contest
+    return dispute.signs(asked.entry, key_odds, contest.supports if contest else None), contest
 
 
 def _by_chance(asked: AskedQuestion, answer: Explanation) -> _Doubt:
