@@ -16,6 +16,15 @@ _OPTIONS_IN_TEXT = re.compile(r"(?:^|\s)\(?A[.)] .{1,200}\s\(?B[.)] .{1,200}\s\(
 _ANSWER_IN_TEXT = re.compile(r"(?:^|[\s(\[])(?i:answer|ans|key)\s*[:：=]\s*\(?[A-H]\b|【答案】")
 
 
+def _takes_a_further_line(question: PaperQuestion) -> bool:
+    """Whether the last option alone goes on below, with a capital and no indent, as a title would stand."""
+    *others, last = question.options
+    lines = [question.body.lines[stretch.line] for stretch in last.stretches]
+    if len(lines) < 2 or any(len(each.stretches) > 1 for each in others) or lines[1].indent > lines[0].indent:
+        return False
+    return bool(re.match(r"\s*[A-Z][a-z]", lines[1].text))
+
+
 def _of_the_list(question: PaperQuestion, neighbours: Sequence[PaperQuestion]) -> Iterator[str]:
     draft, run = question.draft, question.candidate.run
     count, counts = len(draft.options), {len(each.options) for each in neighbours}
@@ -37,6 +46,8 @@ def _of_the_list(question: PaperQuestion, neighbours: Sequence[PaperQuestion]) -
             yield f"option {letter} is empty"
         elif len(option) > 120 + 4 * others or (re.search(r"\n(?!\w[.)])", option) and len(option) > 20 + 2 * others):
             yield f"option {letter} is much longer than the others; check that no other text has joined it"
+        elif label is question.candidate.run.labels[-1] and _takes_a_further_line(question) and len(option) > others:
+            yield f"the line {excerpt(question.body.lines[question.end[0]].text)} is read as the end of option {letter}"
         elif is_missing and re.search(rf"\b{later}[.)]\s*\S", option):
             yield f"option {letter} is kept whole, but it may hold option {later} too"
 

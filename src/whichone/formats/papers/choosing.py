@@ -63,7 +63,7 @@ def _is_keyed(body: Body, marks: Marks, run: OptionRun) -> bool:
         )
         if index in marks.first_numbers or index in marks.first_labels or (is_apart and index not in marks.notes):
             break
-    texts = [body.lines[label.line].text for label in run.labels]
+    texts = [body.lines[label.line].text[label.start : label.start + 400] for label in run.labels]
     is_marked = sum(bool(label.key) for label in run.labels) == 1 or any(
         re.search(r"[✓✔✅]|\(correct\)", text) for text in texts
     )

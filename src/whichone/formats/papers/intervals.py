@@ -232,7 +232,7 @@ class Intervals:
         for each in self.paragraphs[index + 1 : index + _LOOKED_AHEAD]:
             if each.is_a_preamble:
                 break
-            if each.note or each.kind in ("section", "name"):
+            if (each.note and each.note.shape != "sign") or each.kind in ("section", "name"):
                 return False
             rest.append(each)
         return bool(following.questions) and self._is_for_the_next(rest, owner, is_explained)
@@ -255,9 +255,12 @@ class Intervals:
         own, words, others = content_words(first.text), prose.word_count(text), text[len(first.text) :]
         looks_back = len(own & asked - following.words) + len(own & known - following.words) / 3
         looks_ahead = len((content_words(text) & following.words) - known - asked)
-        if others and looks_back > max(1, len(own) / 4):
+        if others and looks_back > max(1 if self.explains else 2, len(own) / 4):
             return False
-        if first.kind == "text" and prose.is_long(others):  # A passage's first paragraph has words of its others.
+        may_explain = self.explains or len(self.lists.asked) < 4
+        if (
+            first.kind == "text" and may_explain and prose.is_long(others)
+        ):  # A passage's first paragraph has words of its others.
             ties_ahead = len(own & (following.words | content_words(others)))
             if len(own & (asked | known)) + (self.explains and not is_explained) > ties_ahead:
                 return False

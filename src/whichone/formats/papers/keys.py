@@ -16,7 +16,7 @@ from whichone.formats.papers.stretches import Body
 from whichone.formats.summary import excerpt
 
 _LETTER_ALONE = re.compile(
-    r"[(（\[【]\s*([A-Ha-hＡ-Ｈ])\s*[)）\]】]|_+\s*([A-H])\s*_+|(?<=[?？_])\s+([A-H])$|(?:\t|\s\s)([A-H])$"
+    r"[(（\[【]\s*([A-Ha-hＡ-Ｈ])\s*[)）\]】]|(?<!_)_++\s*([A-H])\s*_+|(?<=[?？_])\s+([A-H])$|(?:\t|\s\s)([A-H])$"
 )
 _LABELLED = re.compile(r"\(?(?P<letter>[A-Ha-h]|iv|i{1,3})(?:[.)]\s*(?P<text>.*))?", re.S)
 _WORDS_AND_LETTER = re.compile(rf"\s*(?P<words>(?:\D{{1,30}}?(?:[:：=>→]|\s[-–])\s*)?){_LABELLED.pattern}")

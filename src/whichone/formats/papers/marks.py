@@ -46,7 +46,7 @@ _NUMBER = (
     r"|(?P<bare>\d{1,3})(?=\t|\s+[^\sa-z\d]|\s*$)))"
 )
 _FIRST_NUMBER = re.compile(rf"\s*(?:•\s+(?=\D|\d+[.)]\s))?{_NUMBER}")
-_LATER_NUMBER = re.compile(rf"(?<=[\s.?!。]){_NUMBER.replace(_ANY_WORD, '')}(?=\s*\S)")
+_LATER_NUMBER = re.compile(rf"(?<=[\s.?!。]){_NUMBER.replace(_ANY_WORD, '')}(?=\s*\S)(?!(?<=-)[a-z])")
 _UNNUMBERED = re.compile(r"\s*(?P<all>(?:question|q)\s*[:：.])(?!\s*\d)", re.I)
 _FEEDBACK = re.compile(r"\s*([~@!…]|\.\.\.)\s+(?=\S)")
 _FEEDBACK_FIELDS = {"~": "correct feedback", "@": "incorrect feedback", "!": "explanation"}

@@ -48,7 +48,7 @@ class OptionRun:
 
 def _text(body: Body, label: Mark, following: Mark | None) -> str:
     """What stands after a label on its line."""
-    end = following.start if following and following.line == label.line else None
+    end = following.start if following and following.line == label.line else label.end + 1000
     return body.lines[label.line].text[label.end : end].strip()
 
 

@@ -106,7 +106,7 @@ class Paragraph:
         """What it is, if it stands at a passage's start or end."""
         text, is_short = self.text, self.words <= 12
         title = prose.after_passage_heading(text) if len(text) < 300 else None
-        if self.words < 90 and (prose.is_instruction(text) or _is_a_direction(text)):
+        if self.words < 90 and not self.is_an_answer and (prose.is_instruction(text) or _is_a_direction(text)):
             return "section" if phrases.SECTION.match(text) else "direction"
         if re.fullmatch(r"[(（]?[A-H][)）]?|(?i:passage) \.\d+", text) or (
             title is not None and prose.word_count(title) <= 10 and not ends_sentence(title)
@@ -252,6 +252,7 @@ class Following:
             return None
         for match in _RANGE.finditer(text):
             numbers = list(map(int, re.findall(r"\d+", match[0])))
-            if numbers[0] == self.number and numbers == sorted(set(numbers)) and numbers[-1] - numbers[0] < 60:
+            is_a_range = len(numbers) == 2 and "," not in match[0] and 0 < numbers[1] - numbers[0] < 60
+            if numbers[0] == self.number and (is_a_range or numbers == list(range(numbers[0], numbers[-1] + 1))):
                 return range(numbers[0], numbers[-1] + 1)
         return None

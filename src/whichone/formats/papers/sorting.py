@@ -163,7 +163,7 @@ def _strays(
         if not is_keyed and (
             (is_unlettered and signs < 2) or (family == "lower" and capitals > total / 2 and not signs)
         ):
-            yield question, _PARTS
+            yield question, _PARTS if question.candidate.number else None
 
 
 def _explains_another(question: PaperQuestion, earlier: Sequence[PaperQuestion], marks: Marks) -> bool:
