@@ -29,6 +29,7 @@ def printed(*, below="", stem="", option="", end="", text="Mina rows to the isla
         {"stem": " [{}]"},
         {"stem": " (Answer: {})"},
         {"stem": " [Key {}]"},
+        {"end": "【答案】例文：\nMy island\nIt is small.\n【解析】\n记叙文"},
         {"end": "Sample answer\nFor example, an island."},
         {"option": " (oikein)"},
         {"end": "1. B 2. A 3. C"},
@@ -54,6 +55,7 @@ def test_an_answer_is_left_out_and_named(leak):
         {"end": "1. cat a. chien\n2. dog b. oiseau\n3. bird c. chat"},
         {"text": "Question: Why row?\nAnswer: A boat is cheap.\nRoom 1 B, 2 A, 3 C"},
         {"option": "."},
+        {"end": "Is it far?\nReason: ______\nHint: see line 2."},
     ],
     ids=str,
 )

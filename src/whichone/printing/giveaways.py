@@ -88,27 +88,44 @@ def _is_an_answer(text: str, *, in_words: bool) -> bool:
     return bool(_ONLY_LETTERS.fullmatch(said[:200]) or (in_words and re.match(r"[^\w…]{0,3}[^\W_]", said)))
 
 
+def _is_an_explanation(text: str) -> bool:
+    label = phrases.REMARK.match(text)
+    if not label or phrases.REMARKS_OF_THEIR_OWN.fullmatch(label[1].lower()):
+        return False
+    return "】" in label[0] or text[label.end() : label.end() + 1].isalnum()
+
+
+def _is_a_task(role: str, text: str) -> bool:
+    asks = phrases.SECTION.match(text) or phrases.DIRECTION.match(text) or re.search(r"^\W*\d+[.)]|[?？]$|___", text)
+    return bool(asks) or role == "margin"
+
+
 def _labelled(lines: Sequence[Shown]) -> Iterator[_Found]:
-    """Answers that say what they are. What follows a heading such as "Sample answer" goes too, up to the next task."""
+    """Answers that say what they are. What follows one outside the questions goes too, up to the next task."""
     has_begun, heading, example = False, -9, -9  # The last places of those two.
     for at, (role, text, _) in enumerate(lines):
         is_apart = role not in (*_IN_A_QUESTION, "passage")
         has_begun |= role in (*_IN_A_QUESTION, "other question", "margin")
         example = at if is_apart and _EXAMPLE.match(text) else example if is_apart else -9
-        is_a_task = re.match(r"\W*\d+[.)]", text) or phrases.SECTION.match(text) or role == "margin"
-        is_under = heading == at - 1 or (heading >= 0 and role == "other question")
-        heading = (
-            at
-            if is_apart and has_begun and _MODEL.match(text)
-            else heading
-            if is_apart and is_under and not is_a_task
-            else -9
+        is_under = heading >= 0 and (
+            role == "other question" or (heading == at - 1 and _MODEL.fullmatch(lines[heading].text))
         )
+        if not is_apart or not is_under or _is_a_task(role, text):
+            heading = -9
+        if (
+            is_apart
+            and has_begun
+            and (
+                _MODEL.match(text)
+                or (at - example >= 8 and (_is_an_answer(text, in_words=True) or _is_an_explanation(text)))
+            )
+        ):
+            heading = at
         if heading >= 0:
             yield at, 0, len(text)
         elif at - example < 8:
             continue
-        elif role != "option" and _is_an_answer(text, in_words=is_apart and has_begun):
+        elif role != "option" and _is_an_answer(text, in_words=False):
             yield at, 0, len(text)
         elif role == "other question" and (star := _STARRED.search(text)):
             yield at, *star.span()
