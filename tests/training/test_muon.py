@@ -4,6 +4,7 @@ import torch
 from whichone.training.muon import Muon
 
 
+@pytest.mark.skipif(not hasattr(torch.optim, "Muon"), reason="this PyTorch has no Muon to compare with")
 @pytest.mark.parametrize("shape", [(12, 5), (5, 12), (6, 6)])
 def test_it_steps_as_pytorchs_own_does_in_bf16(shape):
     torch.manual_seed(0)
