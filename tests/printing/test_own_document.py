@@ -359,6 +359,18 @@ def test_headings_and_other_tasks_stay_when_the_question_under_them_leaves(edit,
     assert ",".join(found) == order
 
 
+def test_edits_from_a_spreadsheet_leave_the_rest_of_the_paper(tmp_path):
+    (tmp_path / "paper.docx").write_bytes(content := paper())
+    bank = read(content)
+    bare = [Passage(bank[0].text, [Question(*row) for row in rows(bank)[:2]])]
+    whichone.write(bare, tmp_path / "out.docx", original=tmp_path / "paper.docx")
+    made = lines((tmp_path / "out.docx").read_bytes())
+    assert (made[:2], made[-1]) == (
+        ["Unit 3", "Read the text and answer questions 1-2."],
+        "3. Describe the island in fifty words.",
+    )
+
+
 def test_the_top_of_the_paper_stays_when_its_first_passage_moves():
     texts = [
         "Read A, and answer the question.",

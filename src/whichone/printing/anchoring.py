@@ -13,7 +13,7 @@ from dataclasses import replace
 from whichone.core.layout import Block
 from whichone.core.schema import Passage
 from whichone.printing.matching import Match
-from whichone.printing.numbering import blocks_around, questions_of
+from whichone.printing.numbering import blocks_around, has_layout, questions_of, with_questions
 
 
 def _shared(blocks: Sequence[Block], following: Passage | None) -> int:
@@ -21,10 +21,22 @@ def _shared(blocks: Sequence[Block], following: Passage | None) -> int:
     return max(len(blocks) - len(following.layout.before), 0) if following else 0
 
 
+def _with_layouts(bank: Sequence[Passage], match: Match) -> list[Passage]:
+    """A bank that has been through a spreadsheet gets back how its passages and questions stood on the paper."""
+    were = {at: match.old.questions[was] for at, was in match.questions.items()}
+    questions = (
+        replace(it, layout=were[at].layout, gap=were[at].gap, label=it.label or were[at].label) if at in were else it
+        for at, it in enumerate(match.new.questions)
+    )
+    layouts = {match.new.passages[at].text: match.old.passages[was].layout for at, was in match.passages.items()}
+    return [replace(each, layout=layouts.get(each.text, each.layout)) for each in with_questions(bank, questions)]
+
+
 def anchored(bank: Sequence[Passage], before: Sequence[Passage]) -> list[Passage]:
     """An edited bank, with the blocks where they stood in the bank `before` it."""
     if not any(blocks_around(before)) or not questions_of(bank):
         return list(bank)
+    bank = bank if has_layout(bank) else _with_layouts(bank, Match(before, bank))
     match = Match(before, bank)
     old, new = match.old, match.new
     staying = {was: at for at, was in match.questions.items() if was not in match.moved}
