@@ -10,6 +10,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from whichone.analysis.audit.checks import ABOUT_THE_KEY
 from whichone.analysis.audit.exam import entries
 from whichone.analysis.audit.finding import SEVERITIES, Finding
 from whichone.analysis.audit.levels import levels
@@ -46,6 +47,10 @@ def findings_blocks(
     folded = [] if advice else [finding for finding in findings if finding.flagged and finding.severity == "advice"]
     for section in sections([each for each in findings if advice or each.severity != "advice"], bank):
         yield _title(section.heading)
+        if section.name == "look-at" and any(item.findings[0].check in ABOUT_THE_KEY for item in section.items):
+            yield Text(
+                "The model's strongest doubts come first. It makes mistakes, so they are for you to judge.\n", "dim"
+            )
         if section.name == "not-checked":
             unchecked = [item.findings[0] for item in section.items]
             yield Group(*_in_brief(unchecked, bank, lambda each: each.message), "Check their keys yourself.", "")
@@ -66,6 +71,7 @@ def _in_brief(findings: Sequence[Finding], bank: Sequence[Passage], words: Calla
             places.setdefault((words(finding), finding.check), set()).add(finding.index)
     for (said, check), where in places.items():
         first, *others = (questions[index].name for index in sorted(where))
+        first = first.replace("Question ", "Questions ", 1) if others and first.startswith("Question ") else first
         names = some([first, *(name.removeprefix("Question ") for name in others)], MOST_NAMED)
         yield Text.assemble(one_line(names, "bold cyan"), ": ", one_line(said), (f" [{check}]", "dim"))
 

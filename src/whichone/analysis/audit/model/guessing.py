@@ -20,8 +20,8 @@ OUT_OF_PLACE, WORTH_ASKING = 5.4, 2.0
 NOT_ABSURD = 0.02  # A probability.
 
 _ABOUT_THE_TEXT = re.compile(
-    r"\bthe (?:author|writer|narrator|passage|text|article|story|chart|table|notice)\b(?! of [A-Z\"“])|\bparagraph\b"
-    r"|\b(?:main (?:idea|point)|mainly about|best title)\b"
+    r"\bth(?:e|is) (?:author|writer|narrator|passage|text|article|story|chart|table|notice)\b(?! of [A-Z\"“])"
+    r"|\bparagraph\b|\b(?:main (?:idea|point)|mainly about|best title)\b"
 )
 _PRONOUN = re.compile(r"\b(?:he|she|him)\b", re.I)
 _DEFINITE = re.compile(r"\b(?:[Tt]he|[Tt]his) (?!following|opposite)([a-z]+)\b(?!(?: [a-z]+)? (?:of|that|which)\b)")
@@ -52,7 +52,7 @@ def answerable_without_passage(asked: AskedQuestion) -> Iterator[Fault]:
         if general < 0:
             return
         guess = asked.ask(alone, passage=False)
-        if guess[key] < max(guess):
+        if guess[key] <= 0.5:
             return
         known = log_odds(guess[key]) + math.log((len(guess) - 1) / 3)  # As if it had four options.
         famous = log_odds(asked.ask(probes.does_everyone_know(alone.text, alone.options[key]), passage=False)[0])
