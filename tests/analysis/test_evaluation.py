@@ -143,3 +143,14 @@ def test_models_that_never_differ_on_many_passages_still_have_an_interval():
     result = whichone.evaluate(Reader("a", AlwaysA()), [passage(str(n), "AB") for n in range(49)])
     gap = result.against(result)
     assert (gap.resampled, gap.interval) == ("passages", pytest.approx((-0.0277, 0.0277), abs=1e-4))
+
+
+def test_records_carry_their_row_and_its_further_columns():
+    common = {"passage": "Ann rowed to the island.", "answer": "A"}
+    rows = [
+        {**common, "question": "Who sang?", "options": ["Ann"], "skill": "skipped", "model": "x"},
+        {**common, "question": "Who rowed?", "options": ["Ann", "Bo"], "skill": "detail", "model": "y"},
+    ]
+    (record,) = whichone.evaluate(whichone.load("sliding-window"), whichone.read(rows)).to_records()
+    fields = [record[name] for name in ("row", "skill", "passage_words", "model", "input_model")]
+    assert fields == [1, "detail", 5, "sliding-window", "y"]

@@ -179,7 +179,7 @@ def test_an_audit_gives_no_verdict_without_an_answer(server, run, bank_file):
     (found,) = checked.findings
     assert (checked.answer, found.check, found.answer, found.suggested_key) == (None, "not-checked", None, None)
     status, out, _ = run("audit", bank_file, "-m", "chat:m", "--url", server.url, "--strict")
-    assert status == 1
+    assert (status, "The model answered no question." in " ".join(out.split())) == (1, True)
     assert re.search(r"(\d+) of \1 questions to look at again \(\1 not checked by the model\)", out)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from whichone.analysis.audit.checks import CHECKS, UNCHECKED, WITH_MODEL
 from whichone.analysis.audit.finding import Finding
+from whichone.core import banks
 from whichone.core.schema import Passage
 from whichone.formats.summary import Summary, counted
 
@@ -56,12 +57,18 @@ class Outcome:
             rows.append(Coverage(name, check.heading, not obstacle, flagged.count(name), obstacle or self._gaps(name)))
         return rows
 
+    @property
+    def _unanswered(self) -> int:
+        return len({finding.index for finding in self.findings if finding.check in UNCHECKED})
+
     def _obstacle(self, name: str) -> str:
         check = CHECKS[name]
         if name in self.skip:
             return "It was turned off."
         if check in WITH_MODEL and self.model is None:
             return "No model was asked."
+        if check in WITH_MODEL and name != "not-checked" and 0 < self._unanswered == banks.count(self.bank):
+            return "The model answered no question."
         if name in self.beyond_model:
             return "This model can choose among options, but cannot judge one alone."
         if check.needs_key and all(question.key is None for passage in self.bank for question in passage.questions):
@@ -77,8 +84,7 @@ class Outcome:
         if check.needs_passage:
             gaps["with no passage"] = sum(len(passage.questions) for passage in self.bank if not passage.text.strip())
         if check in WITH_MODEL:
-            unread = {finding.index for finding in self.findings if finding.check in UNCHECKED}
-            gaps["that the model did not answer"] = len(unread) * (name != "not-checked")
+            gaps["that the model did not answer"] = self._unanswered * (name != "not-checked")
             gaps["that the model has not reached"] = self.pending
         passed = [f"{counted(count, 'question')} {why}" for why, count in gaps.items() if count]
         return f"Not run on {', or on '.join(passed)}." if passed else ""
