@@ -187,3 +187,36 @@ def test_an_open_answer_in_the_keys_colour_is_the_teachers(expand):
         paragraph.runs[0].font.color.rgb = RGBColor(255, 0, 0)
     paper = read_paper("paper.docx", saved(document))
     assert (paper.parts[-1].role, paper.text_of(paper.parts[-1])) == ("key", "honey")
+
+
+def test_one_section_may_have_its_keys_in_bold(load):
+    document, paragraphs = in_word("".join(f"{number}. {WHOM}\n" for number in range(1, 10)))
+    for question, option in enumerate([2, 1, 4, 3]):
+        paragraphs[5 * question + option].runs[0].bold = True
+    assert load("paper.docx", saved(document)).keys == "BADC-----"
+
+
+def test_a_letter_in_spaced_brackets_is_the_key(load):
+    result = load("paper.txt", f"1. {WHY}\n2. Mina ( B ) the ferry.\nA. take\nB. took\n3. {WHERE}")
+    assert (result.keys, result.rows[1][1]) == ("-B-", "Mina ( ) the ferry.")
+
+
+def test_a_row_whose_first_label_is_lost(load):
+    assert load("paper.txt", "1. Who came?\nHer aunt\tB. Tom\tC. Nobody").rows == [
+        ("", "Who came?", "Her aunt|Tom|Nobody", None)
+    ]
+
+
+def test_forms_marks_and_labels_in_cells(load, expand):
+    document = docx.Document()
+    for rows in (
+        [["Name:", "", "Class:"]],
+        [[expand("<FERRY>")]],
+        [["1.", WHY, "1"]],
+        [["2.", "Whom did she meet?", ""], ["", "A", "A fisherman"], ["", "B", "A sailor"]],
+    ):
+        table = document.add_table(len(rows), len(rows[0]))
+        for cell, text in zip(table._cells, (text for row in rows for text in row), strict=True):
+            cell.text = text
+    result = load("paper.docx", saved(document))
+    assert (result.passages, result.keys, result.rows[1][2]) == (["<FERRY>"] * 2, "--", "A fisherman|A sailor")

@@ -36,6 +36,8 @@ def _of_the_list(question: PaperQuestion, neighbours: Sequence[PaperQuestion]) -
         )
     elif len(neighbours) > 2 and len(counts) == 1 and count not in counts and not may_be_true_or_false:
         yield f"it was read with {counted(count, 'option')}, and the questions around it have {min(counts)}"
+    if run.labels[0].shape == "bare" != run.labels[1].shape and draft.options[0][:1].islower():
+        yield f'the first word of "A {draft.options[0][:30]}" is read as the letter of option A'
     if run.family == "plain" and draft.key is None:
         yield "its options have no letters; each line under the question was read as one"
     others = sorted(map(len, draft.options))[-2]

@@ -26,6 +26,7 @@ _LONE_KEY = re.compile(
 _OPEN_ANSWER = re.compile(r"=\s+\S|\*\s\s+\S")  # text2qti's numerical and short answers.
 _STRAY_ANSWER = re.compile(r"【|(?:ANSWER|Answer|Ans|Correct [Aa]nswer)\s*[:：].{0,70}$")
 _ON_AN_OPTION = re.compile(r"[-•\s]*\(?[A-H][.):]\s")
+_DIALOGUE = re.compile(r"[F-Z]: .*\n[F-Z]: |(\w+) ?: .*\n\w+ ?: .*\n\1 ?: ")
 _LOOKED_AHEAD = 60  # Paragraphs.
 
 
@@ -244,6 +245,8 @@ class Intervals:
             return False
         share = following.share_in(text) or 0
         if following.has_its_gap_in(first.text) or (share == 1 and first.words > 10 and len(rest) == 1):
+            return True
+        if not self.explains and _DIALOGUE.match("\n".join(each.text for each in rest[:3])):
             return True
         has_had_none = len(self.lists.asked) > 7 and not self.passages.current
         if self.explains and (

@@ -113,7 +113,7 @@ def take_from_stems(questions: Sequence[PaperQuestion], body: Body) -> None:
         )
         is_spaced = len(match[0]) > 3 and not match[0].endswith("_")
         if (is_habit and (stands_apart or letter not in named)) or (
-            stands_apart and (is_spaced or letter not in named)
+            is_spaced + bool(stands_apart) + (letter not in named) > 1
         ):
             key_lists.add_key(question.draft, letter)
             start, end = match.span(2) if match[2] else match.span()

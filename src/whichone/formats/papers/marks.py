@@ -27,7 +27,7 @@ _FORMS = (
     r"|(?P<circled>[①-⑧❶-❽➀-➇Ⓐ-Ⓗⓐ-ⓗ])[.)]?"
 )
 _FIRST_LABEL = re.compile(
-    rf"\s*(?P<all>(?:[-•]\s+)?{_TICK}(?:(?i:option|choice)\s+(?P<named>[A-H1-8])(?:[.):]|$)|{_FORMS}"
+    rf"\s*(?P<all>(?:[-•]\s+|\.(?=[aA][.)]))?{_TICK}(?:(?i:option|choice)\s+(?P<named>[A-H1-8])(?:[.):]|$)|{_FORMS}"
     r"|(?P<bare>[A-K]|(?<!\s)[a-h1-8](?=\t|\s\s|$)|[a-h](?=\t))(?=\s|$)))"
 )
 _LATER_LABEL = re.compile(rf"(?P<all>{_TICK}(?:{_FORMS}|(?<=\s)(?P<bare>[A-K])(?=\s|$)))")
@@ -165,7 +165,8 @@ def _note(index: int, text: str) -> Mark | None:
     return Mark(index, start, len(text), family="answer") if is_lone else None
 
 
-def _propose_in_line(index: int, text: str, marks: Marks) -> None:
+def _propose_in_line(index: int, text: str, marks: Marks, has_a_label: bool) -> None:
+    """A line `has_a_label` if the cell before it holds one and nothing else."""
     note = _note(index, text)
     if note:
         marks.notes[index] = note
@@ -182,7 +183,7 @@ def _propose_in_line(index: int, text: str, marks: Marks) -> None:
         marks.numbers.pop()  # It is a line of a list of keys.
         return
     reached = 0
-    if match := _FIRST_LABEL.match(text):
+    if (match := _FIRST_LABEL.match(text)) and not (has_a_label and match["bare"] and match.end() < len(text)):
         marks.labels.append(marks.first_labels.setdefault(index, _label(index, match, "first")))
         reached = match.end()
     elif (bullet := _BULLET.match(text)) and not (number and bullet["box"]):
@@ -206,6 +207,10 @@ def _propose_in_line(index: int, text: str, marks: Marks) -> None:
             or count < len(marks.labels)
         ):
             marks.labels.append(label)
+    row = marks.labels[count : count + 2]
+    if not reached and [(each.sign, each.setting) for each in row] == [("B", "apart"), ("C", "apart")]:
+        start = len(text) - len(text.lstrip())  # The row's first option has lost its label.
+        marks.labels.insert(count, Mark(index, start, start, 0, "upper", row[0].shape, "A", "spaced"))
     if (note or index in marks.first_labels or count < len(marks.labels)) and _DIGIT.search(text, reached):
         # The next question may share the line.
         for match in _LATER_NUMBER.finditer(text, reached + 1):
@@ -290,5 +295,6 @@ def propose(lines: Sequence[Line]) -> Marks:
         elif not line.cell or line.cell[:2] != noted_row:
             ends_its_row = line.cell and line.cell.column and not same_row(lines, index, index + 1)
             if not (ends_its_row and line.text.strip().isdecimal()):  # That is a grade: it has no stem beside it.
-                _propose_in_line(index, line.text, marks)
+                label = marks.first_labels.get(index - 1) if same_row(lines, index - 1, index) else None
+                _propose_in_line(index, line.text, marks, bool(label and label.end == len(lines[index - 1].text)))
     return marks

@@ -199,7 +199,12 @@ def is_foreign(text: str, other: str = "it is") -> bool:
     is_accented = 3 * sum(
         not word.isascii() and any(map(str.isalpha, re.sub(r"[\x00-\x7f]", "", word))) for word in words
     ) > len(words)
-    has_no_english = len(words) > 5 and ends_sentence(text) and not _ENGLISH.search(text)
+    has_no_english = (
+        len(words) > 5
+        and ends_sentence(text)
+        and not _ENGLISH.search(text)
+        and phrases.COMMON_WORDS.isdisjoint(map(str.lower, words))
+    )
     return (is_accented or has_no_english) and 8 * len(_ENGLISH.findall(other[:2000])) > prose.word_count(
         other[:2000]
     ) > 0

@@ -19,6 +19,7 @@ from whichone.formats.summary import Notice, excerpt
 _ANNOUNCES = re.compile(r"\b(?:read|following|below)\b|阅读|đọc", re.I)
 _QUIZ_FIELD = re.compile(r"(?:quiz title|quiz description|text title):", re.I)
 _FIELD = re.compile(r"[^\W\d]\s*[:：]\s*(?:_{3}|\.{5}|…{2})")  # Such as "Name: ____", in any language.
+_EMPTY_CELLS = re.compile(r"(?:[^:：]{1,25}[:：]\s*)+|(?:\D{0,12}\t)?1\t2\t3[\t\d]*")  # A form, or a grid for answers.
 _UNRELATED, _RELATED = 0.15, 0.4  # The shares of the questions' words that a text has, at most and at least.
 
 
@@ -134,7 +135,13 @@ def _front_matter_length(paragraphs: Sequence[Paragraph], following: Following) 
             )
         ):
             length, rules = index + 1, each.number.value or 0
-        elif _FIELD.search(each.text) and each.words < 25 and not following.has_its_gap_in(each.text):
+        elif (
+            each.line.cell
+            and (
+                _EMPTY_CELLS.fullmatch(each.text)
+                or (index == length > 0 and paragraphs[index - 1].line.cell and each.words < 4)
+            )
+        ) or (_FIELD.search(each.text) and each.words < 25 and not following.has_its_gap_in(each.text)):
             length = index + 1
         elif each.kind == "name" or (each.kind == "direction" and _ANNOUNCES.search(each.text)) or not is_unrelated:
             break
@@ -345,7 +352,13 @@ class Passages:
         if group.has("name") or has_gaps or ((share or 0) >= _RELATED and words > 7):
             return True
         is_unrelated = share is not None and share < 0.1
-        if is_unrelated and words < 90 and len(group.body) < 4:
+        is_announced = any(each.kind == "direction" and each.text.lower().startswith("read") for each in group.above)
+        if (
+            is_unrelated
+            and words < 90
+            and len(group.body) < 4
+            and not (is_announced and group.has_prose and not _is_advice(group.text))
+        ):
             fill_blanks = all("__" in question.stem.text or not question.stem.text for question in following.questions)
             is_set_off = group.text.endswith(":") or all(each.is_stressed for each in group.body)
             if is_set_off or (fill_blanks and words < 45) or _is_advice(group.text):

@@ -175,21 +175,22 @@ def _stands_apart(body: Body, marks: Marks, index: int) -> bool:
     return bool(is_numbered or line.heading or line.cell or line.box != above.box or index in marks.key_lines)
 
 
-def _goes_on_with(body: Body, marks: Marks, label: Mark, index: int, is_hanging: bool, has_stops: bool) -> bool:
-    """Whether a line is more of an option. The last two say if the other options are indented, and end in stops."""
+def _goes_on_with(body: Body, marks: Marks, label: Mark, index: int, is_hanging: bool, are_long: bool) -> bool:
+    """Whether a line is more of an option. The flags say how the other options are set."""
     line, above, first = body.lines[index], body.lines[index - 1], body.lines[label.line]
     words, own, is_open = line.text.strip(), marks.first_labels.get(index), not ends_sentence(above.text)
     is_on_a_new_page = line.place != above.place and line.place.startswith("page")
     if not words[0].islower() and (is_on_a_new_page or line.is_bold != above.is_bold):
         return False
     is_a_name = prose.passage_name(words) or (len(words) == 1 and not line.indent > first.indent)
-    if is_a_name or prose.is_section(words) or phrases.KEY_HEADING.fullmatch(words) or prose.is_instruction(words):
+    is_a_marker = (
+        is_a_name or prose.is_section(words) or phrases.KEY_HEADING.fullmatch(words) or prose.is_instruction(words)
+    )
+    if is_a_marker and not (words[0].islower() and is_open):
         return False
     is_indented = line.indent > first.indent + 1 and not (line.spaced or line.new_page)
     is_a_paragraph = not is_hanging and len(above.text) > 70 and index > label.line + 1
-    starts_a_text = (
-        line.full and words[0].isupper() and not (is_indented or has_stops or _UNFINISHED.search(above.text))
-    )
+    starts_a_text = line.full and words[0].isupper() and not (is_indented or are_long or _UNFINISHED.search(above.text))
     if body.runs_on(index - 1, index) and (is_open or is_indented or is_a_paragraph) and not starts_a_text:
         return True
     is_near = is_open and len(words) < 60 and line.indent < first.indent + 8 and not words.isupper()
@@ -209,7 +210,7 @@ def _last_option(body: Body, marks: Marks, labels: Sequence[Mark], rest: Sequenc
     has_notes = any(marks.notes[at].shape != "row" for at in range(labels[0].line, label.line) if at in marks.notes)
     wrapped = [each.line for each in labels if each.line < label.line and each.line + 1 not in marks.first_labels]
     is_hanging = any(lines[at + 1].indent > lines[at].indent + 1 for at in wrapped)
-    has_stops = ends_sentence("".join(map(body.words, body.between(labels[-2].after, label.at))))
+    are_long = bool(wrapped) or ends_sentence("".join(map(body.words, body.between(labels[-2].after, label.at))))
     share_a_cell = len({lines[each.line].cell for each in labels}) == 1
     have_own_lines = (
         label.setting == "first" and labels[0].line < label.line and body.between(labels[0].after, labels[1].at)
@@ -221,12 +222,12 @@ def _last_option(body: Body, marks: Marks, labels: Sequence[Mark], rest: Sequenc
         if note:
             is_its_own = note.shape == "sign" or (has_notes and note.shape == "remark" and index - 1 not in marks.notes)
         elif same_row(lines, label.line, index) and (count == 0 or is_in_its_cell or end - start < 200):
-            is_its_own = not (count and is_in_its_cell and share_a_cell) or body.runs_on(index - 1, index)
+            is_its_own = not (count and share_a_cell) or body.runs_on(index - 1, index)
         elif _stands_apart(body, marks, index):
             is_its_own = False
         else:
             is_its_own = (
-                _goes_on_with(body, marks, label, index, is_hanging, has_stops) if count else bool(have_own_lines)
+                _goes_on_with(body, marks, label, index, is_hanging, are_long) if count else bool(have_own_lines)
             )
         if not is_its_own:
             return count

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import groupby
 
 from whichone.core.schema import LETTERS
 from whichone.formats.common import emphasis, option_text
@@ -14,6 +15,7 @@ from whichone.formats.papers.stretches import Body, Stretch
 _NOTE = re.compile(
     r"\.?\s*(?:\((.*)\)\.?|\[(.*)\]|[（【](.*)[）】]|(?:<-+|[-=]+>|[–—←→⬅✓✔✅:]|(?<=\s)-+)[\s\ufe0f]*(.*))", re.S
 )
+_RUN = 4
 _DASH = re.compile(r"\s[-–—]+\s")
 _COLOURS = (emphasis.HIGHLIGHTED, emphasis.RED, emphasis.COLOURED)
 _STYLES = (*_COLOURS, emphasis.BOLD, emphasis.UNDERLINED, emphasis.ITALIC)
@@ -73,7 +75,7 @@ class StyledKeys:
     """Where most questions have one option in a style of its own, that option is the key. A written key comes first."""
 
     def __init__(self, questions: Sequence[PaperQuestion]) -> None:
-        self.count = len(questions)
+        self.questions = questions
         self.by_style: dict[int, dict[PaperQuestion, dict[int, int]]] = {style: {} for style in _STYLES}
         for question in questions:
             labels, used = question.candidate.run.labels, 0
@@ -90,25 +92,33 @@ class StyledKeys:
     @property
     def colour(self) -> int:
         """The style of the keys if it is a colour. The answers to questions of other types are then in it too."""
-        return self.style if self.style in _COLOURS and 2 * len(self._single(self.style)) > self.count else 0
+        return self.style if self.style in _COLOURS and 2 * len(self._single(self.style)) > len(self.questions) else 0
+
+    def _where_it_is_the_habit(self, agreeing: Collection[PaperQuestion]) -> list[PaperQuestion]:
+        """The whole paper, or else each run of questions that all have such an option, as one section may."""
+        if 2 * len(agreeing) > len(self.questions):
+            return list(self.questions)
+        runs = (list(run) for has_one, run in groupby(self.questions, agreeing.__contains__) if has_one)
+        return [question for run in runs if len(run) >= _RUN for question in run]
 
     def take(self, collector: Collector) -> None:
         single = self._single(self.style)
-        disputed = {question: place for question, place in single.items() if _says_otherwise(question.draft, place)}
-        if 2 * (len(single) - len(disputed)) <= self.count:
-            for question, place in single.items() if len(single) > 2 and self.style != emphasis.ITALIC else ():
-                if not question.has_key:
-                    question.notice(
-                        f"option {LETTERS[place]} stands out, but too few questions have one that does for it to "
-                        f"be the key"
-                    )
-            return
-        for question, place in disputed.items():
-            question.notice(f"option {LETTERS[place]} stands out as the keys do, but the key that is written was used")
-        for style in dict.fromkeys((self.style, *_STYLES[:-1])):
-            for question, own in self.by_style[style].items():
-                if not question.has_key and (style == self.style or len(own) == 1):
+        agreeing = {question for question, place in single.items() if not _says_otherwise(question.draft, place)}
+        for question in self._where_it_is_the_habit(agreeing):
+            if question in single and question not in agreeing:
+                question.notice(
+                    f"option {LETTERS[single[question]]} stands out as the keys do, but the key that is written "
+                    f"was used"
+                )
+            for style in dict.fromkeys((self.style, *_STYLES[:-1])):
+                own = self.by_style[style].get(question, {})
+                if own and not question.has_key and (style == self.style or len(own) == 1):
                     collector.note("keys from", "the options in bold, underline or colour")
                     question.draft.marked = list(own)
                 if len(own) == 1:
                     _take_notes(question, *next(iter(own.items())))
+        for question, place in single.items() if len(single) > 2 and self.style != emphasis.ITALIC else ():
+            if not question.has_key:
+                question.notice(
+                    f"option {LETTERS[place]} stands out, but too few questions have one that does for it to be the key"
+                )

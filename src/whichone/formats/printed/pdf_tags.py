@@ -31,10 +31,14 @@ class _Drawn(NamedTuple):
 _Tagged = dict[tuple[int, int | None], _Drawn]  # By the page's object, and the tag's number on it.
 
 
+def _instructions(stream: Any, operators: str) -> Iterator[tuple[Any, str]]:
+    return ((each.operands, str(each.operator)) for each in pikepdf.parse_content_stream(stream, operators))
+
+
 def _spellings(font: Any) -> dict[int, str]:
     """The text of each of a font's glyphs."""
     spellings: dict[int, str] = defaultdict(str)
-    for operands, _ in pikepdf.parse_content_stream(font.ToUnicode, "endbfchar") if "/ToUnicode" in font else ():
+    for operands, _ in _instructions(font.ToUnicode, "endbfchar") if "/ToUnicode" in font else ():
         for glyph, text in zip(operands[::2], operands[1::2], strict=True):
             spellings[int.from_bytes(bytes(glyph))] = bytes(text).decode("utf-16-be")
     spellings[0] = NO_GLYPH
@@ -44,8 +48,8 @@ def _spellings(font: Any) -> dict[int, str]:
 def _texts(page: Any, fonts: dict[int, dict[int, str]]) -> Iterator[tuple[int | None, str]]:
     """What a page draws, but for its footer, each with the number of its tag."""
     tags: list[dict[str, Any]] = [{}]
-    for operands, operator in pikepdf.parse_content_stream(page, "BMC BDC EMC Tf Tj TJ"):
-        if (name := str(operator)) in ("BMC", "BDC"):
+    for operands, name in _instructions(page, "BMC BDC EMC Tf Tj TJ"):
+        if name in ("BMC", "BDC"):
             details = operands[-1].items() if isinstance(operands[-1], pikepdf.Dictionary) else ()
             tags.append({**tags[-1], str(operands[0]): True, **dict(details)})
         elif name == "EMC":
