@@ -3,19 +3,22 @@ BIN := .venv/bin
 TESTS ?= tests
 PYTEST = OMP_NUM_THREADS=1 $(1)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(TESTS)
 SOURCES := $(shell find src -type f -not -name '*.pyc')
-# The lock is given to pip as constraints, so only what is needed is installed: with PyTorch's CPU build, none of the
+# The lock is used as constraints, so only what is needed is installed: with PyTorch's CPU build, none of the
 # CUDA libraries that it lists. On Linux, put that build into .venv first: CONTRIBUTING.md says how.
 LOCK := requirements.lock
 LOCKED_TORCH := torch==2.13.0
 RESOLVE = $(BIN)/uv pip compile --quiet --no-annotate pyproject.toml
 
-.PHONY: demo test lint format lock test-lowest test-newest test-default-model test-gpu test-wine chromium
+.PHONY: demo test pytest lint format lock test-lowest test-newest test-default-model test-gpu test-wine chromium
 
 demo: .venv/.for-use
 	$(BIN)/whichone answer examples/quiz.jsonl
 
 test:
-	@$(MAKE) --no-print-directory --jobs 2 lint chromium
+	@$(MAKE) --no-print-directory --jobs 2 .venv/.for-development chromium
+	@$(MAKE) --no-print-directory --jobs 2 lint pytest
+
+pytest: .venv/.for-development
 	$(call PYTEST,$(BIN))
 
 lint: .venv/.for-development
@@ -78,7 +81,12 @@ chromium:
 
 # Most of the installed modules are never imported. Python compiles the others on first use, and must keep the result.
 unexport PYTHONDONTWRITEBYTECODE
+
+# uv installs several times faster than pip, but does not read pip's settings, such as a mirror. So pip installs
+# PyTorch, whose CPU build those settings may lead to, and everything else too if uv fails.
 .venv/.for-development: pyproject.toml $(LOCK) | .venv/bin/pip
 	$(BIN)/pip uninstall --quiet --quiet --yes whichone-slim
-	$(BIN)/pip install --quiet --no-compile --constraint $(LOCK) --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --constraint $(LOCK) --no-deps torch uv
+	$(BIN)/uv pip install --quiet --system-certs --python .venv --constraint $(LOCK) --editable '.[dev]' \
+		|| $(BIN)/pip install --quiet --no-compile --constraint $(LOCK) --editable '.[dev]'
 	touch $@
