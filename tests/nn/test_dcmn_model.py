@@ -114,3 +114,29 @@ def test_a_plain_encoder_is_not_opened_as_a_dcmn(t5):
 def test_bad_rows_are_refused(t5, rows, message):
     with pytest.raises(InputError, match=message):
         DCMNCollator(tokenizer_in(t5))(rows)
+
+
+@pytest.mark.parametrize("layout", ["per-option", "separate", "single-pass"])
+def test_its_evidence_is_where_the_option_attends_in_any_window(tmp_path, layout):
+    """The encoder is made to pass each word through unchanged, so an option attends to its own word."""
+    encoder = tiny.bert(tmp_path)
+    network = DCMNForMultipleChoice.from_encoder(encoder, layout=layout, max_length=96)
+    with torch.no_grad():
+        for name, weight in network.stack.named_parameters():
+            if "output.dense" in name or "position_emb" in name or "token_type" in name:
+                weight.zero_()
+        network.dcmn.match.w.weight *= 20
+        network.dcmn.v.weight.zero_()
+    network.save_pretrained(tmp_path / "saved")
+    tokenizer_in(encoder).save_pretrained(tmp_path / "saved")
+
+    text = "The kite is red. " + "It was new. " * 60 + "The boat is blue. It was new."
+    bank = [
+        Passage(text, [whichone.Question("What colour is the door?", ["red", "blue"])]),
+        Passage("", BANK[0].questions),
+    ]
+    reader = whichone.load(tmp_path / "saved", precision="fp32")
+    explained = whichone.explain(reader, bank)
+    red, blue = map(torch.tensor, explained[0].weights)
+    assert ((red - blue).argmax(), blue.argmax()) == (0, 61)
+    assert [each.probabilities for each in explained] == [each.probabilities for each in reader.answer_all(bank)]

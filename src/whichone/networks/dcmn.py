@@ -57,8 +57,7 @@ class Match(nn.Module):
 
     def forward(self, p: Encoded, a: Encoded) -> Tensor:
         """-> [batch, options, output_width]. Give the longer text as `p`: every matrix is applied on `a`'s side."""
-        real = p.mask[..., :, None] & a.mask[..., None, :]
-        scores = p.states @ self.w(a.states).mT  # Eq. 1: H^p W H^aT, [batch, options, p's tokens, a's tokens]
+        scores, real = self._scores(p, a)
 
         # A padded row of G is zero, so its row of S is too, and a zero never wins a max over ReLUs. An empty text
         # therefore matches to the zero vector.
@@ -74,6 +73,14 @@ class Match(nn.Module):
 
         gate = torch.sigmoid(self.w3(m_p) + self.w4(m_a))  # Eq. 2
         return gate * m_p + (1 - gate) * m_a  # Eq. 2
+
+    def attention(self, p: Encoded, a: Encoded) -> Tensor:
+        """Where `a`'s tokens look in `p`, on average -> [batch, options, p's tokens]"""
+        return masked_mean(masked_softmax(*self._scores(p, a), -2).mT, a.mask)
+
+    def _scores(self, p: Encoded, a: Encoded) -> tuple[Tensor, Tensor]:
+        """-> [batch, options, p's tokens, a's tokens], and its mask"""
+        return p.states @ self.w(a.states).mT, p.mask[..., :, None] & a.mask[..., None, :]  # Eq. 1: H^p W H^aT
 
 
 class DCMNHead(nn.Module):

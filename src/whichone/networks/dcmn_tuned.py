@@ -14,7 +14,7 @@ from transformers.modeling_outputs import MultipleChoiceModelOutput
 
 from whichone.core.schema import InputError
 from whichone.networks.configs import CONFIG_KEY, TRANSFORMERS_VERSION, TunedConfig
-from whichone.networks.dcmn import DCMNHead
+from whichone.networks.dcmn import DCMNHead, Encoded
 from whichone.networks.dcmn_batches import LENGTH_STEP, rounded_up
 from whichone.networks.layers.ragged import beside, take
 from whichone.networks.layers.windows import combine_windows
@@ -107,11 +107,15 @@ class DCMNForMultipleChoice(PreTrainedModel):  # type: ignore[misc]
         options: Tensor,
         summaries: Tensor,
         labels: Tensor | None = None,
+        output_attentions: bool = False,
     ) -> Any:
         """-> `logits` [questions, options], minus infinity where there is no such option, and with `labels`, `loss`.
 
         `dcmn_batches.padded` describes the inputs, which may stay on the CPU. Three of them are named as a row's
         columns are, because `Trainer` drops every column that `forward` does not name.
+
+        With `output_attentions`, `attentions[0]` is each option's attention over the passage in Eq. 1, as
+        [all the questions' windows, options, tokens]. Only bidirectional matching has it.
         """
         states, starts = self._encode(input_ids, attention_mask, token_type_ids)
         offered = options.cpu().numpy()[..., 0] >= 0  # [questions, windows, options]
@@ -131,7 +135,10 @@ class DCMNForMultipleChoice(PreTrainedModel):  # type: ignore[misc]
         by_window = by_window.index_copy(0, beside(asked * offered.shape[1] + window, states), scores)
         logits = combine_windows(by_window.view(offered.shape))
         loss = None if labels is None else nn.functional.cross_entropy(logits, labels.to(logits.device))
-        return MultipleChoiceModelOutput(loss=loss, logits=logits)
+        attentions = None
+        if output_attentions and self.dcmn.match is not None and self.dcmn.match.both_ways:
+            attentions = (self.dcmn.match.attention(Encoded.of(*texts[:2]), Encoded.of(*texts[4:])),)
+        return MultipleChoiceModelOutput(loss=loss, logits=logits, attentions=attentions)
 
     def _encode(self, ids: Tensor, mask: Tensor, segments: Tensor) -> tuple[Tensor, np.ndarray]:
         """-> every sequence's states end to end [rows, width], and where each starts [questions, sequences]

@@ -25,6 +25,7 @@ class WindowedQuestion:
     windows: Callable[[], list[Window]]
     longest: int  # The tokens in its longest sequence.
     warnings: tuple[str, ...]
+    skipped: list[int]  # For each window, the passage's tokens that come before it.
 
 
 class _Template:
@@ -78,7 +79,12 @@ class TunedLayout:
     def __call__(self, passage: Passage) -> list[WindowedQuestion]:
         if self.single_pass is not None:
             return [
-                WindowedQuestion(partial(_single, asked.prompts), len(asked.prompts[-1].ids), asked.warnings)
+                WindowedQuestion(
+                    partial(_single, asked.prompts),
+                    len(asked.prompts[-1].ids),
+                    asked.warnings,
+                    [prompt.skipped for prompt in asked.prompts],
+                )
                 for asked in self.single_pass(passage)
             ]
         text = self.tokenise.passage(passage)
@@ -98,6 +104,7 @@ class TunedLayout:
             lambda: [make(passage.ids[part], stem.ids, offered) for part in parts],
             self.longest - size + max(part.stop - part.start for part in parts),
             unread(passage, stem, options),
+            [part.start for part in parts],
         )
 
     def _separate(self, passage: list[int], question: list[int], options: list[list[int]]) -> Window:

@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from whichone.backends.torch.device import answering
 from whichone.backends.torch.networks import score_windows
 from whichone.backends.torch.weights import fill
+from whichone.core import text
 from whichone.core.schema import InputError, Passage
 from whichone.networks.configs import TRANSFORMERS_VERSION, TunedConfig
 from whichone.networks.dcmn_tuned import DCMNForMultipleChoice, configure
@@ -18,7 +20,7 @@ from whichone.readers.load_context import LoadContext
 from whichone.readers.model_folder import Saved
 from whichone.readers.scorer import Scorer, Scores
 from whichone.readers.tuned_layouts import TunedLayout
-from whichone.readers.windows import combine_windows
+from whichone.readers.windows import combine_windows, window_weights
 
 
 def open_tuned(saved: Saved, config: TunedConfig) -> tuple[Pretrained, DCMNForMultipleChoice]:
@@ -58,6 +60,9 @@ class TunedScorer(Scorer):
             self.layout(passage)
 
     def score(self, bank: Sequence[Passage], evidence: bool = False) -> Iterator[Scores]:
+        if evidence and self.network.settings.matching == "bidirectional":
+            yield from (scores for passage in bank for scores in self._explained(passage))
+            return
         laid_out = ((each.windows(), each.warnings) for passage in bank for each in self.layout(passage))
         questions, ahead = itertools.tee(laid_out)
         logits = score_windows(
@@ -67,3 +72,20 @@ class TunedScorer(Scorer):
         )
         for windows, warnings in questions:
             yield Scores(combine_windows(np.array([next(logits) for _ in windows])), warnings)
+
+    def _explained(self, passage: Passage) -> Iterator[Scores]:
+        """A sentence weighs as much as the option attends to its tokens. Each window is run by itself."""
+        spans = text.sentence_spans(passage.text)
+        owners = np.array(self.layout.tokenise.sentence_of_each_token(passage.text, spans) if spans else [], int)
+        for question in self.layout(passage):
+            logits, looked = [], []
+            for window, skipped in zip(question.windows(), question.skipped, strict=True):
+                with answering(self.runs_on):
+                    output = self.network(**self.layout.padded([[window]]), output_attentions=True)
+                _, span = window.passage[0]
+                own = owners[skipped : skipped + span.stop - span.start]
+                attention = output.attentions[0][0, :, : len(own)].float().cpu().numpy()
+                logits.append(output.logits[0].cpu().numpy())
+                looked.append([np.bincount(own, row, len(spans)) for row in attention])
+            weights = np.tensordot(window_weights(np.array(logits)), looked, 1).tolist() if spans else None
+            yield Scores(combine_windows(np.array(logits)), question.warnings, weights)
