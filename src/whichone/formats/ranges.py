@@ -48,4 +48,6 @@ def counted_in(text: str) -> tuple[int, str]:
 def stated_in(text: str) -> tuple[range, ...]:
     listed = " ".join(match["digits"] or match["words"] for match in STATED.finditer(text))
     spans = _SPAN.findall(listed.casefold())
+    if (ends := re.fullmatch(r"([0-9]+) and ([0-9]+)", listed)) and int(ends[2]) - int(ends[1]) > 3:
+        spans = [ends.groups()]  # "Questions 46 and 50" is a slip for a range.
     return tuple(range(_number(first), _number(last or first) + 1) for first, last in spans)

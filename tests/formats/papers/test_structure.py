@@ -220,3 +220,18 @@ def test_forms_marks_and_labels_in_cells(load, expand):
             cell.text = text
     result = load("paper.docx", saved(document))
     assert (result.passages, result.keys, result.rows[1][2]) == (["<FERRY>"] * 2, "--", "A fisherman|A sailor")
+
+
+@pytest.mark.parametrize("row", ["A. x\tB. y*\tC. z", "A. x  B. y ✓   C. z", "A. x\t* B. y\tC. z", "A. x B. y* C. z"])
+def test_a_tick_in_a_row_belongs_to_the_option_that_it_touches(row, load):
+    assert load("paper.txt", f"1. Which?\n{row}").rows == [("", "Which?", "x|y|z", "B")]
+
+
+def test_mark_may_be_a_speaker(load):
+    assert load("paper.txt", "1. Amy: Tea?\nMark: ____.\nA. Yes\nB. No").rows[0][1] == "Amy: Tea? Mark: ____."
+
+
+def test_five_options_parted_by_single_spaces(load):
+    assert (
+        load("paper.txt", "1. Which?\na) one b) two c) three\nd) four e) five").rows[0][2] == "one|two|three|four|five"
+    )

@@ -150,6 +150,9 @@ def _are_columns(left: list[_Phrase], right: list[_Phrase]) -> bool:
     in_file = sorted([(each.order, False) for each in left] + [(each.order, True) for each in right])
     switches = sum(one[1] != other[1] for one, other in pairwise(in_file))  # How often the file changes sides.
     has_text = sum(len(each.text) > 15 for each in left) > 1
+    labelled = {round(row[0].base) for row in _rows(left) if _LABEL.match(row[0].text)}
+    if all(_LATER_LABEL.match(each.text) and round(each.base) in labelled for each in starts):
+        return False
     if switches == 1 and in_file[-1][1] and has_text and (len(starts) > 1 or _IN_A_QUESTION.match(starts[0].text)):
         return True
     if len(starts) < 3 or sum(len(each.text) > 15 for each in right) < 2:

@@ -30,7 +30,10 @@ _FIRST_LABEL = re.compile(
     rf"\s*(?P<all>(?:[-•]\s+|\.(?=[aA][.)]))?{_TICK}(?:(?i:option|choice)\s+(?P<named>[A-H1-8])(?:[.):]|$)|{_FORMS}"
     r"|(?P<bare>[A-K]|(?<!\s)[a-h1-8](?=\t|\s\s|$)|[a-h](?=\t))(?=\s|$)))"
 )
-_LATER_LABEL = re.compile(rf"(?P<all>{_TICK}(?:{_FORMS}|(?<=\s)(?P<bare>[A-K])(?=\s|$)))")
+# In mid-line, a tick that a space follows is the last option's, unless a wider gap stands before it.
+_LATER_LABEL = re.compile(
+    rf"(?P<all>(?:(?<=\t)|(?<=\s\s)|(?![*✓✔√✅]\s))(?![*✓✔√✅](?:\t|\s\s)){_TICK}(?:{_FORMS}|(?<=\s)(?P<bare>[A-K])(?=\s|$)))"
+)
 _MAY_HOLD_A_LABEL = re.compile(rf"[\s(（\[*](?:{_SIGN})[\s.)）\]．、：:]|[A-K][.)．、]|[①-➇]|\s[B-K]$")
 _BULLET = re.compile(
     r"\s*(?P<all>(?:[-*+•]\s+)?(?P<box>(?P<tick>\[[xX*✓✔]\]|\([xX*•]\)|[☒☑◉])|\[ ?\]|\(\s*\)|[☐□○◯❑])"
@@ -41,13 +44,13 @@ _NUMBER = (
     r"(?P<all>(?:[(（]\s*(?P<key>[A-H]?)\s*[)）]\s*|_+\s*(?P<written>[A-H]?)\s*_+\s*)?"
     rf"(?:(?P<word>(?i:{phrases.QUESTION_WORD}){_ANY_WORD})\.?\s*(?:No\.?\s*|[#=])?(?P<worded>\d{{1,6}})"
     r"(?!\d|\s*(?:[-–—~]|to|and|through)\s*Q?\d|\s(?:refers|is based|tests|options:))题?\s*(?:[.):：．–—-](?!\.))?"
-    r"|[(（\[【](?P<enclosed>\d{1,3})[)）\]】]\.?|(?P<closed>\d{1,5})\s?(?:\.?[)）]|\.-|[．、]|[.:,/](?!\d)|\.(?=\d+\D)(?!\d\d?[.\s])|[-–](?!\s?\d))"
+    r"|[(（\[【](?P<enclosed>\d{1,3})[)）\]】]\.?|(?P<closed>\d{1,5})\s?(?:\.?[)）]|\.-|[．、]|[.:/](?!\d)|(?<!\d{4}),(?!\d)|\.(?=\d+\D)(?!\d\d?[.\s])|[-–](?!\s?\d))"
     r"|\d{1,2}\.(?P<decimal>\d{1,2})\.?(?=\s)|\(?(?P<roman>[ivx]{1,4})[.)](?=\s)"
     r"|(?P<bare>\d{1,3})(?=\t|\s+[^\sa-z\d]|\s*$)))"
 )
 _FIRST_NUMBER = re.compile(rf"\s*(?:•\s+(?=\D|\d+[.)]\s))?{_NUMBER}")
 _LATER_NUMBER = re.compile(rf"(?<=[\s.?!。]){_NUMBER.replace(_ANY_WORD, '')}(?=\s*\S)(?!(?<=-)[a-z])")
-_UNNUMBERED = re.compile(r"\s*(?P<all>(?:question|q)\s*[:：.])(?!\s*\d)", re.I)
+_UNNUMBERED = re.compile(r"\s*(?P<all>(?:question|q)\s*[:：]|(?-i:Q)(?:uestion)?\s*\.)(?!\s*\d)", re.I)
 _FEEDBACK = re.compile(r"\s*([~@!…]|\.\.\.)\s+(?=\S)")
 _FEEDBACK_FIELDS = {"~": "correct feedback", "@": "incorrect feedback", "!": "explanation"}
 _FIELD_NAMES = re.compile(r"marks?|points?|grade|score|title|topic|unit|tags?|difficulty|level|skill|category|solution")
@@ -156,6 +159,8 @@ def _note(index: int, text: str) -> Mark | None:
         return Mark(index, start, match.end(), family=match[1].lower(), shape="preamble")
     if match := phrases.REMARK.match(text):
         name = match[1].lower()
+        if name in ("mark", "point") and not text[match.end() :][:1].isdigit():
+            return None  # Mark may be a speaker.
         number = re.match(r"\d+", name)
         name = name if phrases.REMARKS_OF_THEIR_OWN.fullmatch(name) else "explanation"
         return Mark(index, start, match.end(), int(number[0]) if number else None, name, "remark")

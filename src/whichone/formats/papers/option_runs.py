@@ -57,6 +57,8 @@ def _is_an_initial(body: Body, run: Sequence[Mark], label: Mark) -> bool:
     before, after = _text(body, run[-1], label), _text(body, label, None)
     if run[-1].setting in ("spaced", "glued") or len(run) == 1:
         return label.value is not None and label.value > 4 and len(run) < 5
+    if any(each.setting == "spaced" for each in run[1:]):
+        return False  # The list's other letters stand so too.
     is_name = re.search(r"\b[A-Z][a-z]+$", before) and re.match(r"[A-Z][a-z]", after) and run[-1].setting == "first"
     return bool(is_name) or len(run) == 4 or before.endswith(".") != after.endswith(".")
 
@@ -107,7 +109,7 @@ def _cost_between(body: Body, marks: Marks, last: Mark, label: Mark, before: str
         else:
             cost += 0.12 + 0.8 * bool(number and number.shape != "bare") + 0.5 * bool(own and own.value == 0)
         words += 0 if note else len(lines[index].text.split())
-    return cost + (0.04 * max(words - 20, 0) if label.family == "digit" else 0.015 * max(words - 60, 0))
+    return cost + (0.04 * max(words - 20, 0) if label.family == "digit" else 0.025 * max(words - 50, 0))
 
 
 def _is_in_columns(places: Sequence[int]) -> bool:
@@ -309,7 +311,7 @@ def option_runs(body: Body, marks: Marks) -> list[OptionRun]:
             label.setting in ("spaced", "glued")
             and beside
             and beside.line == label.line
-            and not _text(body, label, beside)
+            and _text(body, label, beside) in ("", ",", "/")
         ):
             continue  # A direction names the labels, as in "A, B or C".
         if label.value == 0 or (may_open and not follows):

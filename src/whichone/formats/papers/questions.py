@@ -182,6 +182,10 @@ def _goes_on_with(body: Body, marks: Marks, label: Mark, index: int, is_hanging:
     is_on_a_new_page = line.place != above.place and line.place.startswith("page")
     if not words[0].islower() and (is_on_a_new_page or line.is_bold != above.is_bold):
         return False
+    if label.setting != "first" and not words[0].islower() and line.indent > first.indent + 7:
+        return False
+    if are_long and is_open and not line.spaced and len(above.text) > 60 > len(words) and words.endswith((".", ";")):
+        return True
     is_a_name = prose.passage_name(words) or (len(words) == 1 and not line.indent > first.indent)
     is_a_marker = (
         is_a_name or prose.is_section(words) or phrases.KEY_HEADING.fullmatch(words) or prose.is_instruction(words)
