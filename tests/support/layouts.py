@@ -66,10 +66,16 @@ def lay_out(chance, kind):
     read, choose, answer, key_heading, name = pick(LANGUAGES[: 3 if kind == "pdf" else 4])
     numbered = pick(["{}. ", "{}) ", "Question {}: ", "Q{}. ", "({}) ", "( ) {}. ", "Câu {}: ", "{} - "])
     labelled = pick(["{0}. ", "{0}) ", "({0}) ", "{1}. ", "({1}) ", "{1}) "])
-    keys = pick(["none", "line", "explained", "star", "stem", "list", "row", "ranges", "grid", *["bold"] * (kind != "text")])
+    keys = pick(
+        ["none", "line", "explained", "star", "stem", "list", "row", "ranges", "grid", *["bold"] * (kind != "text")]
+    )
     gap, across, spaced = pick(["({}) _____", "___{}___", "({})"]), pick([1, 1, 2, 4]), pick([True, False])
     has_parts, restarts = pick([True, False]), keys in ("none", "line", "star", "bold") and pick([True, False])
-    sections = [*chance.sample(list(READINGS), pick([1, 2, 3])), *[CLOZE] * pick([0, 1]), *[""] * has_parts * pick([0, 1])]
+    sections = [
+        *chance.sample(list(READINGS), pick([1, 2, 3])),
+        *[CLOZE] * pick([0, 1]),
+        *[""] * has_parts * pick([0, 1]),
+    ]
     chance.shuffle(sections)
     exam.add(*pick([[], ["Unit 4 Test", ""], ["HILL SCHOOL", "Year 7 English", f"{name}: __________", ""]]))
     number = 0
@@ -113,7 +119,9 @@ def lay_out(chance, kind):
 
 def as_text(exam, chance):
     width, gap = chance.choice([70, 90, 1000]), chance.choice(["\t", "    "])
-    lines = (part for text, _ in exam.lines for part in ([text] if "\t" in text else textwrap.wrap(text, width)) or [""])
+    lines = (
+        part for text, _ in exam.lines for part in ([text] if "\t" in text else textwrap.wrap(text, width)) or [""]
+    )
     return "\n".join(lines).replace("\t", gap).encode()
 
 
@@ -149,12 +157,19 @@ def as_pdf(exam, chance):
     document = pikepdf.new()
     faces = {"/R": "/Helvetica", "/B": "/Helvetica-Bold"}
     fonts = {
-        name: pikepdf.Dictionary(Type=pikepdf.Name.Font, Subtype=pikepdf.Name.Type1, BaseFont=pikepdf.Name(face), Encoding=pikepdf.Name.WinAnsiEncoding)
+        name: pikepdf.Dictionary(
+            Type=pikepdf.Name.Font,
+            Subtype=pikepdf.Name.Type1,
+            BaseFont=pikepdf.Name(face),
+            Encoding=pikepdf.Name.WinAnsiEncoding,
+        )
         for name, face in faces.items()
     }
     per_page = depth * columns
     for start in range(0, len(rows), per_page):
-        placed = [(40, 810, "Hill School 2024", False), (280, 30, str(start // per_page + 1), False)] * (len(rows) > per_page)
+        placed = [(40, 810, "Hill School 2024", False), (280, 30, str(start // per_page + 1), False)] * (
+            len(rows) > per_page
+        )
         for index, (text, is_bold) in enumerate(rows[start : start + per_page]):
             cells, left = text.split("\t"), 40 + index // depth * 275
             width = (500 if columns == 1 else 250) / len(cells)
@@ -163,7 +178,9 @@ def as_pdf(exam, chance):
                 left += max(width * (len(cells) < 4), 4.5 * len(cell) + 12)
         page = document.add_blank_page(page_size=(595, 842))
         page.Resources = pikepdf.Dictionary(Font=pikepdf.Dictionary(fonts))
-        drawn = (f"BT /{'RB'[bold]} 9 Tf {x:.1f} {y} Td <{text.encode('cp1252').hex()}> Tj ET" for x, y, text, bold in placed)
+        drawn = (
+            f"BT /{'RB'[bold]} 9 Tf {x:.1f} {y} Td <{text.encode('cp1252').hex()}> Tj ET" for x, y, text, bold in placed
+        )
         page.Contents = document.make_stream("\n".join(drawn).encode())
     document.save(packed := io.BytesIO())
     return packed.getvalue()
