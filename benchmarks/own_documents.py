@@ -27,7 +27,7 @@ from whichone.printing.own_document.editing import squashed
 
 CHECKS = {
     "same": "With answers and no edit: every page is the same, dot for dot",
-    "student": "Student's copy: the pages lose the letters of the answers and no others",
+    "student": "Student's copy: the pages lose the letters that reading calls answers, and no others",
     "keyless": "Student's copy of a paper that has no answers: every page is the same, dot for dot",
     "edited": "A stem, an option and a key corrected: it reads back so, and the pages differ by those letters alone",
     "arranged": "A question added, one moved and one removed: it reads back so",

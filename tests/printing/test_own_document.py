@@ -13,8 +13,12 @@ from docx.shared import RGBColor
 
 import whichone
 from whichone import InputError, Passage, Question
+from whichone.formats.papers import read_paper
 from whichone.printing.handout import Handout, files
 from whichone.printing.numbering import questions_of
+from whichone.printing.own_document.document import OwnDocument
+from whichone.printing.own_document.questions import set_number
+from whichone.printing.own_document.runs import runs_in, text_of
 from whichone.printing.preview import preview_html
 
 FERRY = "Mina rows to the <u>island</u> at six every morning. She carries bread for her aunt, who keeps the lighthouse."
@@ -369,6 +373,11 @@ def test_edits_from_a_spreadsheet_leave_the_rest_of_the_paper(tmp_path):
         ["Unit 3", "Read the text and answer questions 1-2."],
         "3. Describe the island in fifty words.",
     )
+
+
+def test_a_number_that_is_printed_twice_changes_twice():
+    document = OwnDocument(content := saved(word("Picture 3: 3.")), read_paper("in.docx", content))
+    assert text_of(*set_number(document, list(runs_in(document.paragraphs[0])), "12")) == "Picture 12: 12."
 
 
 def test_the_top_of_the_paper_stays_when_its_first_passage_moves():

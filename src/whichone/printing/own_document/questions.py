@@ -134,8 +134,10 @@ def set_stem(document: OwnDocument, question: Printed, old: str, new: str) -> No
 
 
 def set_number(document: OwnDocument, number: Runs, new: str) -> Runs:
+    """A number may be printed twice, as where "Picture 3" stands above question 3."""
     typed = text_of(*number)
-    return document.rewrite(number, typed, re.sub(r"\d+", new, typed, count=1))
+    old = re.findall(r"\d+", typed)[:1]
+    return document.rewrite(number, typed, re.sub(r"\d+", lambda found: new if found[0] in old else found[0], typed))
 
 
 def emptied(question: Printed) -> None:
