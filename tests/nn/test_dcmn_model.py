@@ -137,6 +137,6 @@ def test_its_evidence_is_where_the_option_attends_in_any_window(tmp_path, layout
     ]
     reader = whichone.load(tmp_path / "saved", precision="fp32")
     explained = whichone.explain(reader, bank)
-    red, blue = map(torch.tensor, explained[0].weights)
-    assert ((red - blue).argmax(), blue.argmax()) == (0, 61)
+    red, blue = explained[0].weights  # In a window that lacks its word, an option settles on some other.
+    assert min(red[0], blue[61]) > 5 * max(red[1], blue[60], blue[62], 0.01)
     assert [each.probabilities for each in explained] == [each.probabilities for each in reader.answer_all(bank)]
