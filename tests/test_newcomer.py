@@ -23,7 +23,7 @@ def python_examples(page):
 def test_the_readme_s_example_prints_what_it_says(root, base, monkeypatch, capsys):
     monkeypatch.setattr(whichone, "load", lambda: base, raising=False)  # The default is a 3 GB download.
     monkeypatch.chdir(root)
-    (example,) = python_examples(root / "README.md")
+    example = "\n".join(python_examples(root / "README.md"))
     exec(example, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"^print\(.*  # (.*)$", example, re.MULTILINE) != []
 
