@@ -23,8 +23,9 @@ from whichone.readers.option_order import in_order
 
 SUSPECT_KEY = 0.9  # The probability that the answer is not the key, for a model that is not calibrated.
 SURE_ALONE = 2.0  # Support above this is a sure yes, and below its negative a sure no.
-REJECTED, SECOND_RIGHT = -1.3, 1.5  # Supports.
+REJECTED = -1.3  # A support.
 HAS_A_RIVAL = 3.0  # Above these log-odds for the key, the default model is not asked about a second right option.
+CLEAR_RIVAL = 0.88  # Nor is it unless the rival has this share of what the key leaves.
 EVEN_SPLIT = 0.8  # Four times the product of the top two probabilities.
 
 # Asked for the best of several, the others are meant to be partly right.
@@ -136,7 +137,7 @@ def _by_certainty(asked: AskedQuestion, answer: Explanation) -> _Doubt:
     threshold = SUSPECT_KEY if asked.threshold is None else asked.threshold
     if choice != key and again is not False and doubt.score >= threshold:
         return replace(doubt, reason="suspect-key")
-    if contest and "ambiguous" in asked.checks and _both_hold(contest, SURE_ALONE, SURE_ALONE):
+    if contest and "ambiguous" in asked.checks and _both_hold(contest, SURE_ALONE):
         return replace(doubt, reason="ambiguous")
     return doubt
 
@@ -147,10 +148,10 @@ def _surely_all_wrong(contest: _Contest) -> bool:
     return _may_all_be_wrong(contest, -SURE_ALONE) and asked.ask(probes.with_none(asked.entry.question))[-1] > 0.5
 
 
-def _both_hold(contest: _Contest, rival: float, key: float) -> bool:
+def _both_hold(contest: _Contest, above: float) -> bool:
     if _ASKS_FOR_THE_BEST.search(contest.asked.entry.question.text):
         return False
-    return contest.support(contest.rival) > rival and contest.support(contest.key) > key
+    return contest.support(contest.rival) > above and contest.support(contest.key) > above
 
 
 def _fault(asked: AskedQuestion, answer: Explanation, message: str, score: float, evidence_for: int) -> Fault:
@@ -199,7 +200,8 @@ def ambiguous(asked: AskedQuestion) -> Iterator[Fault]:
     if is_advice and not asked.understands_probes:
         yield from _even_split(asked, answer)
     elif is_advice and asked.is_calibrated and log_odds(1 - doubt.score) < HAS_A_RIVAL:
-        if (contest := _contest(asked, answer)) and _both_hold(contest, SECOND_RIGHT, 0):
+        contest = _contest(asked, answer)
+        if contest and answer.probabilities[contest.rival] > CLEAR_RIVAL * doubt.score and _both_hold(contest, 0):
             yield replace(_both_accepted(contest, answer), is_advice=True)
     elif doubt.reason == "ambiguous" and contest:
         yield replace(_both_accepted(contest, answer), chance=doubt.chance)
