@@ -48,7 +48,7 @@ def is_ours(source: Source) -> bool:
 
 def read(source: Source) -> list[Block] | None:
     """None if the file holds markup that `write` would not have made."""
-    found, lines = Gatherer(), [line.rstrip() for line in source.text.split("\n")]
+    gatherer, lines = Gatherer(), [line.rstrip() for line in source.text.split("\n")]
     for number, (above, line) in enumerate(zip(["", *lines], lines, strict=False), 1):
         if not line or not (parts := _LINE.fullmatch(line)):
             continue
@@ -56,12 +56,12 @@ def read(source: Source) -> list[Block] | None:
         text, place = "".join(pieces), f"line {number}"
         roles: tuple[Role, ...] = ("title", "heading", "question", "option")
         if role := next((role for role in roles if parts[role]), None):
-            found.begin(role, text, place, parts["question"] or parts["option"] or "")
-        elif above and found.role in (("question", "option") if parts["further"] else ("passage",)):
-            found.extend(text)
+            gatherer.begin(role, text, place, parts["question"] or parts["option"] or "")
+        elif above and gatherer.role in (("question", "option") if parts["further"] else ("passage",)):
+            gatherer.extend(text)
         else:
-            found.begin("passage" if found.role in ("heading", "passage") else "text", text, place)
-        if markdown_line(pieces) != parts["text"] or (len(pieces) > 1 and found.role != "question"):
+            gatherer.begin("passage" if gatherer.role in ("heading", "passage") else "text", text, place)
+        if markdown_line(pieces) != parts["text"] or (len(pieces) > 1 and gatherer.role != "question"):
             return None
-        found.add_bold(pieces[1::2])
-    return found.blocks()
+        gatherer.add_bold(pieces[1::2])
+    return gatherer.blocks()

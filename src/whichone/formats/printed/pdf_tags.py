@@ -113,21 +113,21 @@ def _element(node: Any, tagged: _Tagged, page: int = 0) -> _Element:
     return element
 
 
-def _add_lines(found: Gatherer, role: Role, element: _Element, place: str, label: str = "") -> None:
+def _add_lines(gatherer: Gatherer, role: Role, element: _Element, place: str, label: str = "") -> None:
     first, *further = [paragraph.text for paragraph in element.children("P")] or [""]
-    found.begin(role, first, place, label)
-    found.extend(*further)
-    found.add_bold(part for paragraph in element.children("P") for part in paragraph.bold())
+    gatherer.begin(role, first, place, label)
+    gatherer.extend(*further)
+    gatherer.add_bold(part for paragraph in element.children("P") for part in paragraph.bold())
 
 
-def _add_list(found: Gatherer, element: _Element, role: Role) -> None:
+def _add_list(gatherer: Gatherer, element: _Element, role: Role) -> None:
     for child in element.children():
         if child.tag == "L":
-            _add_list(found, child, "option")
+            _add_list(gatherer, child, "option")
         for label, body in zip(child.children("Lbl"), child.children("LBody"), strict=False):
-            _add_lines(found, role, body, label.place, label.text.removesuffix("."))
+            _add_lines(gatherer, role, body, label.place, label.text.removesuffix("."))
             for options in body.children("L"):
-                _add_list(found, options, "option")
+                _add_list(gatherer, options, "option")
 
 
 def blocks(data: bytes) -> list[Block] | None:
@@ -142,12 +142,12 @@ def blocks(data: bytes) -> list[Block] | None:
                 so_far = tagged.get(place := (page.obj.objgen[0], tag), _Drawn("", number))
                 tagged[place] = _Drawn(so_far.text + text, number)
         root = _element(document.Root.StructTreeRoot, tagged)
-    found = Gatherer()
+    gatherer = Gatherer()
     for element in (element for whole in root.children() for element in whole.children()):
         if element.tag == "L":
-            _add_list(found, element, "question")
+            _add_list(gatherer, element, "question")
         elif element.tag == "BlockQuote":
-            _add_lines(found, "passage", element, element.place)
+            _add_lines(gatherer, "passage", element, element.place)
         else:
-            found.begin(_TOP_ROLES.get(element.tag, "note"), element.text, element.place)
-    return None if tagged else found.blocks()
+            gatherer.begin(_TOP_ROLES.get(element.tag, "note"), element.text, element.place)
+    return None if tagged else gatherer.blocks()

@@ -23,21 +23,21 @@ def is_ours(source: Source) -> bool:
 
 def read(source: Source) -> list[Block]:
     title, _, *lines = (line.rstrip() for line in source.text.split("\n"))
-    found = Gatherer()
-    found.begin("title", title, "line 1")
+    gatherer = Gatherer()
+    gatherer.begin("title", title, "line 1")
     for number, (above, line, below) in enumerate(zip(["", *lines], lines, [*lines[1:], ""], strict=False), 3):
         place = f"line {number}"
         if not line:
             continue
-        if found.role in ("question", "option") and line.startswith(FURTHER_INDENT):
-            found.extend(*[""] * (not above), line.removeprefix(FURTHER_INDENT))
-        elif found.role == "passage" and above and line.startswith(PASSAGE_INDENT):
-            found.extend(line.removeprefix(PASSAGE_INDENT))
-        elif found.role in ("heading", "passage") and line.startswith(PASSAGE_INDENT):
-            found.begin("passage", line.removeprefix(PASSAGE_INDENT), place)
+        if gatherer.role in ("question", "option") and line.startswith(FURTHER_INDENT):
+            gatherer.extend(*[""] * (not above), line.removeprefix(FURTHER_INDENT))
+        elif gatherer.role == "passage" and above and line.startswith(PASSAGE_INDENT):
+            gatherer.extend(line.removeprefix(PASSAGE_INDENT))
+        elif gatherer.role in ("heading", "passage") and line.startswith(PASSAGE_INDENT):
+            gatherer.begin("passage", line.removeprefix(PASSAGE_INDENT), place)
         elif labelled := re.fullmatch(rf"(?:([0-9]+)|{OPTION_INDENT}([A-Z]))\.(?: (.*))?", line):
             question, option, text = labelled.groups("")
-            found.begin("question" if question else "option", text, place, question or option)
-        elif not (found.role == "heading" and _RULE.fullmatch(line)):
-            found.begin("heading" if _RULE.fullmatch(below) else "text", line.removeprefix(" "), place)
-    return found.blocks()
+            gatherer.begin("question" if question else "option", text, place, question or option)
+        elif not (gatherer.role == "heading" and _RULE.fullmatch(line)):
+            gatherer.begin("heading" if _RULE.fullmatch(below) else "text", line.removeprefix(" "), place)
+    return gatherer.blocks()

@@ -27,7 +27,7 @@ def is_ours(source: Source) -> bool:
 
 def read(source: Source) -> list[Block] | None:
     """None if the file holds markup that `write` would not have made."""
-    found, (head, _, body) = Gatherer(), source.text.partition("\n<body>\n")
+    gatherer, (head, _, body) = Gatherer(), source.text.partition("\n<body>\n")
     for number, line in enumerate(map(str.strip, body.split("\n")), head.count("\n") + 3):
         if line in ("", "<section>", "</section>", "</body>", "</html>"):
             continue
@@ -39,10 +39,10 @@ def read(source: Source) -> list[Block] | None:
             return None
         text = "".join(pieces)
         if kind != "line":
-            found.begin(cast(Role, kind), text, f"line {number}", label)
-            found.add_bold(pieces[1::2])
-        elif found.role == "passage":
-            found.extend(text)
+            gatherer.begin(cast(Role, kind), text, f"line {number}", label)
+            gatherer.add_bold(pieces[1::2])
+        elif gatherer.role == "passage":
+            gatherer.extend(text)
         else:
             return None
-    return found.blocks()
+    return gatherer.blocks()

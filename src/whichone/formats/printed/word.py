@@ -52,7 +52,7 @@ def read(source: Source) -> list[Block] | None:
     """None if the file holds more than plain paragraphs in our styles."""
     import docx
 
-    found, kinds_by_name = Gatherer(), {name: kind for kind, name in STYLES.items()}
+    gatherer, kinds_by_name = Gatherer(), {name: kind for kind, name in STYLES.items()}
     with opening(source.name, "a Word document"):
         opened = docx.Document(io.BytesIO(source.data))
         kinds = {style.style_id: kinds_by_name.get(style.name, "") for style in opened.styles}
@@ -64,13 +64,13 @@ def read(source: Source) -> list[Block] | None:
         if not (text := paragraph.text).strip():
             continue
         if kind in ("question", "option") and (labelled := _LABELLED.fullmatch(text)):
-            found.begin(cast(Role, kind), labelled[2], place, labelled[1])
+            gatherer.begin(cast(Role, kind), labelled[2], place, labelled[1])
             stretches = groupby(paragraph.r_lst, lambda run: kinds.get(run.style) == "bold")
-            found.add_bold("".join(run.text for run in runs) for is_bold, runs in stretches if is_bold)
-        elif kind == "line" and found.role == "passage":
-            found.extend(text)
+            gatherer.add_bold("".join(run.text for run in runs) for is_bold, runs in stretches if is_bold)
+        elif kind == "line" and gatherer.role == "passage":
+            gatherer.extend(text)
         elif kind:
-            found.begin(cast(Role, "passage" if kind == "line" else kind), text, place)
+            gatherer.begin(cast(Role, "passage" if kind == "line" else kind), text, place)
         else:
             return None
-    return found.blocks()
+    return gatherer.blocks()
