@@ -9,6 +9,7 @@ from whichone.backends.torch.weights import fill
 from whichone.core import text
 from whichone.networks.configs import HAFConfig
 from whichone.networks.haf import HAF
+from whichone.networks.layers.words import padded
 from whichone.networks.vocabulary import Vocabulary
 from whichone.readers import model_folder
 from whichone.readers.prompts import SinglePass
@@ -49,11 +50,11 @@ def test_haf_s_weights_are_its_option_to_passage_attention(trained, runtime):
     bank, seen = [Passage(passage.text, passage.questions[:1])], {}
     saved = model_folder.read(trained("haf"))
     config = saved.settings(HAFConfig)
-    network = HAF(config, len(saved.vocabulary)).eval().requires_grad_(False)
+    network = HAF(len(saved.weights["embedding.weight"]), **config.model_dump()).eval().requires_grad_(False)
     fill(network, saved.weights)
     network.w_op.register_forward_hook(lambda _, __, output: seen.update(options=output[0, :5]))
     network.sentence_gru.register_forward_hook(lambda _, __, output: seen.update(sentences=output))
-    network.attend([Vocabulary(saved.vocabulary, config.lowercase).index(bank[0])])
+    network(**padded([Vocabulary(saved.vocabulary, config.lowercase).index(bank[0])]))
     (result,) = whichone.explain(reader, bank)
     torch.testing.assert_close(torch.tensor(result.weights), (seen["options"] @ seen["sentences"].T).softmax(1))
 
