@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from whichone.analysis.audit.checks import CHECKS, UNCHECKED, priority
 from whichone.analysis.audit.exam import Entry, entries, name_of
 from whichone.analysis.audit.finding import Finding
 from whichone.analysis.audit.levels import Level
+from whichone.core import banks
 from whichone.core.schema import Passage
 from whichone.formats.summary import counted, excerpt
 
@@ -69,6 +70,16 @@ def chance_words(finding: Finding) -> str:
     if finding.chance is None:
         return ""
     return f"People dispute about {min(max(round(10 * finding.chance), 1), 9)} in 10 questions like this."
+
+
+def missing_keys_as_one(findings: Sequence[Finding], bank: Sequence[Passage]) -> Sequence[Finding]:
+    """A student's copy has no keys at all. That is said once, and not of every question."""
+    missing = [finding for finding in findings if finding.check == "no-key"]
+    if not 1 < len(missing) == banks.count(bank):
+        return findings
+    message = f"None of the {len(missing):,} questions has a key."
+    whole = replace(missing[0], index=None, source="", label=None, message=message, suggested_key=None)
+    return [whole, *(finding for finding in findings if finding.check != "no-key")]
 
 
 def sections(findings: Sequence[Finding], bank: Sequence[Passage]) -> list[Section]:

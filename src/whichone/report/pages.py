@@ -15,7 +15,16 @@ from whichone.analysis.audit.levels import levels
 from whichone.analysis.audit.outcome import CANNOT_SEE, Outcome
 from whichone.core import banks
 from whichone.core.schema import LETTERS, Explanation, Passage
-from whichone.report.findings import GRADE_NOTE, LEVEL_HEADER, chance_words, heading, level_cells, sections, tally
+from whichone.report.findings import (
+    GRADE_NOTE,
+    LEVEL_HEADER,
+    chance_words,
+    heading,
+    level_cells,
+    missing_keys_as_one,
+    sections,
+    tally,
+)
 from whichone.report.terminal import printable, runner_up
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -54,7 +63,7 @@ def audit_page(outcome: Outcome) -> str:
         "audit.html",
         outcome=outcome,
         tally=tally(outcome.findings, banks.count(outcome.bank)),
-        sections=sections(outcome.findings, outcome.bank),
+        sections=sections(missing_keys_as_one(outcome.findings, outcome.bank), outcome.bank),
         levels=[level_cells(level) for level in levels(entries(outcome.bank))],
         level_header=LEVEL_HEADER,
         grade_note=GRADE_NOTE,

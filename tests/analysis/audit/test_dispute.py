@@ -88,3 +88,9 @@ def test_a_threshold_goes_by_the_score():
 
 def test_a_doubt_outlasts_the_check_that_would_name_it():
     assert [found.check for found in audit(bank("two"), skip=["ambiguous"]) if found.flagged] == ["suspect-key"]
+
+
+def test_a_paper_with_no_keys_is_told_so_once():
+    exam = [Passage(TEXT, [Question(stem, OPTIONS) for stem in ("When did it leave?", "How many were there?")])]
+    page = audit_page(Outcome("exam", exam, whichone.audit(None, exam)))
+    assert (page.count("<article"), "None of the 2 questions has a key." in page) == (1, True)
