@@ -111,7 +111,8 @@ def _spans(rows: Any, text: str) -> tuple[Span, ...]:
 def _moved(spans: Sequence[Span], old: str, new: str) -> tuple[Span, ...]:
     """Spans of `old` at their places in `new`. A span goes when all of its words have gone."""
     old_words, new_words = re.findall(r"\w+|\W", old), re.findall(r"\w+|\W", new)
-    starts, ends, reached = [], [0], 0  # Where a span that starts, or ends, at each place of `old` does so now.
+    starts: list[int] = []  # Where a span that starts, or ends, at each place of `old` does so now.
+    ends, reached = [0], 0
     for kind, first, last, new_first, new_last in difflib.SequenceMatcher(None, old_words, new_words).get_opcodes():
         before, now = len("".join(old_words[first:last])), len("".join(new_words[new_first:new_last]))
         starts += range(reached, reached + now) if kind == "equal" else [reached] * before
