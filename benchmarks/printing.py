@@ -22,11 +22,12 @@ from whichone.printing.document import tidied
 from whichone.printing.writers import WRITERS
 
 
-def rows(bank: list[whichone.Passage]) -> list[tuple[str | None, ...]]:
+def rows(bank: list[whichone.Passage]) -> list[tuple[object, ...]]:
+    """The options' order is left out, since printing mixes a file whose keys are nearly all A."""
     return [
-        (question.key, *map(tidied, [passage.text, question.text, *question.options]))
+        (tidied(passage.text), tidied(q.text), sorted((tidied(o), n == q.key_index) for n, o in enumerate(q.options)))
         for passage in bank
-        for question in passage.questions
+        for q in passage.questions
     ]
 
 

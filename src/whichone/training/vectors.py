@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 GLOVE_REPOSITORY = "stanfordnlp/glove"
 GLOVE = {"glove.840B.300d": "glove.840B.300d.zip"} | {f"glove.6B.{d}d": "glove.6B.zip" for d in (50, 100, 200, 300)}
 ENCODER = "encoder:"
+OWN_FILE = "--set vectors=FILE"
 SCALE = 0.4  # About the size of GloVe's numbers, which the papers' learning rates assume.
 
 
@@ -41,14 +42,14 @@ class Vectors:
     description: str
 
 
-def check_vectors(config: BaseModel) -> None:
-    """Refuse now the vectors that a run would not find. A named GloVe set is downloaded."""
+def check_vectors(config: BaseModel, flag: str = OWN_FILE) -> None:
+    """Refuse now the vectors that a run would not find. A named GloVe set is downloaded, and `flag` names others."""
     if not isinstance(config, WordConfig) or config.vectors == "random" or config.vectors.startswith(ENCODER):
         return
     if config.vectors not in GLOVE:
         with _opened(*_file(config.vectors), config.embedding_size):
             return
-    _download(config.vectors)
+    _download(config.vectors, flag)
 
 
 def word_vectors(config: WordConfig, words: Sequence[str]) -> Vectors:
@@ -88,7 +89,7 @@ def _file(name: str) -> tuple[Path, str]:
     return Path(f"{archive}.zip" if colon else name).expanduser(), member if colon else ""
 
 
-def _download(name: str) -> Path:
+def _download(name: str, flag: str = OWN_FILE) -> Path:
     from huggingface_hub import hf_hub_download
 
     try:
@@ -96,7 +97,7 @@ def _download(name: str) -> Path:
     except Exception as error:  # The hub's client raises its own errors, its HTTP library's and the system's.
         remedy = (
             f"Get {GLOVE[name]} from huggingface.co/{GLOVE_REPOSITORY}, or make other vectors with "
-            "`python -m whichone.training.export_vectors`. Name the file with --set vectors=FILE."
+            f"`python -m whichone.training.export_vectors`. Name the file with {flag}."
         )
         raise InputError(f"could not be downloaded ({first_line(error)[:120]})", remedy, name) from error
 

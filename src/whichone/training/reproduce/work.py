@@ -75,12 +75,8 @@ def _changing(request: Request) -> Iterator[Reproduction]:
 
 def _check_vectors(plan: Plan) -> None:
     for training in plan.trainings.values():
-        try:
-            if not (training.folder / CHECKPOINT).exists():
-                check_vectors(training.settings.network)
-        except InputError as error:
-            flag = f"--vectors-{training.settings.flat()['embedding_size']} FILE"
-            raise InputError(error.cause, error.remedy.replace("--set vectors=FILE", flag), error.place) from error
+        if not (training.folder / CHECKPOINT).exists():
+            check_vectors(training.settings.network, f"--vectors-{training.settings.flat().get('embedding_size')} FILE")
 
 
 def _check_data(request: Request, plan: Plan) -> None:
