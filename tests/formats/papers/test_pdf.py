@@ -79,3 +79,14 @@ def test_a_scan_is_refused_and_a_scanned_page_reported(parts, load):
     with pytest.raises(InputError, match="OCR"):
         load("paper.pdf", pdf([]))
     assert "page 2: there is no text" in load("paper.pdf", pdf(column(parts[2]), [])).notices
+
+
+def test_questions_that_are_numbered_across_the_page(load):
+    places, page = ["pier", "deck", "roof", "gate"], []
+    for index, place in enumerate(places):
+        lines = [f"{index + 1}. Who is at the {place}?", f"A. The {place} keeper", "B. Her aunt", "C. Nobody"]
+        page += column(lines, 70 + 250 * (index % 2), 700 - 70 * (index // 2))
+    result = load("paper.pdf", pdf(page))
+    assert result.rows == [
+        ("", f"Who is at the {each}?", f"The {each} keeper|Her aunt|Nobody", None) for each in places
+    ]

@@ -235,3 +235,62 @@ def test_five_options_parted_by_single_spaces(load):
     assert (
         load("paper.txt", "1. Which?\na) one b) two c) three\nd) four e) five").rows[0][2] == "one|two|three|four|five"
     )
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "    1\trow\t2\tswim\t3\tfly\t4\twalk",
+        "    1 row   2 swim   3 fly   4 walk",
+        "1 row   2 swim\n3 fly   4 walk",
+        "    1\trow\n    2\tswim\n    3\tfly\n    4\twalk",
+    ],
+)
+def test_options_numbered_without_punctuation_under_two_speakers(options, load):
+    stems = ["A: How will you cross?\nB: I will (   ).", "Ducks can (   ) well.", "A: Is it far?\nB: No, we can (   )."]
+    result = load("paper.txt", "\n\n".join(f"({n}) {stem}\n{options}" for n, stem in enumerate(stems, 1)))
+    assert [row[1:3] for row in result.rows] == [(" ".join(stem.split()), "row|swim|fly|walk") for stem in stems]
+
+
+def test_a_lone_star_that_ends_an_option_is_text(load):
+    others = "".join(f"{number}. {WHOM}\n" for number in range(1, 8))
+    result = load("paper.txt", f"{others}8. Which is a pointer?\nA. char\nB. char*\nC. int")
+    assert result.rows[-1][2:] == ("char|char*|int", None)
+    assert "is kept as text" in result.notices
+
+
+def test_stars_that_end_an_option_of_each_question_are_keys(load):
+    paper = "".join(f"{number}. Which mark ends line {number}?\nA. ,\nB. ;*\nC. !\n" for number in range(1, 9))
+    assert load("paper.txt", paper).keys == "B" * 8
+
+
+def test_one_bold_label_down_a_few_questions_is_no_key(load):
+    document, paragraphs = in_word("".join(f"{number}. {WHOM}\n" for number in range(1, 10)))
+    for paragraph in paragraphs[4:20:5]:
+        paragraph.clear().add_run("D.").bold = True
+        paragraph.add_run(" Nobody")
+    assert load("paper.docx", saved(document)).keys == "-" * 9
+
+
+def test_the_last_key_is_no_heading_for_the_open_questions_under_it(load):
+    choices = f"1. {WHY}\nKunci Jawaban = B\n2. {WHOM}\nKunci Jawaban = C\n"
+    assert load("paper.txt", f"{choices}Essay\n1. Describe the ferry.\n2. Describe the deck.").keys == "BC"
+
+
+def test_a_list_of_keys_leaves_out_the_worked_examples(load):
+    paper = f"{WHY}\nAnswer (b)\n\n{WHOM}\n\n{WHERE}\n\nAnswers\n1. C  2. A"
+    assert load("paper.txt", paper).keys == "BCA"
+
+
+@pytest.mark.parametrize(
+    ("above", "inside"),
+    [
+        ("Before you start:\n(i) Sit down.\n(ii) Take a pen.\n(iii) Write your name.\n\n", ""),
+        ("", "She packed three things: (1) bread, (2) a coat and (3) a lamp.\n"),
+    ],
+)
+def test_a_list_above_a_question_does_not_number_it(above, inside, load, expand):
+    text = expand(f"{inside}<FERRY>\n<BEES>\n<FERRY>")
+    paper = f"{above}Read the passage and answer the questions.\n{text}\n\n{WHY}\nAnswer: A\n\n{WHOM}\nAnswer: B"
+    questions = load("paper.txt", paper).questions
+    assert [(each.label, each.text) for each in questions] == [(None, each.split("\n")[0]) for each in (WHY, WHOM)]

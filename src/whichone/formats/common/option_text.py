@@ -8,6 +8,7 @@ import re
 import warnings
 
 from whichone.formats.drafts import QuestionDraft
+from whichone.formats.summary import excerpt
 
 _RIGHT = (
     r"(?:(?:the )?(?:correct|right)(?: answer| option)?|answer|ans\.?|key|correct[ao]|đúng|đáp án|benar|正确"
@@ -74,8 +75,11 @@ def _take_crosses(draft: QuestionDraft) -> None:
             add_feedback(draft, index, (match["note"] or "").strip(" ()-–—:"))
 
 
-def take_marks(draft: QuestionDraft) -> QuestionDraft:
-    """Find the options marked with a star, a tick or "(correct)", and take the marks off."""
+def take_marks(draft: QuestionDraft, *, stars_are_rare: bool = False) -> QuestionDraft:
+    """Find the options marked with a star, a tick or "(correct)", and take the marks off.
+
+    Where the other questions have no stars, one that ends a word is part of it, as in "char*".
+    """
     if not _MAY_BE_MARKED.search("\n".join(draft.options).lower()):
         return draft
     _take_verdicts(draft)
@@ -83,7 +87,10 @@ def take_marks(draft: QuestionDraft) -> QuestionDraft:
     matches = [_MARKED.fullmatch(option) if len(option) < 2000 else None for option in draft.options]
     if any(matches) and not all(matches):
         for index, match in enumerate(matches):
-            if match:
+            if match and stars_are_rare and match[0] == f"{match['before']}*":
+                said = f'the star of {excerpt(match[0])} is kept as text; if it marks the key, write an "Answer:" line'
+                draft.notices = [*draft.notices, said]
+            elif match:
                 draft.options[index] = (match["after"] or match["before"] or match["led"] or match["worded"]).strip()
                 draft.marked = sorted({*draft.marked, index})
     return draft

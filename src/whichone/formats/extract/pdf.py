@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 _MARGIN = 0.14  # Running heads and page numbers lie within this share of the page's top or bottom.
 _LABEL = re.compile(r"\(?[A-Ka-k1-6][.)．）]|[①-⑧Ⓐ-Ⓗ]|[A-K]$")
 _LATER_LABEL = re.compile(r"\(?[B-EG-Kb-e2-6][.)．）]|[②-⑧Ⓑ-Ⓗ]|[B-EG-K](?: |$)")
+_FIRST_LABEL = re.compile(r"\(?[Aa1][.)．）]|[①Ⓐ]|[A1]$")
+_NUMBER = re.compile(r"(?:[^\W\d]{1,8}\.? ?(?=\d+[.:]?$)|\(?(?=\d+[.)](?!\d)))(\d{1,3})")
 _IN_A_QUESTION = re.compile(r"\(?\w{1,3}[.)](?!\d)|(?:passage|text|question|answer|câu)\b.{0,8}$|answer:", re.I)
 
 
@@ -201,6 +203,38 @@ def _columns(phrases: list[_Phrase], depth: int = 0) -> list[list[_Phrase]]:
     return [phrases]
 
 
+def _pair_edge(row: _Row, below: Sequence[_Row]) -> float | None:
+    """Where the second question starts, if a row begins two that are numbered in turn, each with options under it."""
+    numbers = [(int(match[1]), each.left) for each in row if (match := _NUMBER.match(each.text))]
+    if len(numbers) != 2 or numbers[0] != (numbers[1][0] - 1, row[0].left):
+        return None
+    edge = numbers[1][1] - row[0].size
+    sides = {each.left > edge for other in below for each in other if _FIRST_LABEL.match(each.text)}
+    return edge if len(sides) == 2 else None
+
+
+def _parts(phrases: list[_Phrase]) -> list[list[_Phrase]]:
+    """A page's parts in reading order. Questions that are numbered across the page are read pair by pair."""
+    rows = _rows(phrases)
+    edges = {at: edge for at, row in enumerate(rows) if (edge := _pair_edge(row, rows[at + 1 : at + 5]))}
+    if len(edges) < 2:
+        return _columns(phrases)
+    parts, reached = list[list[_Phrase]](), 0
+    for start, edge in edges.items():
+        above, end = [each for row in rows[reached:start] for each in row], start + 1
+        while (
+            end < len(rows) and end not in edges and rows[end][0].base - rows[end - 1][0].base < 3 * rows[end][0].size
+        ):
+            if any(each.left < edge < each.right for each in rows[end]):
+                break
+            end += 1
+        pair, reached = [each for row in rows[start:end] for each in row], end
+        parts += _columns(above) if above else []
+        parts += [[each for each in pair if each.left < edge], [each for each in pair if each.left >= edge]]
+    rest = [each for row in rows[reached:] for each in row]
+    return parts + (_columns(rest) if rest else [])
+
+
 def _options_in_turn(rows: list[_Row]) -> list[_Row]:
     """Where options stand side by side and wrap, each gets its own lines before the next begins."""
     result: list[_Row] = []
@@ -326,7 +360,7 @@ def extract(source: Source) -> Document:
         place, height, set_apart = f"page {number}", page.bottom - page.top, set(map(id, furniture))
         body = [each for each in phrases if id(each) not in set_apart]
         pictures = [box for box in page.pictures if repeated[box] < 2 and 30 < box.bottom - box.top < 0.8 * height]
-        columns = _columns(body) if body else []
+        columns = _parts(body) if body else []
         for column in columns:
             _add_column(column, pictures, place, document)
             if len(columns) > 1 and len(column) < 5:  # A title does not run on into a column.

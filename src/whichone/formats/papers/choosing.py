@@ -138,7 +138,10 @@ def _numbered(
         is_said_twice = is_alone_above and above and number.value in (None, above.value)
         is_in_a_stem = is_listed and above and numbers[top].line - above.line <= 3 and above.setting == "first"
         is_asked_of = is_listed and numbers[top].line > 0 and lines[numbers[top].line - 1].text.endswith("?")
+        under = range(number.line + 1, first.line) if is_listed and len(stem) > 300 else ()
         faults = {
+            "it is in a list above a direction": 3 * any(prose.is_instruction(lines[at].text) for at in under),
+            "it is in running prose": 2.5 * (not number.stands_out and len(stem) > 600),
             "nearer numbers look the same": passed[number.shape],
             "the next number stands in its stem": 2 * ((number.value or -1) + 1 in values),
             "it numbers a direction": 1.5
@@ -183,6 +186,7 @@ def _candidates(body: Body, marks: Marks, runs: Sequence[OptionRun]) -> Iterator
         first, is_keyed = run.labels[0], _is_keyed(body, marks, run)
         own = run.score + _OF_FAMILY.get(run.family, 0) + 1.5 * is_keyed - 0.4 * (first.shape in (":", ",", "/"))
         own -= 0.35 * max(len(run.labels) - 5, 0) * (run.family not in ("digit", "roman"))
+        own -= 1.5 * (len(run.labels) == 2 and first.shape == ":" and _leads_to_options(run, whole, starts, marks))
         top, end = bisect_right(ends, first.at), bisect_left(starts, first.at)
         numbers = marks.numbers[max(top - _NUMBERS_TRIED, 0) : top]
         for number, score in _numbered(body, marks, run, numbers, whole[max(end - 20, 0) : end]):
@@ -191,6 +195,15 @@ def _candidates(body: Body, marks: Marks, runs: Sequence[OptionRun]) -> Iterator
             yield Candidate(None, first.at, run, own + _UNNUMBERED + 1)  # A cloze passage's rows have no stems.
         elif first.setting != "glued" and (line := _unnumbered_start(body, marks, first)) is not None:
             yield Candidate(None, (line, 0), run, own + _unnumbered(body, marks, run, line, is_keyed))
+
+
+def _leads_to_options(run: OptionRun, whole: Sequence[OptionRun], starts: Sequence[Position], marks: Marks) -> bool:
+    """Whether a longer list stands right under a run, as the options do under the two speakers of a stem."""
+    last = run.labels[-1]
+    below = next(iter(whole[(index := bisect_right(starts, last.at)) : index + 1]), None)
+    if not below or len(below.labels) < 3 or (line := below.labels[0].line) > last.line + 2:
+        return False
+    return not any(index in marks.first_numbers for index in range(last.line + 1, line))
 
 
 def _is_a_bare_row(body: Body, run: OptionRun) -> bool:

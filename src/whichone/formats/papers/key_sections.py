@@ -130,6 +130,9 @@ class KeySections:
     def _meant(self, entries: Sequence[Entry], is_at_end: bool) -> list[QuestionDraft]:
         """The questions that a list is for. Under a section whose numbers started again, they are that section's."""
         since, numbers = self.asked[self.listed :], {entry.number for entry in entries}
+        keyless = [draft for draft in since if draft.key is None and not draft.marked]
+        if len(keyless) == len(entries) and not any(draft.number for draft in since):
+            return keyless  # The others are worked examples, which the list does not count.
         if not since or (is_at_end and not numbers <= {draft.number for draft in since}):
             return self.asked
         if (is_at_end and not self.repeats) or None in numbers or len(numbers) < len(entries):

@@ -28,11 +28,12 @@ _FORMS = (
 )
 _FIRST_LABEL = re.compile(
     rf"\s*(?P<all>(?:[-•]\s+|\.(?=[aA][.)]))?{_TICK}(?:(?i:option|choice)\s+(?P<named>[A-H1-8])(?:[.):]|$)|{_FORMS}"
-    r"|(?P<bare>[A-K]|(?<!\s)[a-h1-8](?=\t|\s\s|$)|[a-h](?=\t))(?=\s|$)))"
+    r"|(?P<bare>[A-K]|(?<!\s)[a-h1-8](?=\t|\s\s|$)|[a-h1-8](?=\t)|[1357](?= \S.*?(?:\t|\s\s)[2468]\s))(?=\s|$)))"
 )
 # In mid-line, a tick that a space follows is the last option's, unless a wider gap stands before it.
 _LATER_LABEL = re.compile(
-    rf"(?P<all>(?:(?<=\t)|(?<=\s\s)|(?![*✓✔√✅]\s))(?![*✓✔√✅](?:\t|\s\s)){_TICK}(?:{_FORMS}|(?<=\s)(?P<bare>[A-K])(?=\s|$)))"
+    rf"(?P<all>(?:(?<=\t)|(?<=\s\s)|(?![*✓✔√✅]\s))(?![*✓✔√✅](?:\t|\s\s)){_TICK}(?:{_FORMS}"
+    r"|(?<=\s)(?P<bare>[A-K]|(?:(?<=\t)|(?<=\s\s))[2-8](?=\s+\S))(?=\s|$)))"
 )
 _MAY_HOLD_A_LABEL = re.compile(rf"[\s(（\[*](?:{_SIGN})[\s.)）\]．、：:]|[A-K][.)．、]|[①-➇]|\s[B-K]$")
 _BULLET = re.compile(

@@ -93,6 +93,8 @@ class Paragraph:
     @cached_property
     def key_heading(self) -> re.Match[str] | None:
         """Its match, if it is a heading such as "Answer key". The first group is any text after the heading."""
+        if self.is_an_answer and re.fullmatch(r"\(?[A-Ka-k]\)?\.?", self.after_mark):
+            return None  # The same words may give one question's key.
         return phrases.KEY_HEADING.fullmatch(self.text) if len(self.text) < 500 else None
 
     @cached_property

@@ -24,7 +24,8 @@ _REMARK = (
 _BEFORE = r"\s*(?:[-•→⇒✓✔✅👉💡*]\s*|=>\s*)?[(\[【]?"
 ANSWER = re.compile(
     rf"{_BEFORE}(?:(?:the\s+)?(?:correct\s+|right\s+|(?<=the\s))(?:answer|option|choice)\s+is\b(?=\s*:|\s+\(?(?-i:[A-Ka-k])\b)"
-    rf"|(?:{_ANSWER}|chọn)(?:\s*[:：=】]|\s*[.–—-]+(?=\s*\(?\w(?:[).]|\s*$|\s\())|(?=\s+\(?(?-i:[A-K①-⑧])\)?\.?$)))[\s:：-]*",
+    rf"|(?:{_ANSWER}|chọn)(?:\s*[:：=】]|\s*[.–—-]+(?=\s*\(?\w(?:[).]|\s*$|\s\())"
+    r"|(?=\s+(?:\(?(?-i:[A-K①-⑧])\)?|\([a-k]\))\.?$)))[\s:：-]*",
     re.I,
 )
 LONE_ANSWER = re.compile(

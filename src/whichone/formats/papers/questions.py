@@ -270,7 +270,7 @@ def _take_option(question: PaperQuestion, marks: Marks, place: int, label: Mark,
         question.asides.append(([stretch], "explanation" if verdict is None else "key", place))
 
 
-def _take_marks(question: PaperQuestion) -> None:
+def _take_marks(question: PaperQuestion, stars_are_rare: bool) -> None:
     """Take ticks, crosses and verdicts off the options, and a key off the end of the last."""
     draft, last = question.draft, question.labels.index(max(question.labels, key=lambda label: label.at))
     text = question.options[last]
@@ -282,7 +282,7 @@ def _take_marks(question: PaperQuestion) -> None:
         draft.key = typed[typed.lastgroup or 0]
         question.options[last] = question.without(text, typed.start(), len(text.text), "key")
     question.write_texts()
-    option_text.take_marks(draft)
+    option_text.take_marks(draft, stars_are_rare=stars_are_rare)
     for place, (bare, option) in enumerate(zip(draft.options, question.options, strict=True)):
         if bare != option.text:
             start = option.text.index(bare)
@@ -291,7 +291,7 @@ def _take_marks(question: PaperQuestion) -> None:
 
 
 def take_apart(
-    body: Body, marks: Marks, candidate: Candidate, floor: Position, limit: Position, name: str
+    body: Body, marks: Marks, candidate: Candidate, floor: Position, limit: Position, name: str, stars_are_rare: bool
 ) -> PaperQuestion:
     """`floor` is where the question above ended, and `limit` is where the next one starts."""
     number, labels = candidate.number, candidate.run.labels
@@ -326,5 +326,5 @@ def take_apart(
     draft.option_labels = (
         [label.sign for label in question.labels] if labels[0].sign and any(candidate.run.places) else ()
     )
-    _take_marks(question)
+    _take_marks(question, stars_are_rare)
     return question

@@ -13,7 +13,7 @@ from whichone.formats.common import key_lists
 from whichone.formats.drafts import Collector
 from whichone.formats.extract.lines import Line
 from whichone.formats.papers import keys, phrases, respondus
-from whichone.formats.papers.choosing import choose, is_a_key_heading
+from whichone.formats.papers.choosing import Candidate, choose, is_a_key_heading
 from whichone.formats.papers.marks import Marks
 from whichone.formats.papers.questions import PaperQuestion, take_apart
 from whichone.formats.papers.stretches import Body
@@ -21,6 +21,7 @@ from whichone.formats.papers.styled_keys import StyledKeys
 
 _BLANK = re.compile(r"__|[(（]\s+[)）]")
 _CHOOSES = re.compile(r"[?？؟]|\bquestion\b(?! *:)|__|\.\.\.|…|[—–]$|[(（]\s*[)）]")  # What a stem with options has.
+_ONE_IN = 8  # Stars are rare if no more than one question in so many has one.
 _PARTS = "has parts to answer, and no options to choose from"
 
 
@@ -49,9 +50,10 @@ def sort_out(body: Body, marks: Marks, name: str, needs_answers: bool = False, i
     chosen, in_its_style = choose(body, marks), respondus.is_its_style(body.lines)
     keys.propose_from_habit(body, marks, chosen)
     result, floor, key_start = Sorted(), (0, 0), len(body.lines)
+    stars_are_rare = _ONE_IN * sum(_has_a_star(body, each) for each in chosen) <= len(chosen)
     for index, candidate in enumerate(chosen):
         limit = chosen[index + 1].start if index + 1 < len(chosen) else (len(body.lines), 0)
-        question = take_apart(body, marks, candidate, floor, limit, name)
+        question = take_apart(body, marks, candidate, floor, limit, name, stars_are_rare)
         respondus.take_notes(question, in_its_style)
         question.write_texts()
         above = range(floor[0] + 1, min(question.top[0], key_start) if index else 0)
@@ -74,6 +76,11 @@ def sort_out(body: Body, marks: Marks, name: str, needs_answers: bool = False, i
     questions = [each for each in result.questions if each not in strays and each not in repeats]
     result.questions = questions if _are_questions(questions, marks) else []
     return result
+
+
+def _has_a_star(body: Body, candidate: Candidate) -> bool:
+    labels = candidate.run.labels
+    return any("*" in line.text for line in body.lines[labels[0].line : labels[-1].line + 2])
 
 
 def _why_no_choice(question: PaperQuestion, marks: Marks, needs_answer: bool) -> str | None:

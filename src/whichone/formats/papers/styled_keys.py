@@ -99,7 +99,14 @@ class StyledKeys:
         if 2 * len(agreeing) > len(self.questions):
             return list(self.questions)
         runs = (list(run) for has_one, run in groupby(self.questions, agreeing.__contains__) if has_one)
-        return [question for run in runs if len(run) >= _RUN for question in run]
+        return [question for run in runs if len(run) >= _RUN and not self._is_one_label(run) for question in run]
+
+    def _is_one_label(self, run: Sequence[PaperQuestion]) -> bool:
+        """Whether only one and the same label stands out in all of them, as a column of a recognised scan may."""
+        styled = [(each, min(self.by_style[self.style][each])) for each in run]
+        return len({place for _, place in styled}) == 1 and not any(
+            _styled_length(each.body, each.options[place].stretches, self.style) for each, place in styled
+        )
 
     def take(self, collector: Collector) -> None:
         single = self._single(self.style)
