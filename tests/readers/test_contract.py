@@ -43,7 +43,8 @@ def test_saving_and_loading_changes_nothing(preset, trained, tmp_path):
     copy = shutil.copytree(trained(preset), tmp_path / "moved")
     (copy / "checkpoint.safetensors").unlink()
     config = json.loads((copy / "config.json").read_text())
-    (copy / "config.json").write_text(json.dumps(config | {"temperature": 1}))
+    config.get("whichone", config)["temperature"] = 1  # A transformers config holds our header under that name.
+    (copy / "config.json").write_text(json.dumps(config))
     answers = whichone.load(copy, precision="fp32").answer_all(tiny.bank())
 
     checks = [json.loads(line) for line in (copy / "metrics.jsonl").read_text().splitlines()]

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from whichone.core.layout import Block
+from whichone.core.layout import Block, Layout
 from whichone.core.schema import Passage
 from whichone.printing.matching import Match
 from whichone.printing.numbering import blocks_around, has_layout, questions_of, with_questions
@@ -32,10 +32,28 @@ def _with_layouts(bank: Sequence[Passage], match: Match) -> list[Passage]:
     return [replace(each, layout=layouts.get(each.text, each.layout)) for each in with_questions(bank, questions)]
 
 
+def _without_converted(before: Sequence[Passage], bank: Sequence[Passage]) -> list[Passage]:
+    """A task that was kept as text is no block any more, once a new question of `bank` has its number."""
+    known = {question.stable_id for question in questions_of(before)}
+    added = {question.label for question in questions_of(bank) if question.stable_id not in known}
+    kept = {block.label for block in blocks_around(bank)} | {question.label for question in questions_of(before)}
+    converted = added - kept
+
+    def left(blocks: Sequence[Block]) -> tuple[Block, ...]:
+        return tuple(it for it in blocks if it.kind != "other question" or it.label not in converted)
+
+    def layout(old: Layout) -> Layout:
+        return replace(old, before=left(old.before), after=left(old.after))
+
+    questions = (replace(question, layout=layout(question.layout)) for question in questions_of(before))
+    return [replace(passage, layout=layout(passage.layout)) for passage in with_questions(before, questions)]
+
+
 def anchored(bank: Sequence[Passage], before: Sequence[Passage]) -> list[Passage]:
     """An edited bank, with the blocks where they stood in the bank `before` it."""
     if not any(blocks_around(before)) or not questions_of(bank):
         return list(bank)
+    before = _without_converted(before, bank)
     bank = bank if has_layout(bank) else _with_layouts(bank, Match(before, bank))
     match = Match(before, bank)
     old, new = match.old, match.new
