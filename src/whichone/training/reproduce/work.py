@@ -118,7 +118,7 @@ def _score(request: Request, table: Table, row: Row, hardware: Hardware) -> Resu
     def evaluated(row: Row) -> Evaluation:
         folders = [request.folder / MODELS / recipe.name for recipe in row.recipes]
         if row.flat:
-            members = [_with_flat_attention(folder, row.flat, hardware) for folder in folders]
+            members = [with_flat_attention(folder, row.flat, hardware) for folder in folders]
         else:
             members = [assemble(model, **vars(hardware))[1] for model in (folders if row.recipes else (row.untrained,))]
         reader = Reader(row.name, *(members[0] if len(members) == 1 else Calibrated(Ensemble(members))))
@@ -136,7 +136,7 @@ def _score(request: Request, table: Table, row: Row, hardware: Hardware) -> Resu
     return Result(figures=figures, questions=result.total, backend=result.backend, marks=marks)
 
 
-def _with_flat_attention(folder: Path, names: Sequence[str], hardware: Hardware) -> Calibrated:
+def with_flat_attention(folder: Path, names: Sequence[str], hardware: Hardware) -> Calibrated:
     saved = model_folder.read(folder)
     zeroed = {key: 0 * weight for key, weight in saved.weights.items() if key.removesuffix(".weight") in names}
     flat = replace(saved, weights=saved.weights | zeroed)
