@@ -8,7 +8,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Pt, RGBColor
 
-from whichone import InputError
+from whichone import InputError, read
 from whichone.formats.papers import read_paper
 
 WHY = (
@@ -294,3 +294,10 @@ def test_a_list_above_a_question_does_not_number_it(above, inside, load, expand)
     paper = f"{above}Read the passage and answer the questions.\n{text}\n\n{WHY}\nAnswer: A\n\n{WHOM}\nAnswer: B"
     questions = load("paper.txt", paper).questions
     assert [(each.label, each.text) for each in questions] == [(None, each.split("\n")[0]) for each in (WHY, WHOM)]
+
+
+def test_a_poem_in_lower_case_keeps_its_lines(tmp_path):
+    poem = "the kettle hums its morning note\nand steam climbs up the pane\nmy father buttons up his coat\nand goes"
+    paper = f"Read the poem and answer the questions that follow it.\n\n{poem}\n\n1. Who goes?\nA. Father\nB. Mother\n"
+    (tmp_path / "poem.txt").write_text(paper)
+    assert read(tmp_path / "poem.txt")[0].text == poem

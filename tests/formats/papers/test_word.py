@@ -5,6 +5,8 @@ import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
+import whichone
+
 W = nsdecls("w")
 
 
@@ -239,3 +241,12 @@ def test_headers_and_footers_are_listed_as_left_out(load, expand):
         ("paper.docx, page header", "Riverside School, Year 8"),
         ("paper.docx, paragraph 1", "Unit 4 Test"),
     ]
+
+
+def test_a_table_s_section_rows_are_kept_as_directions(tmp_path):
+    document, sections = docx.Document(), ["Section A: Choose the word that fits.", "Section B: Choose the opposite."]
+    rows = [["Question", "A", "B", "Answer"], [sections[0], "", "", ""], ["She ___ home.", "go", "goes", "B"]]
+    add_table(document, [*rows, [sections[1], "", "", ""], ["hot", "cold", "warm", "A"]])
+    document.save(tmp_path / "table.docx")
+    questions = [question for passage in whichone.read(tmp_path / "table.docx") for question in passage.questions]
+    assert [[block.text for block in question.layout.before] for question in questions] == [[each] for each in sections]

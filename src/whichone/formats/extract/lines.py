@@ -17,6 +17,7 @@ _PLAIN_SPACES |= str.maketrans("\xa0\u202f\v" + "".join(map(chr, range(0x2004, 0
 _PLAIN_SPACES |= str.maketrans("\u2002\u2003", "\t\t") | dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff\f\r"))
 _SENTENCE_END = re.compile(r"[.!?:。！？：][\"'”’)\]]*$")
 _WIDEST_WRAP = 135
+_NARROW_WRAP = 45
 
 
 class Run(NamedTuple):
@@ -58,6 +59,7 @@ class Line:
     spaced: bool = False  # Whether a blank line or a gap stands above it.
     new_page: bool = False  # Whether the page above it was ended early.
     full: bool = False  # Whether it stopped for lack of room.
+    verse: bool = False  # One of several short lines in a text that has room for longer ones.
     picture: bool = False  # Whether a picture stands in it or just above it.
     box: int = 0  # Which block quote or callout it lies in, counted from 1.
 
@@ -134,14 +136,21 @@ def same_row(lines: Sequence[Line], one: int, other: int) -> bool:
 def mark_full_lines(lines: Sequence[Line]) -> None:
     """Find the width at which typed lines were wrapped, if they were, and mark those that reach it."""
     pairs = [(line, below) for line, below in pairwise(lines) if not below.spaced and len(line.text) < _WIDEST_WRAP]
-    broken = sorted(
-        len(line.text)
+    broken = [
+        (line, below)
         for line, below in pairs
         if len(line.text) > 15 and (start := below.text.lstrip())[0].islower() and start[1:2] not in ".)"
         if not ends_sentence(line.text)
-    )
-    for line, below in pairs if broken else ():
-        line.full = len(line.text) + len(below.text.split(maxsplit=1)[0]) + 1 > 0.92 * broken[len(broken) // 2]
+    ]
+    if not broken:
+        return
+    width = sorted(len(line.text) for line, _ in broken)[len(broken) // 2]
+    for line, below in pairs:
+        line.full = len(line.text) + len(below.text.split(maxsplit=1)[0]) + 1 > 0.92 * width
+    if width < _NARROW_WRAP and any(len(line.text) > 1.25 * width for line in lines):
+        for (line, below), (following, _) in pairwise(broken):
+            if below is following and len(line.text) < _NARROW_WRAP:
+                line.verse = below.verse = True
 
 
 def of_rows(rows: Iterable[tuple[str, str]]) -> Document:

@@ -150,7 +150,7 @@ def _lay_out(collector: Collector, blocks: dict[int, tuple[list[Block], int]], p
                 above = len(own) if passage.lent else above
                 passage.layout, own = replace(passage.layout, before=tuple(own[:above])), own[above:]
             if own:
-                draft.layout = replace(draft.layout, before=tuple(own))
+                draft.layout = replace(draft.layout, before=(*own, *draft.layout.before))
     for draft in list(collector.drafts())[-1:]:
         draft.layout = replace(draft.layout, after=tuple(with_unasked(passages.blocks)))
 

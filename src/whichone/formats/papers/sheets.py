@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
+from whichone.core.layout import Block
 from whichone.formats import tables
 from whichone.formats.common.names import Roles
 from whichone.formats.drafts import Collector, QuestionDraft
@@ -22,6 +23,7 @@ class Sheet:
     body: Body
     lines: list[int]
     rows: list[tuple[str, list[str]]]
+    header: int  # How many of the rows are title and header.
     roles: Roles
 
     @property
@@ -34,9 +36,10 @@ class Sheet:
 
     def read(self, collector: Collector, settings: Settings) -> list[QuestionDraft]:
         """Add its questions, and give each cell the role of its column. A further column is the teacher's."""
-        count, body = len(collector.awaiting_keys), self.body
+        count, body, left_out = len(collector.awaiting_keys), self.body, len(collector.summary.left_out)
         tables.read_rows([(collector.at(place), cells) for place, cells in self.rows], settings, collector)
         drafts = collector.awaiting_keys[count:]
+        self._keep_directions(drafts, collector, left_out)
         by_place = {draft.source: draft for draft in drafts}
         by_column = {column: role for name, role in _ROLES.items() for column in self.roles[name]}
         for index in self.lines:
@@ -54,6 +57,19 @@ class Sheet:
             body.assign(body.between(split, (index + 1, 0)), role, draft, option)
         return drafts
 
+    def _keep_directions(self, drafts: list[QuestionDraft], collector: Collector, earlier: int) -> None:
+        """A row under the header that holds no question, such as a section's, is printed above the next question."""
+        asked, texts = {draft.source: draft for draft in drafts}, list[str]()
+        said = {notice.place: notice.text for notice in collector.summary.left_out[earlier:]}
+        for place in (collector.at(place) for place, _ in self.rows[self.header :]):
+            if draft := asked.get(place):
+                draft.layout = replace(draft.layout, before=tuple(Block("direction", text) for text in texts))
+                if collector.summary.title in texts:
+                    collector.summary.title = ""
+                texts = []
+            elif text := said.get(place):
+                texts.append(text)
+
 
 def find(body: Body, marks: Marks, settings: Settings) -> list[Sheet]:
     """The tables whose header names a question and its options. Their marks are withdrawn."""
@@ -67,7 +83,7 @@ def find(body: Body, marks: Marks, settings: Settings) -> list[Sheet]:
             row[cell.column] = f"{row[cell.column]}\n{body.lines[index].text}".strip()
         named = tables.find_header([row for _, row in table.values()][:3], settings.columns) if len(table) > 1 else None
         if named and named[1].first("question") is not None and own[0][1] not in marks.key_lines:
-            sheets.append(Sheet(body, list(range(own[0][1], own[-1][1] + 1)), list(table.values()), named[1]))
+            sheets.append(Sheet(body, list(range(own[0][1], own[-1][1] + 1)), list(table.values()), *named))
     taken = {index for sheet in sheets for index in sheet.lines}
     marks.numbers[:] = [mark for mark in marks.numbers if mark.line not in taken]
     marks.labels[:] = [mark for mark in marks.labels if mark.line not in taken]

@@ -87,7 +87,7 @@ class Body:
         if line.heading or following.heading or line.cell != following.cell or following.text.startswith("\u3000"):
             return False
         start, has_ended = following.text.lstrip(), ends_sentence(line.text)
-        if following.spaced:
+        if following.spaced or line.verse:
             return False
         if start[0].islower() and not has_ended and len(line.text) + len(start.split(maxsplit=1)[0]) > 21:
             return True
