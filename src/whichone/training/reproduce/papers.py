@@ -86,7 +86,7 @@ def _trained(
     return Row(name, published, (Recipe(name, preset, cost, changes, corpus),))
 
 
-WORDS, MINILM, BERT_BASE, BERT_LARGE, ON_STORY_CLOZE, ON_COIN = 0.008, 0.3, 23.0, 71.0, 3.4, 30.0
+WORDS, MINILM, BERT_BASE, BERT_LARGE, ON_STORY_CLOZE, ON_COIN = 0.008, 1.15, 23.0, 71.0, 3.4, 30.0
 _100D: dict[str, Any] = {"vectors": "glove.6B.100d", "embedding_size": 100, "lowercase": True}
 _300D: dict[str, Any] = {"vectors": "glove.840B.300d", "embedding_size": 300}
 _DCMN_MINI = _trained("dcmn-mini", (), "dcmn-mini", MINILM)
