@@ -7,6 +7,7 @@ import pytest
 import tiny
 
 import whichone
+from whichone.networks.configs import TunedConfig
 
 RUNS = [f"version-1/{name}" for name in ("haf", "stanford-ar", "gated-attention", "dcmn-frozen", "dcmn")]
 RUNS += ["version-3/dcmn", "checkpoint-2/haf"]
@@ -52,3 +53,11 @@ def test_going_on_from_a_model_leaves_out_settings_that_are_newer_than_it(stored
     )
     settings = json.loads((tmp_path / "more" / "config.json").read_text())["settings"]
     assert (settings["shared_depth"], settings["skipped_depth"], settings["int8"]) == (0, 0, False)
+
+
+def test_a_run_with_settings_that_are_now_refused_still_resumes(train_tiny, tmp_path, monkeypatch):
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr(TunedConfig, "check_reads_passage", lambda _: None)
+        train_tiny("dcmn", tmp_path, layout="separate", matching="none", epochs=1)
+    train_tiny("dcmn", tmp_path, resume=True, epochs=2)
+    assert json.loads((tmp_path / "metrics.jsonl").read_text().splitlines()[-1])["epoch"] == 2

@@ -64,6 +64,12 @@ class DCMNForMultipleChoice(PreTrainedModel):  # type: ignore[misc]
         defaults = {"encoder": os.fspath(name), "max_length": min(longest_input(config.to_dict()) or 512, 512)}
         chosen = TunedConfig.model_validate(defaults | {"start_as_dot_product": True} | settings)
         chosen.check_reads_passage()
+        return cls.with_settings(name, chosen)
+
+    @classmethod
+    def with_settings(cls, name: str | os.PathLike[str], chosen: TunedConfig) -> DCMNForMultipleChoice:
+        """`from_encoder` with no defaults and no refusal, for a run whose settings are stored."""
+        config = AutoConfig.from_pretrained(name)
         configure(config, chosen)
         network, report = _auto_class(config).from_pretrained(
             name, config=config, dtype=torch.float32, output_loading_info=True

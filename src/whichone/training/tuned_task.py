@@ -30,7 +30,7 @@ def tuned_task(config: TunedConfig, job: Job) -> Task:
         if not job.resuming:
             config.check_reads_passage()
         with loading(model):
-            network = DCMNForMultipleChoice.from_encoder(model.folder, **config.model_dump())
+            network = DCMNForMultipleChoice.with_settings(model.folder, config)
     layout = TunedLayout.of(model, config)
     _prepare(network, config, model.name)
 
