@@ -11,8 +11,11 @@ import uvicorn
 from fastapi.testclient import TestClient
 from tabs import upload
 
+from whichone import InputError
+from whichone.core.progress import Progress
 from whichone.web import server
 from whichone.web.app import create_app
+from whichone.web.model import Model
 
 
 @pytest.fixture
@@ -73,6 +76,22 @@ def reader(asked):
         return [weight / sum(weights) for weight in weights]
 
     return scripted.reader(probabilities)
+
+
+@pytest.fixture
+def failing_once(reader):
+    """A model whose first download fails, and the semaphore that lets each try end."""
+    tries, go_on = [], threading.Semaphore(0)
+
+    def load():
+        tries.append(Progress("Downloading", 3100, unit="MB"))
+        tries[-1].advance(620)
+        go_on.acquire(timeout=60)
+        if len(tries) == 1:
+            raise InputError("the hub cannot be reached", "Check the network.")
+        return reader
+
+    return Model(load), go_on
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import threading
 
 import docx
 import pytest
@@ -11,8 +10,6 @@ from playwright.sync_api import expect, sync_playwright
 from tabs import BROKEN, without_keys
 
 import whichone
-from whichone.core.progress import Progress
-from whichone.web.model import Model
 
 SCRIPT = "<script>document.title = 'run'</script><img src=x onerror=\"document.title = 'run'\">'"
 UNCLEAR_KEYS = "question,option1,option2,option3,answer\nWhich?,x,y,z,1\nAnd now?,u,v,w,2\n"
@@ -420,18 +417,9 @@ def test_the_own_document_is_previewed_and_downloaded_and_the_choices_are_rememb
     expect(page.get_by_label("Layout")).to_have_value("fresh")
 
 
-def test_the_page_works_while_the_model_comes_and_after_it_fails(visit, reader, paper):
-    tries, go_on = [], threading.Semaphore(0)
-
-    def load():
-        tries.append(Progress("Downloading", 3100, unit="MB"))
-        tries[-1].advance(620)
-        go_on.acquire(timeout=60)
-        if len(tries) == 1:
-            raise whichone.InputError("the hub cannot be reached", "Check the network.")
-        return reader
-
-    page = visit(Model(load))
+def test_the_page_works_while_the_model_comes_and_after_it_fails(visit, failing_once, paper):
+    model, go_on = failing_once
+    page = visit(model)
     expect(page.get_by_role("progressbar", name="620.0 MB of 3.1 GB")).to_be_visible()
     upload(page, "paper.txt", paper)
     expect(page.locator("#first")).to_contain_text("Repeated options")

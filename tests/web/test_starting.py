@@ -10,8 +10,6 @@ import pytest
 import scripted
 from tabs import Tab, upload
 
-import whichone
-from whichone.core.progress import Progress
 from whichone.web import server
 from whichone.web.exams import verdicts
 from whichone.web.exams.exam_file import address_of
@@ -28,18 +26,9 @@ def until(condition):
     pytest.fail("it did not happen")
 
 
-def test_all_but_the_model_works_while_it_comes_and_when_it_fails(start, reader, paper):
-    tries, go_on = [], threading.Semaphore(0)
-
-    def load():
-        tries.append(Progress("Downloading", 3100, unit="MB"))
-        tries[-1].advance(620)
-        go_on.acquire(timeout=30)
-        if len(tries) == 1:
-            raise whichone.InputError("the hub cannot be reached", "Check the network.")
-        return reader
-
-    client = start(Model(load))
+def test_all_but_the_model_works_while_it_comes_and_when_it_fails(start, failing_once, paper):
+    model, go_on = failing_once
+    client = start(model)
     until(lambda: "620.0 MB of 3.1 GB" in client.get("/").text)
     tab = upload(client, "paper.txt", paper)
     tab.do("set-key", "q2", key="B")

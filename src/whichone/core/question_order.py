@@ -97,9 +97,3 @@ def freedom(bank: Sequence[Passage], numbers: Iterable[int], directions: str = "
         questions.append(not (named or is_unclear or is_divided or leans))
     free = [is_free and not cited & its_numbers for is_free, its_numbers in zip(questions, own, strict=True)]
     return Freedom(not stay and not cited, free)
-
-
-def questions_may_move(bank: Sequence[Passage]) -> bool:
-    """Whether a learning platform may ask a bank's questions in any order."""
-    free = freedom(bank, range(1, 1 + sum(len(passage.questions) for passage in bank)))
-    return free.passages and all(free.questions)

@@ -10,11 +10,11 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from whichone.analysis.audit.exam import entries
-from whichone.analysis.audit.finding import SEVERITIES, Finding
+from whichone.analysis.audit.finding import SEVERITIES
 from whichone.analysis.audit.levels import levels
 from whichone.analysis.audit.outcome import CANNOT_SEE, Outcome
 from whichone.core import banks
-from whichone.core.schema import LETTERS, Explanation, Passage
+from whichone.core.schema import LETTERS, Explanation
 from whichone.report.findings import (
     GRADE_NOTE,
     LEVEL_HEADER,
@@ -69,11 +69,6 @@ def audit_page(outcome: Outcome) -> str:
         grade_note=GRADE_NOTE,
         cannot_see=CANNOT_SEE,
     )
-
-
-def findings_fragment(findings: Sequence[Finding], bank: Sequence[Passage]) -> str:
-    """The findings of `audit_page`, for the web page."""
-    return _render("findings.html", sections=sections(findings, bank))
 
 
 def explanation_fragment(explanation: Explanation) -> str:

@@ -2,26 +2,18 @@
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
 
-T = TypeVar("T")
-
 
 def pad(sequences: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
-    """Stack [length, ...] tensors as [batch, longest, ...] with a mask [batch, longest]; `longest` is at least 1."""
-    return pad_joined(torch.cat(list(sequences)), [len(sequence) for sequence in sequences])
-
-
-def pad_joined(tokens: Tensor, lengths: Sequence[int]) -> tuple[Tensor, Tensor]:
-    """`pad` for sequences that lie end to end.
+    """Stack [length, ...] tensors as [batch, longest, ...] with a mask [batch, longest]; `longest` is at least 1.
 
     It takes one copy, and so does its gradient. That of `pad_sequence` copies the whole batch once a sequence.
     """
+    tokens, lengths = torch.cat(list(sequences)), [len(sequence) for sequence in sequences]
     mask = torch.arange(max(*lengths, 1)) < torch.tensor(lengths)[:, None]
     places = mask.flatten().nonzero()[:, 0].to(tokens.device)
     padded = tokens.new_zeros(mask.numel(), *tokens.shape[1:]).index_copy_(0, places, tokens)
@@ -44,9 +36,3 @@ class MaskedSoftmax(nn.Module):
 def masked_mean(states: Tensor, mask: Tensor) -> Tensor:
     """[..., tokens, width] and [..., tokens] -> [..., width]; zero where there is no real token."""
     return (states * mask[..., None]).sum(-2) / mask.sum(-1, keepdim=True).clamp(min=1)
-
-
-def groups(items: Iterable[T], sizes: Iterable[int]) -> list[list[T]]:
-    """Consecutive runs of `items`, such as each passage's sentences."""
-    remaining = iter(items)
-    return [list(itertools.islice(remaining, size)) for size in sizes]

@@ -52,10 +52,6 @@ class OwnDocument:
     def paragraph_of(self, part: Part) -> Element:
         return self.paragraphs[self.paper.lines[part.line].paragraph or 0]
 
-    def is_automatic(self, part: Part) -> bool:
-        """Whether Word makes this number or label itself."""
-        return part.start < self.paper.lines[part.line].automatic
-
     def runs_of(self, parts: Iterable[Part]) -> list[Element]:
         """The runs of these parts, with the white space between two that follow each other."""
         found = []
