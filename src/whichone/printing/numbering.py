@@ -194,7 +194,7 @@ def renumbered(
         new.label
         for passage, made in zip(bank, passages, strict=True)
         for was, new in zip(passage.questions, made.questions, strict=True)
-        if own_number(was) in changed and not was.gap and has_gaps(passage)
+        if own_number(was) in changed and not (was.gap and was.text) and has_gaps(passage)
     ]
     warning = f"some questions have new numbers, so check any number that is named in {questions_named(doubtful)}"
     others = (block for block in blocks_around(bank) if block.kind == "other question" and not block.label)

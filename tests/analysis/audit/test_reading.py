@@ -120,3 +120,10 @@ def test_a_cloze_gap_is_asked_with_its_sentence_and_its_wording_is_not_judged():
         "What she cannot do is _____ in tune.",
     ]
     assert check_rules(bank) == []
+
+
+def test_a_gap_that_was_cut_from_its_passage_is_reported_as_that():
+    bank = [Passage("Ann likes to row boats.", [Question("", ["row", "sing"], "A", gap="1"), ask("2")])]
+    assert [(found.check, found.message) for found in check_rules(bank)] == [
+        ("reading-warning", "No gap 1 was found in its passage.")
+    ]

@@ -199,3 +199,16 @@ def test_probes_go_only_to_the_first_stage_of_a_model_that_reads_twice():
         "suspect-key"
     ]
     assert asked == [(TEXT, "When?", TIMES), (TEXT, "When?", TIMES[::-1])]
+
+
+def test_a_cloze_gap_that_was_not_found_is_neither_called_empty_nor_judged(tmp_path):
+    paper = tmp_path / "cloze.txt"
+    paper.write_text(
+        "The ferry left (1) ____ in the morning. It was ____ and full, and a gull followed it to the harbour.\n\n"
+        "1. A. At ten  B. At six  C. At noon\n2. A. Early  B. Late  C. Dry\n\nKey\n1. B  2. A\n"
+    )
+    findings = whichone.audit(knowing(), whichone.read(paper))
+    assert {found.check: found.message for found in findings if found.label == "2"} == {
+        "reading-warning": "It has no text of its own, and no gap 2 was found in its passage.",
+        "not-checked": "Gap 2 was not found in the passage, so the model was not asked.",
+    }

@@ -68,12 +68,16 @@ def _past_limits(reader: Reader, bank: Sequence[Passage]) -> str:
     return ""
 
 
+def _why_not_asked(reader: Reader, entry: Entry) -> str:
+    if entry.lacks_its_gap:
+        return f"gap {entry.question.gap} was not found in the passage, so the model was not asked"
+    return _past_limits(reader, passages([entry]))
+
+
 def _answered(blank: Sequence[AskedQuestion]) -> list[AskedQuestion]:
     """A question that the reader cannot take, or does not answer, does not stop the others."""
     reader, not_english = blank[0].reader, {entry.index for entry in foreign([each.entry for each in blank])}
-    questions = {
-        each.entry.index: replace(each, why_unanswered=_past_limits(reader, passages([each.entry]))) for each in blank
-    }
+    questions = {each.entry.index: replace(each, why_unanswered=_why_not_asked(reader, each.entry)) for each in blank}
     readable = [each for index, each in questions.items() if not each.why_unanswered and index not in not_english]
     answers = reader.explain_each(passages([each.entry for each in readable]), progress=False)
     for each, answer in zip(readable, answers, strict=True):

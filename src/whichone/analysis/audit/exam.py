@@ -23,6 +23,11 @@ class Entry:
     name: str
 
     @property
+    def lacks_its_gap(self) -> bool:
+        """Whether it is a cloze question whose gap is not in its passage, so that there is nothing to ask."""
+        return bool(self.question.gap) and not self.question.text.strip()
+
+    @property
     def options(self) -> dict[str, str]:
         """Each option by its letter."""
         return dict(zip(LETTERS, self.question.options, strict=False))

@@ -38,6 +38,7 @@ from whichone.formats.source import Settings
 from whichone.formats.summary import Notice
 
 _LOOKED_AHEAD = 5  # The questions whose words are looked for in a text above them.
+_NO_WORDS = " _.…()（）\u3000"
 
 
 def _set_apart(lines: Sequence[Line]) -> dict[int, Role]:
@@ -79,17 +80,23 @@ def _fill_gaps(passage: PassageDraft) -> None:
         numbers = cloze.numbers_in(passage.text, len(passage.drafts))
         for draft, number in zip(passage.drafts, numbers, strict=False):
             draft.number = number
-    stemless = {
-        draft.number: draft for draft in passage.drafts if draft.number and not draft.text.strip(" _.…()（）\u3000")
-    }
+    stemless = {draft.number: draft for draft in passage.drafts if draft.number and not draft.text.strip(_NO_WORDS)}
     gaps = cloze.find_gaps(passage.text, stemless.keys()) if stemless else {}
     for number, sentence in cloze.gap_sentences(passage.text, gaps).items() if gaps else ():
         stemless[number].gap, stemless[number].text = number, sentence
-    for number, draft in stemless.items():
-        if number not in gaps and passage.text:
-            draft.notices = [*draft.notices, f"it has no text of its own, and no gap {number} was found in its passage"]
     if gaps:
         passage.layout = replace(passage.layout, text=passage.text, spans=(*passage.layout.spans, *gaps.values()))
+
+
+def _report_lost_gaps(passage: PassageDraft) -> None:
+    """A row of options under a passage stands for a gap, also if that was not found. It is asked once the gap is."""
+    for draft in passage.drafts if passage.text else ():
+        if draft.number and not draft.text.strip(_NO_WORDS):
+            draft.gap, draft.text = draft.number, ""
+            draft.notices = [
+                *draft.notices,
+                f"it has no text of its own, and no gap {draft.gap} was found in its passage",
+            ]
 
 
 def _lay_out(collector: Collector, blocks: dict[int, tuple[list[Block], int]], passages: Passages) -> None:
@@ -192,6 +199,8 @@ def read(
         _fill_gaps(passage)
     reach.end_passages(collector)
     passage_checks.check(collector.passages, body)
+    for passage in collector.passages:
+        _report_lost_gaps(passage)
     for question in questions:
         question.finish()
     checks.check(questions, marks, collector)

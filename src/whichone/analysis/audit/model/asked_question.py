@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from whichone.analysis.audit.exam import Entry
 from whichone.analysis.audit.model.understanding import understands_probes
@@ -16,6 +16,8 @@ from whichone.readers.table import DEFAULT_MODEL
 
 LEAST = 1e-4  # A reader may say 0 or 1. No probability counts as nearer to them than this.
 LONGEST_PASSAGE, EXCERPT = 600, 450  # Words.
+
+_Result = TypeVar("_Result")
 
 
 class Probe(NamedTuple):
@@ -46,6 +48,13 @@ class AskedQuestion:
     why_unanswered: str = ""
     speaker: str = "The model"
     replies: dict[Probe, list[float] | None] = field(default_factory=dict)
+    _results: dict[object, Any] = field(default_factory=dict, init=False)
+
+    def once(self, work_out: Callable[[AskedQuestion, Explanation], _Result], answer: Explanation) -> _Result:
+        """What several checks need to know of the answer. It is kept as soon as all of its probes have replies."""
+        if work_out not in self._results:
+            self._results[work_out] = work_out(self, answer)
+        return cast(_Result, self._results[work_out])
 
     def ask(self, question: Question, *, passage: bool = True) -> list[float]:
         """The probability of each option of a probe, read in a hurry. A probe with no reply favours no option."""

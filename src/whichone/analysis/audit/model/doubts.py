@@ -92,7 +92,7 @@ class _Doubt:
 
 
 def _doubt(asked: AskedQuestion, answer: Explanation) -> _Doubt:
-    return _by_chance(asked, answer) if asked.is_calibrated else _by_certainty(asked, answer)
+    return asked.once(_by_chance if asked.is_calibrated else _by_certainty, answer)
 
 
 def signs(asked: AskedQuestion, answer: Explanation) -> tuple[dispute.Signs, _Contest | None]:

@@ -33,6 +33,11 @@ def warning(exam: Exam) -> Iterator[Fault]:
         for reason in entry.question.notices
         if (entry.question.source, reason) not in said
     ]
-    for notice in [*warnings, *own]:
+    lost_gaps = [
+        Notice(entry.question.source, f"no gap {entry.question.gap} was found in its passage", question=entry.index)
+        for entry in exam.entries
+        if entry.lacks_its_gap and not entry.question.notices
+    ]
+    for notice in [*warnings, *own, *lost_gaps]:
         if not _HAS_ITS_OWN_CHECK.search(notice.reason):
             yield _fault(exam, notice)

@@ -49,7 +49,7 @@ def negative_stem(entry: Entry) -> Iterator[Fault]:
 
 
 def empty_question(exam: Exam) -> Iterator[Fault]:
-    """A bank of story endings has passages and no questions, on purpose."""
+    """A bank of story endings has passages and no questions, on purpose. A cloze question never has its own."""
     if any(entry.question.text.strip() or not entry.passage.strip() for entry in exam.entries):
-        empty = (entry for entry in exam.entries if not entry.question.text.strip())
+        empty = (entry for entry in exam.entries if not entry.question.text.strip() and not entry.question.gap)
         yield from (Fault(entry=entry, message="There are options, but no question.") for entry in empty)
