@@ -139,12 +139,6 @@ def _parts(body: Body, places: Sequence[int], collector: Collector) -> Iterator[
 
 
 def _add(question: PaperQuestion, following: Following, intervals: Intervals, collector: Collector) -> None:
-    before, number = intervals.last_number, question.number
-    above = intervals.last.labels[-1].sign if intervals.last else ""
-    before = int(above) if number and above == str(number - 1) else before  # Options may be in the same count.
-    if before is not None and number and number > before + 1 and str(number - 1) not in collector.skipped_numbers:
-        missing = f"{number - 1}" if number == before + 2 else f"{before + 1} to {number - 1}"
-        question.notice(f"no question {missing} was found between {before} and {number}")
     question.write_texts()
     own_passages.lend(question, following, intervals.passages, collector)
     collector.add(question.draft)
@@ -203,14 +197,15 @@ def read(
         _report_lost_gaps(passage)
     for question in questions:
         question.finish()
-    checks.check(questions, marks, collector)
     _lay_out(collector, blocks, intervals.passages)
     _report(document, apart, collector)
     parts = [
         *_parts(body, places, collector),
         *(Part(role, index, 0, len(document.lines[index].text)) for index, role in apart.items()),
     ]
-    return Paper(document.lines, sorted(parts, key=lambda part: (part.line, part.start)))
+    paper = Paper(document.lines, sorted(parts, key=lambda part: (part.line, part.start)))
+    checks.check(paper, questions, marks, collector)
+    return paper
 
 
 def _report(document: Document, apart: dict[int, Role], collector: Collector) -> None:

@@ -1,28 +1,28 @@
-"""Checking the reading against itself. Whatever does not fit is a notice on its question."""
+"""Whether each question has the shape of one: its labels, its options, its text and the lines under it."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from whichone.core.schema import LETTERS
 from whichone.formats import prose
-from whichone.formats.drafts import Collector
 from whichone.formats.paper import Role
 from whichone.formats.papers import phrases
+from whichone.formats.papers.checks.record import NEIGHBOURS
 from whichone.formats.papers.marks import Marks
 from whichone.formats.papers.questions import PaperQuestion
-from whichone.formats.summary import counted, excerpt
+from whichone.formats.summary import excerpt
 
-_NEIGHBOURS = 3
 _LINES_BELOW = 12
 _OPTIONS_IN_TEXT = re.compile(r"(?:^|\s)\(?A[.)] .{1,200}\s\(?B[.)] .{1,200}\s\(?C[.)] ", re.S)
 _LABEL_IN_TEXT = re.compile(
     r"(?:\t|  )\(?\w[.)]\s*[^\s\d]|[\t\n]\d{1,3}[.)]\s+[A-Z]|\s\(?[1Aa]\) .{1,99}\s\(?[2Bb]\) .{1,99}\s\(?[3Cc]\) "
 )
 _NAMES_ITEMS = re.compile(r"\b[A-Db-d1-4]\b.*\b[A-Eb-e1-5]\b|\b[A-E]{3,5}\b")  # As the option "A and C" does.
-_LONE_LETTER = re.compile(r"(?:^\s*|\d\W{0,3}|[:：=]\s*|\t)\(?(?P<letter>[A-E])(?=[.)]?(?:\s*$|\t|[\s,;]+\d))")
+_OPENING, _CLOSING = re.compile("[(（]"), re.compile("[)）]")
 _WORD_STARTS = re.compile(r"(?:^|(?<=[\s(\[【]))\S")
 _KEY_SIGN = re.compile(r"\(?[A-Ha-h1-8]\b")
 
@@ -40,15 +40,10 @@ def _of_the_labels(question: PaperQuestion, neighbours: Sequence[PaperQuestion])
     draft, run = question.draft, question.candidate.run
     count, counts = len(draft.options), Counter(len(each.options) for each in neighbours)
     usual, times = max(counts.items(), key=lambda pair: pair[1], default=(count, 0))
-    is_true_or_false = count == 2 and all(len(option) < 14 for option in draft.options)
-    is_odd = times > 2 and count not in counts and (len(counts) == 1 or count < min(counts))
     if not run.is_regular and draft.option_labels:
         signs = ", ".join(draft.option_labels)
         doubt = "a letter may be mistyped" if count == usual and times else "one may be missing"
         yield f"the options are labelled {signs}: {doubt}; they are read in that order"
-    elif is_odd and not (is_true_or_false and (3 in counts or question.has_key)):
-        most = "" if len(counts) == 1 else "most of "
-        yield f"it was read with {counted(count, 'option')}, and {most}the questions around it have {usual}"
     elif run.family == "plain" and draft.key is None:
         is_like_them = times > 1 and count == usual and all(each.candidate.run.family == "plain" for each in neighbours)
         if not is_like_them or "\n" in draft.text:
@@ -63,7 +58,7 @@ def _of_the_labels(question: PaperQuestion, neighbours: Sequence[PaperQuestion])
 def _of_the_options(question: PaperQuestion, neighbours: Sequence[PaperQuestion]) -> Iterator[str]:
     draft, lines = question.draft, question.body.lines
     others, most = sorted(map(len, draft.options))[-2], max((len(each.options) for each in neighbours), default=0)
-    tabbed = [option for option in draft.options if "\t" in option]
+    tabbed = [option for option in draft.options if re.search(r"\S\S\t+\W{0,3}\w\w", option)]
     for letter, label, option, text in zip(LETTERS, question.labels, draft.options, question.options, strict=False):
         later = chr(ord(label.sign[:1] or " ") + 1)
         is_missing = later.isalpha() and later not in draft.option_labels and len(draft.options) < most
@@ -120,12 +115,6 @@ def _of_the_text(question: PaperQuestion, neighbours: Sequence[PaperQuestion], m
     yield from _of_the_stems_lines(question, marks)
     if answer := next(filter(None, map(_key_in, [draft.text, *draft.options])), None):
         yield f"{excerpt(answer)} is kept in its text, where students would see it"
-    keyed = sum(each.has_key for each in neighbours)
-    if not question.has_key and keyed > 1 and keyed >= len(neighbours) - 2 * (keyed > 2):
-        most = "most of " * (keyed < len(neighbours))
-        yield f"no key was found for it, though {most}the questions around it have keys"
-    elif not question.has_key and draft.extra.get("explanation"):
-        yield "it has an explanation, but no key was found for it"
     is_inline = first.setting == "spaced" and first.shape == "enclosed"
     if is_inline and draft.text[-1:].isalpha() and draft.options[-1].endswith("."):
         yield "its letters stand inside a sentence, whose parts were read as the options"
@@ -139,6 +128,9 @@ def _of_the_text(question: PaperQuestion, neighbours: Sequence[PaperQuestion], m
         and draft.text[:1].islower()
     ):
         yield "its text starts in mid-sentence; check that its first line is not missing"
+    depths = [len(_OPENING.findall(text)) - len(_CLOSING.findall(text)) for text in (draft.text, *draft.options)]
+    if any(one > 0 > other for one, other in pairwise(depths)):
+        yield "a bracket opens in one of its parts and closes in the next; check where its options start"
     spans = (span for own in (draft.layout.spans, *draft.layout.option_spans.values()) for span in own)
     if any(span.kind == "picture" for span in spans):
         yield "it has a picture, which is not read"
@@ -160,15 +152,15 @@ def _of_what_follows(question: PaperQuestion, limit: int, marks: Marks, roles: d
         if (
             index == end + 1
             and not (label or number or line.cell)
-            and re.match(r"\s*[a-zа-я]+\s?[^\d\s:/@]*(?:\s|$)", line.text)
+            and re.match(r"\s*[a-zа-я]{2,}\s?[^\d\s:/@]*(?:\s|$)", line.text)
         ):
             yield f"the line {excerpt(line.text)} is not read as the end of its last option"
 
 
-def check(questions: Sequence[PaperQuestion], marks: Marks, collector: Collector) -> None:
+def check(questions: Sequence[PaperQuestion], marks: Marks) -> None:
     roles = {each.stretch.line: each.role for each in questions[0].body.assigned} if questions else {}
     for index, question in enumerate(questions):
-        neighbours = [*questions[max(index - _NEIGHBOURS, 0) : index], *questions[index + 1 : index + 1 + _NEIGHBOURS]]
+        neighbours = [*questions[max(index - NEIGHBOURS, 0) : index], *questions[index + 1 : index + 1 + NEIGHBOURS]]
         limit = questions[index + 1].top[0] if index + 1 < len(questions) else len(question.body.lines)
         for doubt in (
             *_of_the_labels(question, neighbours),
@@ -177,53 +169,3 @@ def check(questions: Sequence[PaperQuestion], marks: Marks, collector: Collector
             *_of_what_follows(question, limit, marks, roles),
         ):
             question.notice(doubt)
-    _check_for_lost_questions(questions, marks, roles, collector)
-    _check_for_lost_keys(questions, roles)
-
-
-def _check_for_lost_questions(
-    questions: Sequence[PaperQuestion], marks: Marks, roles: dict[int, Role], collector: Collector
-) -> None:
-    """A list that is labelled just as the paper's options are, but lies in a passage or among the directions."""
-    looks = Counter(tuple((label.sign, label.shape) for label in each.labels) for each in questions)
-    look = max(looks, key=looks.__getitem__, default=())
-    if len(look) < 3 or looks[look] < 3 or not look[0][0].isalpha():
-        return
-    lines, labels = questions[0].body.lines, [label for label in marks.labels if label.stands_out]
-    for index, first in enumerate(labels):
-        own = labels[index : index + len(look)]
-        if roles.get(first.line) not in ("passage", "direction", "heading") or own[-1].line - first.line > len(look):
-            continue
-        texts = [line.text for line in lines[max(first.line - 2, 0) : own[-1].line + 1]]
-        is_an_example = any(
-            phrases.EXAMPLE.search(line.text) for line in lines[max(first.line - 6, 0) : first.line + 1]
-        )
-        if (
-            tuple((label.sign, label.shape) for label in own) == look
-            and max(map(len, texts[2:]), default=0) < 150
-            and not is_an_example
-        ):
-            said = (
-                f"the list {excerpt(lines[first.line].text)} looks like a question's options, but is not read as them"
-            )
-            collector.warn(collector.at(lines[first.line].place), said, text="\n".join(texts))
-
-
-def _check_for_lost_keys(questions: Sequence[PaperQuestion], roles: dict[int, Role]) -> None:
-    """Many questions have no key, yet the rest of the paper has about as many lone letters, and not all alike."""
-    keyless = [each for each in questions if not each.has_key and not any("key" in said for said in each.draft.notices)]
-    if len(keyless) < max(4, len(questions) / 2):
-        return
-    lines = questions[0].body.lines
-    asked = {index for each in questions for index in range(each.top[0], each.end[0] + 1)}
-    found = [
-        (index, letter["letter"])
-        for index, line in enumerate(lines)
-        if index not in asked and roles.get(index) != "passage" and len(line.text) < 300
-        for letter in _LONE_LETTER.finditer(line.text)
-    ]
-    letters = "".join(letter for _, letter in found)
-    is_a_sheet = 6 * letters.count("ABC") > len(letters)  # An answer sheet offers every letter in turn.
-    if len(found) >= 0.7 * len(keyless) and len(set(letters)) > 2 and not is_a_sheet:
-        for question in keyless:
-            question.notice(f"no key was found for it; the letters from {lines[found[0][0]].place} on may be keys")

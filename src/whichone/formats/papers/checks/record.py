@@ -1,0 +1,73 @@
+"""The finished reading as the checks see it: the lines' roles and the bank, and nothing of how they were chosen."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from whichone.formats.drafts import PassageDraft, QuestionDraft
+from whichone.formats.paper import Paper, Part
+from whichone.formats.papers.paragraphs import content_words
+
+NEIGHBOURS = 3
+_ASKING = frozenset({"number", "stem", "label", "option"})
+
+
+@dataclass(eq=False)
+class Asked:
+    """A question, its passage, and the parts of the paper that ask it."""
+
+    draft: QuestionDraft
+    passage: PassageDraft
+    parts: list[Part] = field(default_factory=list)
+
+    @property
+    def has_key(self) -> bool:
+        draft = self.draft
+        return draft.key is not None or bool(draft.marked) or draft.unusable_key is not None
+
+    @property
+    def number(self) -> int | None:
+        return int(self.draft.number) if self.draft.number and self.draft.number.isdecimal() else None
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return content_words(" ".join([self.draft.text, *self.draft.options]))
+
+    def has_notice_of(self, subject: str) -> bool:
+        return any(subject in said for said in self.draft.notices)
+
+    def with_role(self, role: str) -> list[Part]:
+        return [part for part in self.parts if part.role == role]
+
+
+Doubt = tuple[Asked, str]
+
+
+class Record:
+    """`loose` has the visible parts that went to no question: passages, directions, explanations and unused keys."""
+
+    def __init__(self, paper: Paper, passages: Sequence[PassageDraft], skipped_numbers: Collection[str]) -> None:
+        self.paper, self.lines, self.text_of = paper, paper.lines, paper.text_of
+        self.skipped_numbers = skipped_numbers
+        self.loose: list[Part] = []
+        self._words: dict[int, frozenset[str]] = {}
+        questions = [Asked(draft, passage) for passage in passages for draft in passage.drafts]
+        for part in paper.parts:
+            if part.role in _ASKING and part.question is not None:
+                questions[part.question].parts.append(part)
+            elif part.role not in ("furniture", "hidden") and (part.role != "key" or part.question is None):
+                self.loose.append(part)
+        self.by_index = questions
+        self.questions = [each for each in questions if each.parts]
+
+    def with_neighbours(self) -> Iterator[tuple[Asked, list[Asked]]]:
+        questions = self.questions
+        for at, each in enumerate(questions):
+            yield each, [*questions[max(at - NEIGHBOURS, 0) : at], *questions[at + 1 : at + 1 + NEIGHBOURS]]
+
+    def words_of(self, passage: PassageDraft) -> frozenset[str]:
+        if id(passage) not in self._words:
+            self._words[id(passage)] = content_words(passage.text)
+        return self._words[id(passage)]

@@ -1,0 +1,86 @@
+"""Whether the questions follow on from each other, in their numbers, their look and their passage."""
+
+from __future__ import annotations
+
+from bisect import bisect
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from whichone.formats.papers.checks.record import NEIGHBOURS, Asked, Doubt, Record
+from whichone.formats.summary import counted, excerpt
+
+_FEW = 12
+
+
+def _has_between(lines: Sequence[int], above: Asked, below: Asked) -> bool:
+    return bisect(lines, above.parts[-1].line) < bisect(lines, below.parts[0].line - 1)
+
+
+def numbers(record: Record) -> Iterator[Doubt]:
+    """The numbers jump, and those between are neither close by, out of their order, nor on tasks of another type."""
+    questions, tasks = record.questions, [part.line for part in record.loose if part.role == "other question"]
+    for at, (above, below) in enumerate(pairwise(questions)):
+        if above.number is None or below.number is None or below.number <= above.number + 1:
+            continue
+        last = str(below.number - 1)
+        is_near = any(each.draft.number == last for each in questions[max(at - NEIGHBOURS, 0) : at + 2 + NEIGHBOURS])
+        is_an_option = last in above.draft.option_labels[-1:]  # Options may be in the same count as the questions.
+        is_a_task = last in record.skipped_numbers or (
+            _has_between(tasks, above, below) and below.number > above.number + 2
+        )
+        if not (is_near or is_an_option or is_a_task):
+            missing = last if below.number == above.number + 2 else f"{above.number + 1} to {last}"
+            yield below, f"no question {missing} was found between {above.number} and {below.number}"
+
+
+def option_counts(record: Record) -> Iterator[Doubt]:
+    """Fewer or more options than the neighbours have. One more is not doubted if it has the next label."""
+    for each, around in record.with_neighbours():
+        options, counts = each.draft.options, Counter(len(other.draft.options) for other in around)
+        if len(options) in counts or max(counts.values(), default=0) < 3:
+            continue
+        usual = counts.most_common(1)[0][0]
+        is_true_or_false = len(options) == 2 and max(map(len, options)) < 14 and (3 in counts or each.has_key)
+        is_more = len(counts) == 1 and len(options) > usual + (len(each.with_role("label")) == len(options))
+        if (len(options) < min(counts) and not is_true_or_false) or is_more:
+            most = "most of " * (len(counts) > 1)
+            yield (
+                each,
+                f"it was read with {counted(len(options), 'option')}, and {most}the questions around it have {usual}",
+            )
+
+
+def scraps(record: Record) -> Iterator[Doubt]:
+    """A few lists of differing lengths, in a document that is mostly something else, may be no questions at all."""
+    questions = record.questions
+    usual = max(Counter(len(each.draft.options) for each in questions).values(), default=0)
+    others = {part.line for part in record.loose if part.role == "other question"}
+    has_keys = sum(each.has_key for each in questions) > max(2, len(questions) / 2)
+    if len(questions) <= _FEW and usual <= 0.6 * len(questions) and len(others) > 2 * len(questions) and not has_keys:
+        said = "little of this paper is set out as multiple-choice questions; check that this is one"
+        yield from ((each, said) for each in questions)
+
+
+def _share(questions: Sequence[Asked], known: frozenset[str]) -> float | None:
+    words = frozenset[str]().union(*(each.words for each in questions))
+    return len(words & known) / len(words) if len(words) >= 20 else None
+
+
+def passage_ends(record: Record) -> Iterator[Doubt]:
+    """A passage's first questions have its words, and those after a heading or a fresh start of the numbers do not."""
+    marks = [part.line for part in record.loose if part.role in ("heading", "direction", "other question")]
+    for _, group in groupby(record.questions, lambda each: id(each.passage)):
+        own = list(group)
+        breaks = [
+            at
+            for at, (above, below) in enumerate(pairwise(own), 1)
+            if (above.number or 0) >= (below.number or 1 << 30) or _has_between(marks, above, below)
+        ]
+        passage = own[0].passage
+        if not breaks or (_share(own[: breaks[0]], record.words_of(passage)) or 0) < 0.2:
+            continue
+        for start, end in pairwise([*breaks, len(own)]):
+            if (share := _share(own[start:end], record.words_of(passage))) is not None and share < 0.08:
+                said = f"it was given the passage {excerpt(passage.text)}, but seems to be in another part of the paper"
+                yield from ((each, said) for each in own[start:end] if not each.has_notice_of("passage"))
