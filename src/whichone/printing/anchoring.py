@@ -6,14 +6,39 @@ A bank stores each of those with the passage or question under it, which is not 
 from __future__ import annotations
 
 from bisect import bisect
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
+from typing import Generic, TypeVar
 
 from whichone.core.layout import Block, Layout
 from whichone.core.schema import Passage
 from whichone.printing.matching import Match
 from whichone.printing.numbering import blocks_around, has_layout, questions_of, with_questions
+
+_Key = TypeVar("_Key")
+
+
+class Placing(Generic[_Key]):
+    """Goes down the paper as it was, and hands the blocks of whatever has left to the next thing that stays.
+
+    `above` has the blocks for each thing that stays, and `end` those that are left for the end of the paper.
+    """
+
+    def __init__(self) -> None:
+        self.above: dict[_Key, tuple[Block, ...]] = {}
+        self.end: tuple[Block, ...] = ()
+
+    def stays(self, key: _Key, layout: Layout) -> None:
+        self.above[key], self.end = (*self.end, *layout.before), layout.after
+
+    def leaves(self, layout: Layout) -> None:
+        self.end = (*self.end, *layout.before, *layout.after)
+
+    def put_first(self, key: _Key, was_first: _Key) -> None:
+        """The directions above a passage's first question stay above whichever is first."""
+        self.above[key], self.above[was_first] = self.above.get(was_first, ()), ()
 
 
 def _shared(blocks: Sequence[Block], following: Passage | None) -> int:
@@ -49,6 +74,43 @@ def _without_converted(before: Sequence[Passage], bank: Sequence[Passage]) -> li
     return [replace(passage, layout=layout(passage.layout)) for passage in with_questions(before, questions)]
 
 
+def _placing(match: Match, staying: dict[int, int]) -> Placing[tuple[str, int]]:
+    """`staying` maps the old places of the questions that have not moved to their new ones.
+
+    A passage whose questions have all moved takes its blocks along. One that is removed takes those about it alone.
+    """
+    old, new, placing = match.old, match.new, Placing[tuple[str, int]]()
+    questions, passages = ({was: at for at, was in each.items()} for each in (match.questions, match.passages))
+    order, missing = sorted(staying), Counter(old.blocks) - Counter(new.blocks)
+    lasting = {old.homes[was] for was in order}
+
+    def lost(blocks: Sequence[Block]) -> tuple[Block, ...]:
+        kept = tuple(block for block in blocks if missing[block] > 0)
+        missing.subtract(kept)
+        return kept
+
+    for was, (question, home) in enumerate(zip(old.questions, old.homes, strict=True)):
+        is_first = old.homes[was - 1 : was] != [home]
+        if is_first and home is not None and home not in passages:
+            heir = new.homes[staying[order[at]]] if (at := bisect(order, was - 1)) < len(order) else None
+            opening = old.passages[home].layout.before
+            shared = _shared(opening, None if heir is None else new.passages[heir])
+            kept = [each for at, each in enumerate(opening) if at < shared or each.kind in ("title", "other question")]
+            placing.leaves(Layout(before=lost(kept)))
+        elif is_first and home is not None and home in lasting:
+            placing.stays(("passage", passages[home]), Layout(before=new.passages[passages[home]].layout.before))
+        if was not in questions:
+            placing.leaves(Layout(before=lost(question.layout.before), after=lost(question.layout.after)))
+        elif was in staying:
+            placing.stays(("question", questions[was]), Layout(before=new.questions[questions[was]].layout.before))
+        elif (home in lasting or home not in passages) and (
+            new.questions[questions[was]].layout.before == question.layout.before
+        ):
+            placing.leaves(Layout(before=question.layout.before))
+            placing.above["question", questions[was]] = ()
+    return placing
+
+
 def anchored(bank: Sequence[Passage], before: Sequence[Passage]) -> list[Passage]:
     """An edited bank, with the blocks where they stood in the bank `before` it."""
     if not any(blocks_around(before)) or not questions_of(bank):
@@ -56,69 +118,25 @@ def anchored(bank: Sequence[Passage], before: Sequence[Passage]) -> list[Passage
     before = _without_converted(before, bank)
     bank = bank if has_layout(bank) else _with_layouts(bank, Match(before, bank))
     match = Match(before, bank)
-    old, new = match.old, match.new
     staying = {was: at for at, was in match.questions.items() if was not in match.moved}
     staying = {was: at for was, at in staying.items() if not match.has_another_passage(at)}
-    places = {was: at for at, was in match.questions.items()}
-    order, missing = sorted(staying), Counter(old.blocks) - Counter(new.blocks)
-    own = [list(question.layout.before) for question in new.questions]
-    handed = defaultdict[int, list[tuple[int | None, Block]]](list)  # Each with the passage that it stood under.
+    placing, stayed = _placing(match, staying), set(staying.values())
 
-    def lost(blocks: Sequence[Block]) -> list[Block]:
-        kept = [block for block in blocks if missing[block] > 0]
-        missing.subtract(kept)
-        return kept
+    def placed(key: tuple[str, int], layout: Layout) -> Layout:
+        return replace(layout, before=placing.above.get(key, layout.before))
 
-    kept_passages, lasting, stayed = (
-        set(match.passages.values()),
-        {old.homes[was] for was in order},
-        set(staying.values()),
-    )
-    for was, question in enumerate(old.questions):
-        heir = staying[order[at]] if (at := bisect(order, was - 1)) < len(order) else len(own)
-        home = old.homes[was]
-        if home is not None and home not in kept_passages and old.homes[was - 1 : was] != [home]:
-            opening, below = old.passages[home].layout.before, new.homes[heir] if heir < len(own) else None
-            count = _shared(opening, None if below is None else new.passages[below])
-            blocks = lost(
-                [each for at, each in enumerate(opening) if at < count or each.kind in ("title", "other question")]
-            )
-            handed[heir] += [(-1, block) for block in blocks]
-        moves_along = home in kept_passages and home not in lasting
-        if was not in places:
-            handed[heir] += [(home, block) for block in lost(question.layout.before)]
-            handed[len(own)] += [(None, block) for block in lost(question.layout.after)]
-        elif was not in staying and not moves_along and own[places[was]] == list(question.layout.before):
-            handed[heir] += [(home, block) for block in own[places[was]]]
-            own[places[was]] = []
-
-    passages, start = [], 0
+    passages, start, texts = [], 0, count()
     for passage in bank:
-        indices, above = range(start, start + len(passage.questions)), list[Block]()
-        first = next((at for at in indices if at in stayed), start)
-        for at in indices:
-            is_outside = [
-                at == first and bool(passage.text.strip()) and home != old.homes[match.questions[at]]
-                for home, _ in handed[at]
-            ]
-            above += [block for (_, block), outside in zip(handed[at], is_outside, strict=True) if outside]
-            own[at][:0] = [block for (_, block), outside in zip(handed[at], is_outside, strict=True) if not outside]
-        if first != start and not own[start]:  # What stood above the first question stays above whichever is first now.
-            own[start], own[first] = own[first], []
-        questions = [
-            replace(it, layout=replace(it.layout, before=tuple(own[at])))
-            for at, it in enumerate(passage.questions, start)
-        ]
-        passages.append(
-            replace(
-                passage, questions=questions, layout=replace(passage.layout, before=(*above, *passage.layout.before))
-            )
-        )
-        start = indices.stop
+        own = dict(enumerate(passage.questions, start))
+        first = next((at for at in own if at in stayed), start)
+        if first != start and not placed(("question", start), own[start].layout).before:
+            placing.put_first(("question", start), ("question", first))
+        questions = [replace(each, layout=placed(("question", at), each.layout)) for at, each in own.items()]
+        layout = placed(("passage", next(texts)), passage.layout) if passage.text.strip() else passage.layout
+        passages.append(replace(passage, questions=questions, layout=layout))
+        start += len(own)
     last = passages[-1].layout
-    passages[-1] = replace(
-        passages[-1], layout=replace(last, after=(*(block for _, block in handed[len(own)]), *last.after))
-    )
+    passages[-1] = replace(passages[-1], layout=replace(last, after=(*placing.end, *last.after)))
     return _with_front_and_end(passages, before[0].layout.before)
 
 

@@ -1,13 +1,11 @@
-"""Keeping a paper's headings, directions and other questions in their place while its questions come, go and move.
-
-Each such block is stored with the passage or question below it, and those at the very end with the last of them.
-"""
+"""The patch that keeps a paper's headings, directions and other questions in place, by `printing.anchoring`'s rules."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
 
 from whichone.core.layout import Block
+from whichone.printing.anchoring import Placing
 from whichone.web.exams.records import ExamState, Patch, Record
 
 _END = "end"  # Stands for the end of the exam, above which its last blocks lie.
@@ -18,23 +16,18 @@ def with_blocks_kept(exam: ExamState, patch: Patch, displaced: Collection[str], 
 
     `in_place_of` is the text of a block that goes, because the added record holds the same as a question or passage.
     """
-    result = exam.patched([patch])
-    above: dict[str, tuple[Block, ...]] = {}
-    loose: tuple[Block, ...] = ()
+    result, placing = exam.patched([patch]), Placing[str]()
     for id in _in_order(exam):
         layout = exam.passage_or_question(id).layout
-        loose += layout.before
-        if id not in displaced:
-            above[id], loose = loose, ()
-        loose += layout.after
-    for id in displaced:  # The directions above a passage's first question stay above whichever is first.
-        if id in result.passage_ids:
-            first, *others = result.passage_record(result.passage_ids[id]).questions
-            if first == id and others:
-                above[id] = above.pop(others[0], ())
-
-    order = _in_order(result)
-    above[_END] = loose
+        if id in displaced:
+            placing.leaves(layout)
+        else:
+            placing.stays(id, layout)
+    for id in result.passage_ids.keys() & displaced:
+        first, *others = result.passage_record(result.passage_ids[id]).questions
+        if first == id and others:
+            placing.put_first(id, others[0])
+    order, above = _in_order(result), placing.above | {_END: placing.end}
     if in_place_of:
         _replace_block(above, [*order, _END], *displaced, text=in_place_of)
 
