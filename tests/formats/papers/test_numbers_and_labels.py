@@ -417,3 +417,63 @@ def test_a_row_of_options_does_not_go_on_in_a_longer_row_below(load):
     words = "Part Two\nFill each gap with a word.\nA soon\tB late\tC often\tD never\tE here\tF there\n"
     result = load("paper.txt", typed("{n}. {stem}\n" + listed(["A ", "B ", "C ", "D "], "\t")) + words)
     assert asked(result)[:8] == BANK
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["0) ", "1) ", "2) ", "3) "],
+        ["1 ", "2 ", "3 ", "4 "],
+        ["అ) ", "ఆ) ", "ఇ) ", "ఈ) "],
+        ["P. ", "Q. ", "R. ", "S. "],
+        ["Variant A - ", "Variant B - ", "Variant C - ", "Variant D - "],
+        ["» "] * 4,
+    ],
+)
+def test_labels_that_come_round_in_every_question(labels, load):
+    result = load("paper.txt", typed("{n}. {stem}\n" + listed(labels)))
+    assert (asked(result), noticed(result)) == (BANK, [])
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [["• ", "√ ", "• ", "• "], ["~", "=", "~", "~"], ["a) ", "►b) ", "c) ", "d) "], ["a) ", "Xb) ", "c) ", "d) "]],
+)
+def test_a_sign_before_one_option_in_each_question_is_its_key(labels, load):
+    other = [labels[0], labels[2].replace("c", "b"), labels[1].replace("b", "c"), labels[3]]
+    text = typed("{n}. {stem}\n" + listed(labels), range(1, 5), BANK[:4])
+    result = load("paper.txt", text + typed("{n}. {stem}\n" + listed(other), range(5, 9), BANK[4:]))
+    assert (asked(result), result.keys, noticed(result)) == (BANK, "BBBBCCCC", [])
+
+
+@pytest.mark.parametrize("opener", ["Testfrage Nummer {n} von 40 ", "[ID {n}0417] ", "Savol: ", "@@ "])
+def test_what_opens_every_stem_leaves_it(opener, load):
+    result = load("paper.txt", typed(opener + "{stem}\n" + listed(["A. ", "B. ", "C. ", "D. "])))
+    assert (asked(result), noticed(result)) == (BANK, [])
+
+
+def test_ten_options_are_read_where_every_question_has_ten(load):
+    bank = [(stem, options + "|Red|Green|Blue|Pink|Grey|Brown") for stem, options in BANK]
+    result = load("paper.txt", typed("{n}) {stem}\n" + listed([f"{each}. " for each in "ABCDEFGHIJ"]), bank=bank))
+    assert asked(result) == bank
+
+
+def test_a_cyrillic_look_alike_in_a_latin_list(load):
+    text = typed("{n}. {stem}\n" + listed(["A) ", "B) ", "C) ", "D) "], " ")).replace("B) Two", "В) Two")
+    assert asked(load("paper.txt", text)) == BANK
+
+
+def test_the_numbers_in_a_stems_table_are_not_the_questions(load):
+    table = "".join(f"      {value}\tjars\n" for value in range(10, 160, 10))
+    result = load("paper.txt", typed(PLAIN).replace("3. How", f"3. The pupils kept a tally.\n{table}How"))
+    assert [question.label for question in result.questions] == list("12345678")
+
+
+def test_a_worked_example_numbered_0_is_not_asked(load):
+    example = "The first is an example.\n0. Which is a fruit?\nA. Fig\nB. Fog\nC. Fin\nD. Fan\n"
+    assert asked(load("paper.txt", example + typed(PLAIN))) == BANK
+
+
+def test_a_matching_task_is_not_asked(load):
+    task = "9. Match the words with their meanings.\n1. oar\n2. mast\n3. keel\nA. a pole\nB. a spine\nC. a paddle\n"
+    assert asked(load("paper.txt", typed(PLAIN) + task)) == BANK

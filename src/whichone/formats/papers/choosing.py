@@ -150,8 +150,7 @@ def _numbered(
 ) -> Iterator[tuple[Mark, float]]:
     """Each number above a run that could be its question's, with a score. `inner` are the runs among them."""
     lines, first, listed = body.lines, run.labels[0], _listed(numbers, marks)
-    reached, cost, passed, values = first.line, 0.0, Counter[str](), list[int | None]()
-    relief = 0.0
+    reached, cost, relief, passed = first.line, 0.0, 0.0, list[Mark]()
     for index, number in reversed(list(enumerate(numbers))):
         if first.line - number.line > _STEM_LINES:
             return
@@ -169,12 +168,15 @@ def _numbered(
         is_in_a_stem = is_listed and above and numbers[top].line - above.line <= 3 and above.setting == "first"
         is_asked_of = is_listed and numbers[top].line > 0 and lines[numbers[top].line - 1].text.endswith("?")
         under = range(number.line + 1, first.line) if is_listed and (len(stem) > 300 or run.family == "digit") else ()
+        rivals = [each for each in passed if each.start < number.start + 3]  # One that is set further in is the stem's.
         faults = {
             "it is in a list above a direction": 3 * any(_directs(lines[at].text) for at in under),
             "it is in running prose": 2.5 * (not number.stands_out and len(stem) > 600),
-            "nearer numbers look the same": passed[number.shape],
-            "a question's heading stands in its stem": 1.5 * passed["worded"] * (number.shape != "worded"),
-            "the next number stands in its stem": 2 * ((number.value or -1) + 1 in values),
+            "nearer numbers look the same": sum(each.shape == number.shape for each in rivals),
+            "a question's heading stands in its stem": 1.5
+            * sum(each.shape == "worded" != number.shape for each in passed),
+            "the next number stands in its stem": 2
+            * any(each.value == (number.value or -1) + 1 and each.shape != "bare" for each in rivals),
             "it numbers a direction": 1.5
             * (stem[:4].lower() == "read" and stem.endswith(":") and run.family == "digit"),
             "its stem is long": min(len(stem) / 600, 0.8),
@@ -185,8 +187,7 @@ def _numbered(
         own = _of_number(number.shape) + _OF_SETTING[number.setting] + _asking(stem)
         yield number, own - cost - relief - sum(faults.values())
         if number.setting == "first" and not (is_listed or is_said_twice):
-            passed[number.shape] += 1
-            values += [number.value] * (number.shape != "bare")
+            passed.append(number)
             cost += 0.5 * (number.shape in ("worded", "closed", ")") and bool(_asking(lines[number.line].text)))
 
 
@@ -209,6 +210,13 @@ def _unnumbered(body: Body, marks: Marks, run: OptionRun, line: int, is_keyed: b
     return _UNNUMBERED + asking + 0.4 * (first.value is None and asking > 0.5) - sum(faults.values())
 
 
+def _tried(numbers: Sequence[Mark], first: Mark, inner: Sequence[OptionRun]) -> list[Mark]:
+    """The nearest numbers above a label, and past a figure or a table full of others, the nearest of each shape."""
+    floor = max((run.labels[0].at for run in inner if run.family == first.family), default=(0, 0))
+    far = {each.shape: each for each in numbers[:-_NUMBERS_TRIED] if each.setting == "first" and each.at >= floor}
+    return [*sorted(far.values(), key=lambda number: number.at), *numbers[-_NUMBERS_TRIED:]]
+
+
 def _candidates(body: Body, marks: Marks, runs: Sequence[OptionRun]) -> Iterator[Candidate]:
     ends = [number.after for number in marks.numbers]
     whole = [run for run in runs if run.score > 0.25 and run.family != "plain"]
@@ -216,16 +224,18 @@ def _candidates(body: Body, marks: Marks, runs: Sequence[OptionRun]) -> Iterator
     rows = {run.labels[0].line for run in whole if _is_a_bare_row(body, run)}
     in_digits = [run for run in whole if run.family == "digit" and len({label.shape for label in run.labels}) == 1]
     longest = {run.labels[0].at: len(run.labels) for run in sorted(runs, key=lambda run: len(run.labels))}
+    sizes = Counter(longest[at] for at in set(starts))  # A long list is as likely as any where most are as long.
     # A number is an option's if it is inside a list, or ends one that is as long as the list under it.
     inside = {label.at for run in in_digits if run.score > 0.55 for label in run.labels[1:-1]}
     as_options = {(label.at, len(run.labels)) for run in in_digits for label in run.labels}
     for run in runs:
         first, is_keyed = run.labels[0], _is_keyed(body, marks, run)
         own = run.score + _OF_FAMILY.get(run.family, 0) + 1.5 * is_keyed - 0.4 * (first.shape in (":", ",", "/"))
-        own -= max(len(run.labels) - 5, 0) * (0.18 if run.family in ("digit", "roman") else 0.35)
+        excess = max(len(run.labels) - 5, 0) * (sizes[len(run.labels)] <= max(4, sizes.total() / 2))
+        own -= excess * (0.18 if run.family in ("digit", "roman") else 0.35)
         own -= 1.5 * (len(run.labels) == 2 and first.shape == ":" and _leads_to_options(run, whole, starts, marks))
         top, end = bisect_right(ends, first.at), bisect_left(starts, first.at)
-        numbers = marks.numbers[max(top - _NUMBERS_TRIED, 0) : top]
+        numbers = _tried(marks.numbers[max(top - _STEM_LINES, 0) : top], first, whole[max(end - 20, 0) : end])
         for number, score in _numbered(body, marks, run, numbers, whole[max(end - 20, 0) : end]):
             is_an_option = run.family == "digit" and (
                 number.at in inside or (number.at, longest[first.at]) in as_options

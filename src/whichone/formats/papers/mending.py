@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from statistics import mode
 
 from whichone.formats import prose
@@ -145,41 +146,47 @@ def _with_first_bullet(body: Body, candidate: Candidate) -> Candidate:
     return replace(candidate, run=replace(candidate.run, labels=(label, *candidate.run.labels)))
 
 
-def _with_its_number(body: Body, candidate: Candidate, above: Candidate, below: Candidate | None) -> Candidate:
-    """The number that the paper leaves room for may be typed in any way at the start of a line."""
-    if not (above.number and above.number.value) or (
-        below and below.number and below.number.value == above.number.value + 1
-    ):
+def _with_its_number(
+    body: Body, marks: Marks, candidate: Candidate, above: Candidate | None, below: Candidate | None
+) -> Candidate:
+    """A question with no number, or one that is out of turn, takes the one that the paper leaves room for.
+
+    That may stand far up, above a table or a figure with numbers of its own, or be typed in any way.
+    """
+    own, before, after = (each and each.number and each.number.value for each in (candidate, above, below))
+    like = above.number if above and before else below.number if below else None
+    value = before + 1 if before else (after or 0) - 1
+    if not like or value < 1 or after == value or (candidate.number and own is None):
         return candidate
-    value, first = above.number.value + 1, candidate.run.labels[0]
+    if candidate.number and own is not None:
+        follows = value <= own < max(after or value + 4, value + 1) and candidate.number.shape == like.shape
+        if follows or (below and below.number and (after, below.number.shape) == (own + 1, candidate.number.shape)):
+            return candidate
+    first, floor = candidate.run.labels[0], above.run.labels[-1].line if above else -1
+    lines = range(first.line, max(floor, first.line - 2 * _LINES), -1)
+    alike = (marks.first_numbers.get(index) for index in lines if after == value + 1 or candidate.number)
+    found = [each for each in alike if each and (each.value, each.shape) == (value, like.shape)]
+    if found and found[-1].after <= first.at:
+        number = min(found, key=lambda each: abs(body.lines[each.line].indent - body.lines[like.line].indent))
+        return replace(candidate, number=number, start=number.at) if number.after <= first.at else candidate
     pattern = re.compile(
         rf"\s*(?P<all>(?:[^\W\d]{{1,9}}\W{{0,2}}|\W{{0,3}})0?{value}(?:/\d+)?(?![.,:]?\d)[^\w\s\"“'‘_(]{{0,2}})"
     )
-    for index in range(first.line, max(above.run.labels[-1].line, first.line - _LINES // 5), -1):
+    for index in lines[: _LINES // 5] if before and not candidate.number else ():
         if (match := pattern.match(body.lines[index].text)) and (index, match.end()) <= first.at:
-            number = replace(
-                above.number,
-                line=index,
-                start=match.start("all"),
-                end=match.end(),
-                value=value,
-                sign=str(value),
-                key="",
-                key_end=0,
-            )
+            number = Mark(index, *match.span("all"), value, shape=like.shape, sign=str(value))
             return replace(candidate, number=number, start=number.at)
     return candidate
 
 
 def mended(body: Body, marks: Marks, chosen: Sequence[Candidate]) -> Iterator[Candidate]:
-    for index, candidate in enumerate(chosen):
-        run, around = candidate.run, chosen[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1]
+    numbered: list[Candidate] = []
+    for candidate, below in zip_longest(chosen, chosen[1:]):
+        numbered.append(_with_its_number(body, marks, candidate, numbered[-1] if numbered else None, below))
+    for index, candidate in enumerate(numbered):
+        run, around = candidate.run, numbered[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1]
         near = [each.run for each in around if each.run.family == run.family and each.run.labels[0].value == 0]
-        limit = chosen[index + 1].start if index + 1 < len(chosen) else (len(body.lines), 0)
-        if index and not candidate.number:
-            candidate = _with_its_number(
-                body, candidate, chosen[index - 1], next(iter(chosen[index + 1 : index + 2]), None)
-            )
+        limit = numbered[index + 1].start if index + 1 < len(numbered) else (len(body.lines), 0)
         if near and run.labels[0].value in (0, 1):
             usual = mode(sorted((len(each.labels) for each in near), reverse=True))
             candidate = _with_later_labels(body, marks, candidate, usual, limit)

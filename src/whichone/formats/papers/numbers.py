@@ -24,7 +24,7 @@ _NUMBER = (
     r"(?!\d|\s*(?:[-–—~]|to|and|through)\s*Q?\d|\s(?:refers|is based|tests|options:))"
     r"(?:(?: of | ?/ ?)\d+(?=[.:]|$)| Question Id ?:.*)?题?\s*(?:[.):：．–—-](?!\.))?"
     r"|[(（\[【](?P<enclosed>\d{1,3})[)）\]】]\.?|(?P<closed>\d{1,5})(?:/ ?\d{2,3}(?=[.)](?:\s|$)))?\s?"
-    r"(?:\.?[)）](?:\.(?![.\d])|-(?=\s))?|\.-|-\.(?=\s)|/ \d{1,3}$|[．、]|[.:/](?!\d)|(?<!\d{4}),(?!\d)"
+    r"(?:\.?[)）](?:\.(?![.\d])|-(?=\s))?|\.-|-\.(?=\s)|/ \d{1,3}$|[．、]|[.:/](?!\d)|(?<!\d{4}),(?! *\d)"
     r"|\.(?=\d+\D)(?!\d\d?[.\s])|[-–](?!\s?\d))"
     rf"(?:\s?(?i:{phrases.QUESTION_WORD})(?:\s?[:.)]|$)(?<![Nn]o[.)])(?<!No))?"
     r"|(?P<parted>\d{1,3})(?:[a-h][.)]|\([a-h]\)\.?)(?=\s(?!.*\bb[.)]))"
@@ -42,11 +42,15 @@ _PART = re.compile(r"\s*(?P<all>(?i:Part) (?P<letter>[A-D])\b[.:]?)")
 _CHINESE = "一二三四五六七八九十"
 # Digits with anything short before them, or a numeral or letter with its punctuation.
 _ANY_NUMBER = re.compile(
-    r"\s*(?P<all>(?P<before>(?:\d{1,2}[.-]){1,3}|[^\d\s][^\d\t]{0,15}?|)(?P<digits>\d{1,4})(?![.,:]?\d)"
+    r"\s*(?P<all>(?P<before>(?:\d{1,2}[.-]){1,3}|[^\d\s][^\d\t]{0,24}?|)(?P<digits>\d{1,9})(?![.,:]?\d)"
+    r"(?:(?: [a-zа-я]{1,3} | ?/ ?)\d{1,3}\b)?"  # The count of questions.
     rf"(?P<after>(?:[ºª°번题題]|st|nd|rd|th)?(?:[ -]?(?i:{phrases.QUESTION_WORD})\b|-[^\W\d]+)?"
     rf"(?: ?[.):\]>】;_．、：–-]){{0,2}})"
     rf"|(?P<opener>[(（]?)(?P<sign>[IVXL]{{1,7}}|[A-Za-z]|[{_CHINESE}]{{1,3}})(?P<closer>[.)）、．])|(?P<circled>[①-⑳])\.?)"
 )
+_OPENER = re.compile(
+    r"\s*(?P<all>[^\W\d]{2,15} ?[:：](?=\s*\S)|([^\w\s(\[\"'“‘«¿.…])\2{0,3}(?!\2))"
+)  # "Savol:", or "@".
 
 
 def _names_a_part(word: str) -> bool:
@@ -153,48 +157,62 @@ def _shorten_decimals(lines: Sequence[Line], marks: Marks) -> None:
             number.end = number.start + len(number.sign) + 1
 
 
-def add_habitual(lines: Sequence[Line], marks: Marks) -> None:
-    """Add numbers such as "A7.", "№7", "VII." or "(g)", where they run on and most have one list of options."""
-    _shorten_decimals(lines, marks)
+def _unusual(lines: Sequence[Line], marks: Marks) -> dict[str, list[Mark]]:
+    """What begins each line that has no usual number, by its frame: all of it but the counter, if it has one."""
     series = defaultdict[str, list[Mark]](list)
     for index, line in enumerate(lines):
         usual = marks.first_numbers.get(index)
         if (usual and usual.shape != "bare") or index in marks.notes or index in marks.key_lines:
             continue
         if match := _AFTER_ITS_KEY.match(line.text):
-            start, key_end = match.start("key"), match.start("digits")
-            series["keyed"].append(
-                Mark(
-                    index,
-                    start,
-                    match.end(),
-                    int(match["digits"]),
-                    "",
-                    "keyed",
-                    match["digits"],
-                    "first",
-                    match["key"],
-                    key_end,
-                )
-            )
-        elif (match := _ANY_NUMBER.match(line.text)) and (match["before"] or match["after"] or not match["digits"]):
+            number = Mark(index, match.start("key"), match.end(), int(match["digits"]), "", "keyed", match["digits"])
+            series["keyed"].append(replace(number, key=match["key"], key_end=match.start("digits")))
+            continue
+        if (match := _ANY_NUMBER.match(line.text)) and (match["before"] or match["after"] or not match["digits"]):
             if match["before"] and prose.after_passage_heading(match["all"].rstrip(".:)")) is not None:
                 continue
             for name, value in _readings(match):
                 sign = match["digits"] or match["sign"] or str(value)
                 series[name].append(Mark(index, *match.span("all"), value, shape=name, sign=sign))
+        if match := _OPENER.match(line.text):
+            series[f" {match['all']}"].append(Mark(index, *match.span("all"), shape="worded"))
+    return series
+
+
+def _chains(numbers: Sequence[Mark]) -> list[list[Mark]]:
+    chains: list[list[Mark]] = []
+    for number in numbers:
+        chains += [[]] * (not chains or not 0 < (number.value or 0) - (chains[-1][-1].value or 0) < 3)
+        chains[-1].append(number)
+    return [chain for chain in chains if len(chain) > 2]
+
+
+def _opens_each(series: Sequence[Mark], marks: Marks, openings: Sequence[Mark], lines: Sequence[Line]) -> bool:
+    """Whether marks that do not count, as "Savol:" and ids do not, begin the stems of a paper with no numbers."""
+    if not len(openings) / 2 < len(series) < 1.5 * len(openings) or series[-1].at > openings[-1].at:
+        return False
+    listed = {label.line for label in marks.labels if label.family == "digit"}
+    numbers = sum(each.shape != "bare" and each.line not in listed for each in marks.first_numbers.values())
+    tops = {label.line for label in openings}
+    stems = sum(each.line + 1 in tops or lines[each.line].full or prose.asks(lines[each.line].text) for each in series)
+    is_alone = all(each.end == len(lines[each.line].text) and each.line + 1 not in tops for each in series)
+    return 2 * numbers < len(series) > 3 and (is_alone or 2 * stems > len(series))
+
+
+def add_habitual(lines: Sequence[Line], marks: Marks) -> None:
+    """Add numbers such as "A7.", "№7", "VII." or "(g)", where they run on and most have one list of options."""
+    _shorten_decimals(lines, marks)
     openings = [
         label
         for label, second, third in zip(marks.labels, marks.labels[1:], [*marks.labels[2:], None], strict=False)
         if label.value == 0 and second.value in (1, 2) and second.family == label.family
         if second.stands_out or (third and third.value == 2 and third.family == label.family)
     ]
-    for numbers in series.values():
-        chains: list[list[Mark]] = []
-        for number in numbers:
-            chains += [[]] * (not chains or not 0 < (number.value or 0) - (chains[-1][-1].value or 0) < 3)
-            chains[-1].append(number)
-        for chain in (chain for chain in chains if len(chain) > 2):
+    for numbers in _unusual(lines, marks).values():
+        chains = _chains(numbers)
+        if not chains and not numbers[0].sign.isalpha() and _opens_each(numbers, marks, openings, lines):
+            chains = [[replace(number, value=None, shape="worded") for number in numbers]]
+        for chain in chains:
             heads = sum(_heads_one_list(one, other.line, marks, openings, lines) for one, other in pairwise(chain))
             if heads > 1 and heads > 0.6 * (len(chain) - 1):
                 marks.first_numbers |= {number.line: number for number in chain}

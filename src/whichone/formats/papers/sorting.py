@@ -24,6 +24,10 @@ from whichone.formats.papers.styled_keys import StyledKeys
 
 _BLANK = re.compile(r"__|…{3}|\.{7}|[(（]\s+[)）]")
 _CHOOSES = re.compile(r"[?？؟]|\bquestion\b(?! *:)|__|\.\.\.|…|[—–]$|[(（]\s*[)）]")  # What a stem with options has.
+_NAMES_AN_EXAMPLE = re.compile(r"(?i)\be[xjs][ae]m?p|beispiel|voorbeeld|przykład|пример|örnek|例|\(0\)")
+_MATCHES = re.compile(r"(?i)^\W*(?:match|relaci|associ|сопостав|соотнес|jodohkan|pasangkan|nối|ghép)")
+_NAMES_AN_ITEM = re.compile(r"\d|\b[ivxIVX]+\b|\b[a-eA-E]\W+[a-eA-E]\b")
+_PARAGRAPH = 150  # Characters.
 _ONE_IN = 8  # Stars are rare if no more than one question in so many has one.
 _GAPS_AHEAD = 30  # The questions among which a gap's own is looked for.
 _BANK = "has one list of words for several gaps"
@@ -56,14 +60,15 @@ def sort_out(body: Body, marks: Marks, name: str, needs_answers: bool = False, i
     if keys.propose_from_habit(body, marks, chosen):
         chosen = list(mended(body, marks, choose(body, marks)))
     result, floor, key_start = Sorted(), (0, 0), len(body.lines)
-    stars_are_rare = _stars_are_rare(body, chosen)
+    stars_are_rare, usual = _stars_are_rare(body, chosen), Counter(len(each.run.labels) for each in chosen)
     for index, candidate in enumerate(chosen):
         limit = chosen[index + 1].start if index + 1 < len(chosen) else (len(body.lines), 0)
         question = take_apart(body, marks, candidate, floor, limit, name, stars_are_rare)
         respondus.take_notes(question, in_its_style)
         question.write_texts()
-        above = range(floor[0] + 1, min(question.top[0], key_start) if index else 0)
-        key_start = next((line for line in above if is_a_key_heading(body.lines[line])), key_start)
+        above = range(floor[0] + bool(index), question.top[0])
+        headings = (line for line in above if index and line < key_start and is_a_key_heading(body.lines[line]))
+        key_start = next(headings, key_start)
         if question.number == 1 and len(result.questions) > 3 and _asks_only_its_key(question):
             key_start = min(key_start, question.top[0] - 1)
         floor, reason = question.end, _why_no_choice(question, marks, needs_answers)
@@ -71,6 +76,7 @@ def sort_out(body: Body, marks: Marks, name: str, needs_answers: bool = False, i
             (reason and not needs_answers) or _explains_another(question, result.questions, marks)
         ):
             continue
+        reason = reason or _why_not_asked(question, marks, above, usual)
         if reason:
             result.others[candidate.start[0]] = question, reason
         else:
@@ -128,10 +134,28 @@ def _why_no_choice(question: PaperQuestion, marks: Marks, needs_answer: bool) ->
     )
     if is_open and draft.text and draft.option_labels and not draft.option_labels[0].isupper():
         return _PARTS
-    above = [number.value for step in (2, 3) if (number := marks.first_numbers.get(first.line - step))]
-    is_last_of_several = above == [(question.number or 0) - step for step in (1, 2)]
-    if len(options) > 5 and is_last_of_several and question.candidate.start[0] == first.line - 1:
+    return None
+
+
+def _why_not_asked(question: PaperQuestion, marks: Marks, above: range, sizes: Counter[int]) -> str | None:
+    """What the lines `above` a question, as far as the one before, show of a worked example or a matching task."""
+    number, lines, size = question.candidate.number, question.body.lines, len(question.options)
+    if not number or number.value is None:
+        return None
+    if not number.value and any(_NAMES_AN_EXAMPLE.search(lines[index].text) for index in (*above, number.line)):
+        return "is a worked example"
+    others = {each.value for index in above if (each := marks.first_numbers.get(index)) and each.shape == number.shape}
+    is_large = size > 5 or min(map(len, question.draft.options)) > _PARAGRAPH
+    if (
+        is_large
+        and others >= {number.value - 1, number.value - 2}
+        and (size < 6 or 2 * sizes[size] <= sizes.total() + 1)
+    ):
         return "shares its list of answers with other questions"
+    own = (marks.first_numbers.get(index) for index in range(number.line + 1, question.candidate.run.labels[0].line))
+    are_paired = sum(map(bool, own)) > 2 and not any(_NAMES_AN_ITEM.search(each) for each in question.draft.options)
+    if are_paired and _MATCHES.search(question.draft.text[:100]) and not question.has_key:
+        return "is a matching question"
     return None
 
 
@@ -196,7 +220,8 @@ def _word_banks(questions: Sequence[PaperQuestion]) -> Iterator[tuple[PaperQuest
         for text in (above, below) if is_a_direction else (above,):
             bare = map(int, cloze.numbers_in(text, 3) if count > 6 else ())  # Gaps may have no line to write on.
             gaps = {*cloze.blanks_in(text), *bare} - {each.number for each in later}
-            if 2 < len(gaps) <= count and (count > 5 or not number or number in gaps):
+            fits = len(gaps) <= count or (is_in_the_text and number in gaps)
+            if len(gaps) > 2 and fits and (count > 5 or not number or number in gaps):
                 yield question, None if not number or number in gaps else _BANK
 
 
@@ -282,7 +307,8 @@ def _are_questions(questions: Sequence[PaperQuestion], marks: Marks) -> bool:
     topics = sum(
         0 < prose.word_count(each.text) < 4 and not (prose.asks(each.text) or "?" in each.text) for each in drafts
     )
-    counts = Counter(len(each.options) for each in drafts if 2 < len(each.options) < 6 and each.options[0][-1:] != ";")
+    counts = Counter(len(each.options) for each in drafts if len(each.options) > 2 and each.options[0][-1:] != ";")
+    counts = Counter({size: count for size, count in counts.items() if size < 6 or count > 7})
     is_even = max(*counts.values(), counts[4] + counts[5], 0) > 0.8 * len(drafts)
     steps = sum(one.number == (other.number or 0) - 1 for one, other in pairwise(questions))
     if steps > 7 and Counter(len(each.options) for each in drafts)[2] > 0.75 * len(drafts):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from whichone.formats import prose
 from whichone.formats.extract.lines import Line, same_row
 from whichone.formats.papers import phrases
+from whichone.formats.papers.label_habits import KEY_BULLETS
 from whichone.formats.papers.marks import Mark, Marks, OptionRun
 from whichone.formats.papers.stretches import Body
 
@@ -62,9 +63,9 @@ def bulleted_runs(body: Body, marks: Marks) -> Iterator[OptionRun]:
         lists.append([label])
     for labels in lists:
         is_a_short_answer = body.lines[labels[0].line].text.startswith("*  ")  # As text2qti has it.
-        for sign in "+●■":  # One such among the others marks the key.
-            if sum(label.shape == sign for label in labels) == 1:
-                labels = [replace(label, key=sign) if label.shape == sign else label for label in labels]
+        shapes = Counter(label.shape for label in labels if label.family == "bullet" or label.shape in "○□")
+        odd = [shape for shape, count in shapes.items() if count == 1 and len(shapes) == 2 and shape in KEY_BULLETS]
+        labels = [replace(label, key=label.shape) if [label.shape] == odd else label for label in labels]
         if 2 <= len(labels) <= 10 and not is_a_short_answer:
             yield OptionRun(tuple(labels), 0.15 * min(len(labels), 4) + 0.3 * (labels[0].family == "box"))
 
