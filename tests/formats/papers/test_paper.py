@@ -256,7 +256,7 @@ def test_an_open_question_is_reported_and_leaves_the_passage(broken, load):
 def test_a_section_without_a_passage(load):
     result = load("paper.txt", paper(frame="<FERRY>\n{}{}\nPart B: Grammar\nChoose the correct word.\n{}"))
     assert result.passages == ["<FERRY>", "<FERRY>", ""]
-    assert "Part B: Grammar" in result.notices
+    assert not result.notices
 
 
 def test_a_missing_label_is_reported(load):

@@ -1,15 +1,8 @@
 """Which questions a text serves where the paper does not say so in English."""
 
 import pytest
+from reading_questions import GRAMMAR, ON_THE_BEES, ON_THE_FERRY, asked
 
-ON_THE_FERRY = (
-    "Why did Mina take the night ferry?\nA. The boat was full.\nB. It was cheap.\nC. She liked stars.\nD. She slept.",
-    "Whom did she meet on deck?\nA. A fisherman\nB. Her aunt\nC. A sailor\nD. Nobody",
-)
-ON_THE_BEES = (
-    "Where are the beehives?\nA. On the roof\nB. In the garden\nC. At the fair\nD. By the gate",
-    "What did the pupils buy with the money?\nA. Jars\nB. Seeds\nC. Honey\nD. Hives",
-)
 ON_NOTHING = (
     "My brother ____ football every Sunday.\nA. play\nB. plays\nC. playing\nD. to play",
     "Which planet is closest to the Sun?\nA. Venus\nB. Mars\nC. Mercury\nD. Jupiter",
@@ -19,10 +12,6 @@ GAPS = (
     "Every Saturday Omar (3) ____ his bicycle to the market, where his uncle (4) ____ melons. He helps to (5) ____ "
     "the heavy crates before the first customers (6) ____ for their shopping."
 )
-
-
-def asked(first, *questions):
-    return "".join(f"{number}. {question}\n" for number, question in enumerate(questions, first)) + "\n"
 
 
 def test_questions_that_stand_alone_after_a_passage_do_not_get_it(load):
@@ -158,3 +147,31 @@ def test_a_dialogue_of_two_lines_is_a_passage(load):
         f"<FERRY>\n{asked(1, *ON_THE_FERRY)}M: Would you mind if I lit up?\nW: Not at all.\n{asked(3, question)}",
     )
     assert (result.passages[2], result.notices) == ("M: Would you mind if I lit up? W: Not at all.", "")
+
+
+ON_THE_DECK = "Why did Mina spend the crossing on deck?\nA. The engine was loud.\nB. The boat was full.\nC. x\nD. y"
+
+
+def test_grammar_questions_among_a_passage_s_own_do_not_get_it(load):
+    result = load("paper.txt", "<FERRY>\n" + asked(1, ON_THE_FERRY[0], *GRAMMAR, ON_THE_DECK, ON_THE_FERRY[1]))
+    assert result.passages == ["<FERRY>", "", "", "", "<FERRY>", "<FERRY>"]
+
+
+@pytest.mark.parametrize("heading", ["GRAMMATICA", "Part 2", "Choose the correct form."])
+def test_a_heading_in_any_language_ends_a_passage_with_no_notice(heading, load):
+    result = load("paper.txt", f"<FERRY>\n{asked(1, *ON_THE_FERRY)}{heading}\n{asked(3, *GRAMMAR)}")
+    assert (result.passages, result.notices) == (["<FERRY>"] * 2 + [""] * 3, "")
+
+
+def test_a_range_does_not_hold_for_numbers_that_start_again(load):
+    text = f"Read the text for questions 1-2.\n<FERRY>\n{asked(1, *ON_THE_FERRY)}Part 2\n{asked(1, *GRAMMAR[:2])}"
+    assert load("paper.txt", text).passages == ["<FERRY>", "<FERRY>", "", ""]
+
+
+def test_questions_in_the_pupils_own_language_keep_a_foreign_passage(load):
+    in_portuguese = (
+        "Qual foi o motivo da viagem noturna da menina?\nA. Falta de lugar\nB. Preço baixo\nC. Sono\nD. Medo",
+        "Quem ela encontrou durante a travessia?\nA. Um pescador\nB. Uma tia\nC. Um marinheiro\nD. Um amigo",
+    )
+    result = load("paper.txt", "<FERRY>\n" + asked(1, *ON_THE_FERRY, *in_portuguese))
+    assert (result.passages, result.notices) == (["<FERRY>"] * 4, "")

@@ -226,7 +226,8 @@ class _Section:
                 texts = self.own if points else []
             given.append(texts)
         if limit:
-            self._warn("the passage is said to be for", limit, outside, kept)
+            is_parted = outside and outside[0].headings and outside[0] is not self.passage.drafts[0]
+            self._warn("the passage is said to be for", limit, [] if is_parted else outside, kept)
         self._by_subject(given, claimed)
         return given
 

@@ -29,28 +29,36 @@ def _has_fields_and_rules(page: Sequence[Paragraph]) -> bool:
     return has_rules and any(_FIELD.search(each.text) for each in page) and max(each.words for each in page) < 50
 
 
-def _cover_length(paragraphs: Sequence[Paragraph], following: Following) -> int:
-    """How many paragraphs fill the pages before the first passage: those that are sparse, or speak to the candidate."""
+def _is_for_candidates(page: Sequence[Paragraph], following: Following) -> bool:
+    """Whether a page is sparse or speaks to the candidate, and holds no text and no keys."""
+    text = " ".join(each.text for each in page)
+    share, words = following.share_in(text) or 0, prose.word_count(text)
+    if share > RELATED or any(each.lists_keys or prose.passage_name(each.text[:300]) for each in page):
+        return False
+    advice = [bool(sure) for sure, _ in phrases.ADVICE.findall(text)]
+    is_dense = len(advice) > max(3, words / 25) and sum(advice) > words / 40
+    other_prose = sum(each.words for each in page if each.words > 30 and not phrases.ADVICE.search(each.text))
+    return (
+        words < (25 if not advice else 60 if other_prose else 90)
+        or (is_dense and other_prose < words / 3)
+        or is_foreign(text, following.text)
+        or (_has_fields_and_rules(page) and share < 0.2)
+    )
+
+
+def cover_length(paragraphs: Sequence[Paragraph], following: Following) -> int:
+    """How many paragraphs fill the pages before the first passage or question."""
     length, lines = 0, paragraphs[0].joined.body.lines
-    for start, each in enumerate(paragraphs[1:], 1):
-        if not _starts_a_page(lines, each.stretches[0].line):
+    tops = [*(each.stretches[0].line for each in paragraphs), *(each.top[0] for each in following.questions[:1])]
+    for end, top in enumerate(tops[1:], 1):
+        if not _starts_a_page(lines, top):
             continue
-        text = " ".join(each.text for each in paragraphs[length:start])
-        words, advice = prose.word_count(text), len(phrases.ADVICE.findall(text))
-        sure = sum(bool(each) for each, _ in phrases.ADVICE.findall(text))
-        is_cover = (
-            words < (60 if advice else 25)
-            or (advice > max(3, words / 25) and sure > words / 40)
-            or is_foreign(text, following.text)
-            or (not length and _has_fields_and_rules(paragraphs[:start]) and (following.share_in(text) or 0) < 0.2)
-        )
-        is_named = any(prose.passage_name(each.text[:300]) for each in paragraphs[length:start])
-        if is_named or not is_cover or (following.share_in(text) or 0) > RELATED:
+        page = paragraphs[length:end]
+        if end == len(paragraphs) and not length and _is_a_cover(page, following):
+            return end
+        if not _is_for_candidates(page, following) or (end == len(paragraphs) and following.speaks_of_a_text):
             break
-        length = start
-    top = following.questions[0].top[0] if following.questions else 0
-    if top and _starts_a_page(lines, top) and not length and _is_a_cover(paragraphs, following):
-        return len(paragraphs)
+        length = end
     return length
 
 
@@ -65,9 +73,11 @@ def _is_a_cover(page: Sequence[Paragraph], following: Following) -> bool:
 
 
 def front_matter_length(paragraphs: Sequence[Paragraph], following: Following) -> int:
-    """How many paragraphs are a paper's cover, its letterhead, the fields to fill in, and its numbered rules."""
-    length, rules = _cover_length(paragraphs, following), 0
-    for index, each in enumerate(paragraphs[length:], length):
+    """How many paragraphs are a paper's letterhead, the fields to fill in, and its numbered rules."""
+    length = rules = 0
+    for index, each in enumerate(paragraphs):
+        if each.words < 40 and following.range_in(each.text):
+            break
         is_unrelated = len(content_words(each.text) & following.words) <= 1 + each.words // 15
         is_a_rule = each.number and each.number.value in (1, rules + 1) and each.words < 40 and is_unrelated
         speaks_to_them = is_advice(each.text)

@@ -84,6 +84,7 @@ class Intervals:
         self.passages.is_used, self.passages.is_at_top = True, False
 
     def read(self, paragraphs: Sequence[Paragraph], following: Following) -> None:
+        paragraphs = self.passages.pass_cover(paragraphs, following)
         self.paragraphs, self.following = paragraphs, following
         self._find_openers()
         self.last_marker = max(

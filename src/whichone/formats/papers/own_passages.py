@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
+from whichone.core import cloze
 from whichone.core.layout import Layout
 from whichone.formats import prose
 from whichone.formats.drafts import Collector
-from whichone.formats.papers import reach
 from whichone.formats.papers.paragraphs import Following, is_foreign
 from whichone.formats.papers.passages import Passages
 from whichone.formats.papers.questions import PaperQuestion
@@ -43,6 +43,7 @@ def lend(question: PaperQuestion, following: Following, passages: Passages, coll
     if (
         own
         and collector.has_passage()
+        and not (passages.is_closed or cloze.blanks_in(passages.current))
         and (
             not passages.is_used
             or prose.word_count(stem.text[own[0] : own[1]]) < _OWN_PASSAGE_WORDS
@@ -57,13 +58,10 @@ def lend(question: PaperQuestion, following: Following, passages: Passages, coll
         question.asides.append((stem.cut(0, own[0]) if rest else [], "direction", None))
         question.stem = Text(body, rest or stem.cut(0, own[0]))
         question.write_texts()
+        passages.signs.lenders.add(id(question.draft))
         collector.note("passages from", "the question's own text")
         collector.resume(passage.text, question.draft.source)
         collector.passages[-1].lent, collector.passages[-1].layout = True, Layout(passage.text, passage.spans())
         body.assign(passage.stretches, "passage", collector.passages[-1])
-    elif (
-        collector.passages
-        and collector.passages[-1].lent
-        and (prose.word_count(stem.text) > _OWN_PASSAGE_WORDS or not reach.is_on(question.draft, passages.current))
-    ):
+    elif collector.passages and collector.passages[-1].lent and prose.word_count(stem.text) > _OWN_PASSAGE_WORDS:
         collector.resume("", question.draft.source)

@@ -24,7 +24,7 @@ _LABELS_NAMED = re.compile(
 )
 _RANGE = re.compile(
     r"(?<![\d.,:])\d{1,3}(?:[^\d\s_]{0,3}\s?(?:[-–—~～〜∼至到、&]|, "
-    r"|\s[^\d\s_,A-Z]{1,7}\s(?:[^\d\s_,.]{1,9}\s)?)\s?[問问第Q]?\d{1,3}){1,9}"
+    r"|\s(?:[^\d\s_,A-Z]{1,7}|[AEY])\s(?:[^\d\s_,.]{1,9}\s)?)\s?[問问第Q]?\d{1,3}){1,9}"
     r"(?!\d|[.,:]\d)"
 )
 _ENGLISH = re.compile(
@@ -109,7 +109,8 @@ class Paragraph:
         """What it is, if it stands at a passage's start or end."""
         text, is_short = self.text, self.words <= 12
         title = prose.after_passage_heading(text) if len(text) < 300 else None
-        if self.words < 90 and not self.is_an_answer and (prose.is_instruction(text) or _is_a_direction(text)):
+        is_a_part = text[0] not in "IVX" and phrases.SECTION.match(text) and len(phrases.OF_AN_EXAM.findall(text)) > 2
+        if self.words < 90 and not self.is_an_answer and (is_a_part or is_a_direction(text)):
             return "section" if phrases.SECTION.match(text) else "direction"
         if re.fullmatch(r"[(（]?[A-H][)）]?|(?i:passage) \.\d+", text) or (
             title is not None and prose.word_count(title) <= 10 and not ends_sentence(title)
@@ -133,7 +134,9 @@ class Paragraph:
         return "title" if is_short and not ends_sentence(text) else "text"
 
 
-def _is_a_direction(text: str) -> bool:
+def is_a_direction(text: str) -> bool:
+    if prose.is_instruction(text):
+        return True
     if _LABELS_NAMED.search(text) and not phrases.EXPLAINS.match(text):
         return True
     return (
@@ -177,9 +180,9 @@ def _goes_on(body: Body, marks: Marks, own: list[Stretch], stretch: Stretch) -> 
     if not ends_sentence(above.text):
         return not key_lists.entries_in(body.words(own[0])[:200])
     so_far = " ".join(map(body.words, own)) if len(own) < 4 else ""
-    if prose.is_instruction(so_far) or _is_a_direction(so_far):
+    if is_a_direction(so_far):
         return any(sure for sure, _ in phrases.ADVICE.findall(words))
-    return not (prose.is_instruction(words) or _is_a_direction(words) or phrases.KEY_HEADING.fullmatch(words))
+    return not (is_a_direction(words) or phrases.KEY_HEADING.fullmatch(words))
 
 
 def paragraphs_of(body: Body, marks: Marks, stretches: Sequence[Stretch]) -> list[Paragraph]:
@@ -212,7 +215,7 @@ def is_foreign(text: str, other: str = "it is") -> bool:
         len(words) > 5
         and ends_sentence(text)
         and not _ENGLISH.search(text)
-        and phrases.COMMON_WORDS.isdisjoint(map(str.lower, words))
+        and phrases.COMMON_IN_ENGLISH.isdisjoint(map(str.lower, words))
     )
     return (is_accented or has_no_english) and 8 * len(_ENGLISH.findall(other[:2000])) > prose.word_count(
         other[:2000]

@@ -12,10 +12,9 @@ from whichone.formats import prose
 from whichone.formats.common.directions import Direction
 from whichone.formats.drafts import Collector, PassageDraft
 from whichone.formats.papers import line_numbers, phrases, reach
-from whichone.formats.papers.front_matter import front_matter_length
+from whichone.formats.papers.front_matter import cover_length, front_matter_length
 from whichone.formats.papers.groups import (
     RELATED,
-    UNRELATED,
     Group,
     groups_of,
     is_advice,
@@ -25,8 +24,6 @@ from whichone.formats.papers.groups import (
 from whichone.formats.papers.paragraphs import WRITING_SPACE, Following, Paragraph, is_foreign
 from whichone.formats.papers.stretches import Body, Stretch, Text
 from whichone.formats.summary import Notice, excerpt
-
-_QUOTED = re.compile(r"[\"“‘'](\w{4,})[\"”’']")
 
 
 class Passages:
@@ -39,6 +36,8 @@ class Passages:
         self.blocks_above: dict[str, int] = {}  # The same for each passage so far, by its place.
         self.is_used = False  # Whether the last passage has had questions, of any type.
         self.is_at_top = True
+        self.signs = reach.Signs()
+        self.is_closed = False  # Whether a new section has begun under the last passage.
         self.stated: Sequence[int] = ()  # The questions that a direction gave to the last passage.
 
     @property
@@ -99,53 +98,6 @@ class Passages:
         )
         self.collector.skipped_numbers.update(re.findall(r"(?<![^\W_])\d{1,3}(?![^\W_])", text.text))
 
-    def _end_passage(self, headings: Sequence[Paragraph], following: Following) -> None:
-        """A heading or direction with no text under it ends the passage above, unless the next questions are on it."""
-        if not (self.current and headings and following.questions):
-            return
-        share = following.share_in(self.current)
-        is_unrelated = share is not None and share < UNRELATED + 0.1 * (len(self.current) > 1000)
-        stems = [question.stem.text for question in following.questions]
-        stand_alone = not any(prose.asks_outright(stem) and "__" not in stem for stem in stems)
-        quotes_it = all(
-            set(map(str.lower, _QUOTED.findall(stem))) & set(re.findall(r"\w+", self.current.lower()))
-            for stem in stems[:2]
-        )
-        is_past_its_range = self.is_used and bool(self.stated) and (following.number or 0) > self.stated[-1]
-        for each in headings:
-            said, place = Direction.of(each.text), self.collector.at(each.line.place)
-            is_for_no_text = not (said.speaks_of_a_text or said.numbers or said.several or said.names)
-            if (
-                is_past_its_range
-                and not following.speaks_of_a_text
-                and (each.kind == "section" or (each.kind == "direction" and is_for_no_text and (share or 0) < RELATED))
-            ):
-                self.collector.start(PassageDraft("", place))
-                return
-            is_topic = each.kind in ("section", "name") or (
-                each.kind == "heading" and "question" not in each.text.lower()
-            )
-            speaks_of_it = (
-                prose.stays_with_passage(each.text) if is_topic else said.speaks_of_a_text or said.speaks_of_a_part
-            )
-            if (
-                said.several
-                or (said.names and each.kind != "name")
-                or (speaks_of_it and not (is_unrelated and stand_alone) and (share is None or share > 0.05))
-            ):
-                return
-            if is_topic:
-                ends_it = is_unrelated or (self.is_used and (share or 0) < RELATED + 0.1 and not quotes_it)
-            else:
-                ends_it = is_unrelated and self.is_used and each.kind == "direction" and stand_alone
-            if ends_it:
-                is_sure = is_unrelated and stand_alone and len(following.words) > 8
-                doubt = Notice(
-                    place, f"the questions under the heading {excerpt(each.text)} have no passage", each.text
-                )
-                self.collector.start(PassageDraft("", place, ended_by=None if is_sure else doubt))
-                return
-
     def _draft(self, stretches: Sequence[Stretch], group: Group, *, is_part: bool = False) -> PassageDraft:
         stretches, numbers, taken = line_numbers.taken_from(self.body, stretches)
         text = Text(self.body, stretches)
@@ -197,12 +149,16 @@ class Passages:
             self.body.assign(self.body.between(first.body[0].stretches[0][:2], stretches[0][:2]), "heading")
         self._leave_out([each for each in first.above if not any(each is name for name in names)], following)
         headings = list(self.collector.headings)
-        self.above_passage, self.is_used = len(self.blocks), False
+        self.above_passage, self.is_used, self.is_closed = len(self.blocks), False, False
+        for question in following.questions[:1]:
+            self.signs.headings.pop(id(question.draft), None)
         self.blocks_above[self.collector.at(first.body[0].line.place)] = len(self.blocks)
         self.stated = self.stated if self.stated and self.stated[0] == following.number else ()
         for group in later:
             is_apart = [
-                each.kind == "direction" and bool(group.name or is_for_a_text(each.text)) for each in group.above
+                each.kind == "direction"
+                and bool(group.name or is_for_a_text(each.text) or following.range_in(each.text))
+                for each in group.above
             ]
             self._leave_out([each for each, apart in zip(group.above, is_apart, strict=True) if apart], following)
             kept = [each for each, apart in zip(group.above, is_apart, strict=True) if not apart]
@@ -255,8 +211,8 @@ class Passages:
                     each.kind = "direction"
                 group.above, group.body = group.above + group.body, []
                 return False
-        if 2 * sum("___" in each.text for each in group.body) > len(group.body) > 2 and not following.has_no_stem:
-            return False  # It is an exercise.
+        if group.is_a_list_of_tasks and not following.has_no_stem:
+            return False
         is_awaited = following.speaks_of_a_text or group.has("direction")
         if is_unrelated and not (is_awaited or group.has_prose):
             return False
@@ -276,7 +232,8 @@ class Passages:
         if (group.name and later.name) or any(Direction.of(each.text).announces_several for each in first.above):
             return not later.has("section") or (share or 0) > RELATED
         opens = later.has("name") or any(
-            each.kind == "direction" and phrases.ANNOUNCES.search(each.text) for each in later.above
+            each.kind == "direction" and (phrases.ANNOUNCES.search(each.text) or following.range_in(each.text))
+            for each in later.above
         )
         if group.has("name") and not later.has("section", "direction"):
             return True
@@ -311,6 +268,12 @@ class Passages:
         for draft in () if stated or cloze.blanks_in(group.text) else drafts:
             draft.notices = [*draft.notices, f"it is given the text {excerpt(group.text)}, which stands below it"]
         return True
+
+    def pass_cover(self, paragraphs: Sequence[Paragraph], following: Following) -> Sequence[Paragraph]:
+        """Leave out the pages of a cover, and give the paragraphs after them."""
+        length = cover_length(paragraphs, following) if self.is_at_top and paragraphs else 0
+        self._leave_out(paragraphs[:length], following)
+        return paragraphs[length:]
 
     def read(self, paragraphs: Sequence[Paragraph], following: Following) -> None:
         if self.is_at_top and paragraphs:
@@ -359,6 +322,8 @@ class Passages:
             if is_unheralded and following.questions and (following.share_in(group.text) or 0) < RELATED:
                 draft = following.questions[0].draft
                 draft.notices = [*draft.notices, f"{excerpt(group.text)} is read as a new passage"]
-        self._end_passage(below.above, following)
+        for question in following.questions[:1]:
+            self.signs.headings.setdefault(id(question.draft), []).extend(below.above)
+            self.is_closed |= self.is_used and self.signs.cost_of_leaving(question.draft) < 0
         self._leave_out(below.above, following)
         self.is_at_top &= not groups

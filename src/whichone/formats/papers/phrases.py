@@ -110,7 +110,8 @@ OPTIONS_HEADING = re.compile(
 A_TEXT = re.compile(
     r"\b(?:passage|text|story|article|poem|paragraph|stanza|author|writer|narrator|selection|extract|above"
     r"|teks|textos?|texte|testo|brano|tekst\w*|bacaan|wacana|paragraf\w*|petikan|metn\w+|metin\w*|parça\w*|đoạn"
-    r"|văn bản|parágrafo|párrafo|lectura|poema|puisi|kutipan|cerita|autora?|talata|kuwento|tula)\b"
+    r"|văn bản|parágrafo|párrafo|lectura|poema|puisi|kutipan|cerita|autora?|talata|kuwento|tula"
+    r"|trecho|linhas?|líneas?|lignes?|zeilen?|matn\w*|абзац\w*|lines? \d+|l\. ?\d+)\b"
     r"|短文|本文|文中|윗글|текст",
     re.I,
 )
@@ -156,15 +157,32 @@ SECTION = re.compile(
     r"(?:\s*[:：.)(–—-]|\s*$)|第.{1,3}[部节節篇卷]|[一二三四五六七八九十]{1,2}\s*[、.．]|[Ⅰ-Ⅻ]|(?-i:[IVX]{1,4})\s?[.．、)/](?=\s*(?-i:[^\sa-z]))",
     re.I,
 )
+# The stems of an exam's own words in other languages: question, answer, choose, correct, the exam, its time and marks.
+_OF_AN_EXAM = """
+quest[ãõ] qüesti pregunt pergunt domand[ae] frage aufgabe vraag vragen soal pertanyaan sor[ud] savol sual вопрос задани
+питанн завданн сұрақ тапсырма câu úloh otázk pytani zadani întreb kérdés ερ[ωώ]τ [أا]سئل سؤال שאל प्रश्न tanong enuncia
+respost respond(?:a|er?|id) respuest répon[sd] rispo[sn] antwo [mbd]?e?n?jawab ceva[pb] javob ответ відповід жауап
+trả.lời đáp.án odpov odpowied răspuns απάντη [إا]جاب תשוב उत्तर sagot
+alternativa assinal opci[oó] opç marque escolh elige choisis cochez pilih seçenek işaretle выбер вариант оберіть chọn
+corret correct[ao] richtig benar tepat doğru правильн đúng správn
+provas?\\b prueba examen épreuve prüfung ujian sınav imtihon экзамен тест test(?:te|in?|ov\\w+|u)\\b candidato
+caderno cuadern kitapçı cartão gabarito instru(?:ç|cci) petunjuk инструкц
+minut[oi] menit dakika минут phút pontos puntos punts punkte puan балл điểm
+"""
+OF_AN_EXAM_ELSEWHERE = re.compile(
+    rf"\b(?:{'|'.join(_OF_AN_EXAM.split())})|[题題問答选選]|试卷|满分|考生|分钟|正确|문제|문항|물음|답하|고르|คำถาม|คำตอบ|ข้อสอบ",
+    re.I,
+)
 ADVICE = re.compile(  # What is said to candidates. Many a passage has the words of the second group too.
     r"(\b(?:answers?|questions?|marks?|minutes|correct|copyright|rights reserved|booklet|candidates?"
     r"|instructions?|pencil"
-    r"|ink|examination|invigilator|paper|choose)\b|©|试卷|答题|满分)|\b(your?|each|below|do not)\b",
+    rf"|ink|examination|invigilator|paper|choose)\b|©|{OF_AN_EXAM_ELSEWHERE.pattern})|\b(your?|each|below|do not)\b",
     re.I,
 )
 OF_AN_EXAM = re.compile(
-    r"\b(question|answer|choose|select|option|response|alternative|correct|blank|passage|sentence|this (?:part|section)"
-    r"|time allo|marks?\b|minutes|the following|circle|best\b)",
+    r"\b(?:question|answer|choose|select|option|response|alternative|correct|blank|passage|sentence"
+    rf"|this (?:part|section)|time allo|marks?\b|minutes|the following|circle|best\b)"
+    rf"|{OF_AN_EXAM_ELSEWHERE.pattern}",
     re.I,
 )
 FORM_FIELD = re.compile(  # Only with a blank to fill: "Date: 5 July" may belong to an advertisement.
@@ -201,10 +219,13 @@ passage people probably put question refer refers same say says second see sente
 story such take tell text than that the their them then there these they thing things think this those three through
 time too true two under used very want was way well were what when where which while who whom whose why will with word
 words would writer yet you your
+"""
+_COMMON_ELSEWHERE = """
 adalah akan atas atau bahwa berikut dalam dan dapat dari dengan ini itu karena oleh pada sebagai tersebut tidak untuk
 yang como con com das del dos entre esta este las los mais más não para pela pelo por que ser sobre son sua seu sus uma
 una aux avec dans des est les pas pour qui sont sur une das dem den der die ein eine ist mit nicht sich und von che del
 della non per ang mga bir daha gibi hangisi için ile olan olarak các cho của được không là một những trong và với для
 его или как при что это
 """
-COMMON_WORDS = frozenset(_COMMON.split())
+COMMON_IN_ENGLISH = frozenset(_COMMON.split())
+COMMON_WORDS = COMMON_IN_ENGLISH.union(_COMMON_ELSEWHERE.split())

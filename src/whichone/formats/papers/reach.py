@@ -1,13 +1,15 @@
-"""How far a passage reaches where the paper does not say, judged by the words that its questions share with it."""
+"""Which text each question is on, where the paper does not say.
+
+The questions under a text may be on it, on one of the texts before it, or on none. Each has its evidence for each of
+those, and each change from one question to the next has a cost, which a heading lowers. The likeliest course is taken,
+and a question gets a notice where another course is nearly as likely. All the figures are log odds.
+"""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Container, Iterator, Sequence
-from dataclasses import replace
-from itertools import accumulate
-from math import log
-from statistics import fmean
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from whichone.core import cloze
 from whichone.core.schema import digest
@@ -15,141 +17,163 @@ from whichone.formats import prose
 from whichone.formats.common.directions import Direction
 from whichone.formats.drafts import Collector, PassageDraft, QuestionDraft
 from whichone.formats.papers import phrases
-from whichone.formats.papers.paragraphs import content_words, is_foreign
+from whichone.formats.papers.evidence import SURE, Evidence, words_of
+from whichone.formats.papers.paragraphs import Paragraph, content_words
 from whichone.formats.summary import SkippedQuestion, excerpt
 
-_BLANK_IN_A_SENTENCE = re.compile(r"(?:__|\.{4}|…)\W*\w")
 _LOOKED_BACK = 60  # Questions.
-_STANDS_ALONE, _ON_IT = 0.18, 0.45  # The shares of a question's words that a text has: at most, and usually.
-_SURE = 3.0  # Log odds. No one question counts for more.
-_DOUBTED = 4  # Further from the passage than so many questions, nobody expects it.
+_STANDS_ALONE = 0.18  # The share of a question's words that a text has, at most.
+_LEAVING, _RETURNING, _STATED = 3.5, 5.0, 20.0
+_ASIDE = 2.1  # The odds against a further question on a few lines, or on a text that another question brought.
+_CLOSE, _CLEAR = 1.0, 4.5  # The margins that need no notice: for keeping the text above, and for leaving it.
 
 
-def words_of(draft: QuestionDraft) -> frozenset[str]:
-    return content_words(" ".join([draft.text, *draft.options]))
+@dataclass
+class Signs:
+    """What was seen while the paper was read, by the ids of the questions' drafts."""
+
+    headings: dict[int, list[Paragraph]] = field(default_factory=dict)  # Those above it with no text under them.
+    lenders: set[int] = field(default_factory=set)  # The questions that hold a text of their own.
+
+    def cost_of_leaving(self, draft: QuestionDraft) -> float:
+        """What it costs to leave a text at a question. A new section makes that the likelier course."""
+        costs = []
+        for each in self.headings.get(id(draft), ()):
+            said = Direction.of(each.text)
+            is_topic = each.kind in ("section", "name") or (
+                each.kind == "heading" and "question" not in each.text.lower()
+            )
+            if said.several or (said.names and each.kind != "name"):
+                return _STATED
+            if phrases.A_TEXT.search(each.text) or (is_topic and prose.stays_with_passage(each.text)):
+                return 0 if is_topic and phrases.ANNOUNCES.search(each.text) else _RETURNING
+            costs.append(-SURE if is_topic else _LEAVING if draft.text.endswith("?") else 0.5)
+        return min(costs, default=_LEAVING)
 
 
-def _share(words: frozenset[str], known: frozenset[str]) -> float:
-    return len(words & known) / max(len(words), 1)
+def _stated(passage: PassageDraft, signs: Signs) -> Iterator[bool]:
+    """For each question, whether the paper itself gives it the passage: by a range, by a gap or under its number."""
+    said = [Direction.of(heading.text) for heading in (*passage.headings, *passage.drafts[0].headings)]
+    said = [each for each in said if each.speaks_of_a_text or len(each.text) < 40 or not each.text.isascii()]
+    number = 0
+    for at, draft in enumerate(passage.drafts):
+        last, number = number, int(draft.number) if draft.number and draft.number.isdecimal() else number + 1
+        said = said if number >= last else []  # The numbers start again in another section.
+        is_in_a_range = any(at < each.count or any(number in own for own in each.numbers) for each in said)
+        yield is_in_a_range or bool(draft.gap) or id(draft) in signs.lenders
 
 
-def _odds_against(draft: QuestionDraft, known: frozenset[str]) -> float:
-    """The log odds that a question is not on a passage with the `known` words. A long one has more words by chance."""
-    own, by_chance = words_of(draft), min(0.04 + len(known) / 3000, 0.25)
-    shared = len(own & known)
-    return shared * log(by_chance / _ON_IT) + (len(own) - shared) * log((1 - by_chance) / (1 - _ON_IT))
+def _prior(passage: PassageDraft, heading_cost: float, is_used: bool, evidence: Evidence) -> Iterator[float]:
+    """For each question, the odds that it is on the text above it, from that text alone and what stands around it.
 
-
-def _signs_of_standing_alone(draft: QuestionDraft, known: frozenset[str]) -> float:
-    """Those odds, and what the question says."""
-    if draft.gap or not draft.text:
-        return -_SURE * 3
-    tests_grammar = bool(_BLANK_IN_A_SENTENCE.search(draft.text)) and max(map(prose.word_count, draft.options)) < 4
-    odds = max(min(_odds_against(draft, known) + _SURE * tests_grammar, _SURE), -_SURE)
-    if prose.word_count(draft.text) < 40 and phrases.A_TEXT.search(draft.text):
-        return min(odds, 0) - _SURE
-    return min(odds, 0) if phrases.ON_A_TEXT.search(draft.text) and not tests_grammar else odds
-
-
-def is_on(draft: QuestionDraft, text: str) -> bool:
-    """Whether a question is on a text that the question above it brought."""
-    known = content_words(text)
-    odds, speaks_of_it = _odds_against(draft, known), phrases.A_TEXT.search(draft.text) and "\n" not in draft.text
-    return odds < (2 if speaks_of_it else -2) or bool(draft.number and not draft.text and cloze.blanks_in(text))
-
-
-def has_its_words(draft: QuestionDraft, text: str) -> bool:
-    """Whether a question has so many of a text's words that it is on it, whatever its number."""
-    known = content_words(text)
-    return _odds_against(draft, known) < -2 * _SURE and _share(words_of(draft), known) > _ON_IT
-
-
-def _is_no_passage(passage: PassageDraft, has_had_others: bool) -> bool:
-    """Whether nothing announces a text, and none of several questions has to do with it, as with a paper's rules.
-
-    A text that `has_had_others`, of other types, may have been announced for those.
+    The first has the odds that the text is for these questions at all. It `is_used` if it had others of other types.
     """
-    drafts, known = passage.drafts[:_LOOKED_BACK], content_words(passage.text)
-    asked = " ".join(draft.text for draft in drafts)
-    is_announced = passage.name or any(phrases.ANNOUNCES.search(heading.text) for heading in passage.headings[-2:])
-    if (
-        len(drafts) < 3 - has_had_others
-        or (is_announced and not has_had_others)
-        or _has_a_range(passage)
-        or is_foreign(asked, passage.text)
-    ):
-        return False
-    signs = [_signs_of_standing_alone(draft, known) for draft in drafts]
-    share = fmean(_share(words_of(draft), known) for draft in drafts)
-    if len(drafts) > max(10, len(known) / 2):  # So short a text cannot serve so many.
-        return share < _STANDS_ALONE and fmean(signs) > 0
-    is_unrelated = (
-        share < 0.06 + 0.04 * has_had_others + len(known) / 5000 and sum(signs) > 2.5 * _SURE and fmean(signs) > 1.5
-    )
-    return is_unrelated and min(signs[: 3 if len(drafts) < 10 else 1]) > -1
-
-
-def _return_to(earlier: PassageDraft, passage: PassageDraft) -> int:
-    """How many questions are on a short text, if the later ones go back to the passage above it."""
-    drafts, own, other = passage.drafts, content_words(passage.text), content_words(earlier.text)
-    if passage.name or len(own) > len(other) / 2 or _has_a_range(passage) or _has_a_range(earlier):
-        return len(drafts)
-    gains = [_odds_against(draft, own) - _odds_against(draft, other) for draft in drafts]
-    sums = list(accumulate(max(min(gain, _SURE), -_SURE) - 1 for gain in reversed(gains[1:])))
-    end = len(drafts) - 1 - sums.index(max(sums)) if max(sums, default=0) > _SURE else len(drafts)
-    is_on_it = end < len(drafts) and fmean(_share(words_of(draft), other) for draft in drafts[end:]) > 0.4
-    return end if is_on_it else len(drafts)
-
-
-def _has_a_range(passage: PassageDraft) -> bool:
-    headings = (*passage.headings, *(heading for draft in passage.drafts for heading in draft.headings))
-    said = (Direction.of(heading.text) for heading in headings)
-    return any(
-        (each.numbers or each.count) and (each.speaks_of_a_text or len(each.text) < 40 or not each.text.isascii())
-        for each in said
-    )
-
-
-def _end_of(passage: PassageDraft) -> int:
-    """How many questions are on a passage, if the last ones neither speak of a text nor have its words."""
-    drafts, known = passage.drafts, content_words(passage.text)
-    signs = list(accumulate(_signs_of_standing_alone(draft, known) for draft in reversed(drafts[1:])))
-    if max(signs, default=0) < _SURE:
-        return len(drafts)
-    end = len(drafts) - 1 - signs.index(max(signs))
-    head, tail = (fmean(_share(words_of(draft), known) for draft in own) for own in (drafts[:end], drafts[end:]))
-    is_apart = tail < (_STANDS_ALONE if end + 1 < len(drafts) else 0.01)
-    is_on_it = head > max(_STANDS_ALONE, 2.5 * tail) or any(draft.gap for draft in drafts[:end])
-    return end if is_apart and is_on_it and not _has_a_range(passage) else len(drafts)
-
-
-def _cut(passage: PassageDraft, earlier: PassageDraft | None, used: Container[str]) -> Iterator[PassageDraft]:
-    yield passage
-    if not passage.text or passage.lent:
-        return
-    text, drafts = excerpt(passage.text), passage.drafts
-    if earlier and (end := _return_to(earlier, passage)) < len(drafts):
-        doubt = f"it is given the passage {excerpt(earlier.text)}, whose words it has, and not the nearer text {text}"
-        rest = replace(earlier, drafts=drafts[end:], headings=())
-    elif (end := _end_of(passage)) < len(drafts) or _is_no_passage(passage, digest(passage.text, ()) in used):
-        end = end if end < len(drafts) else 0
-        doubt = f"it is not given the passage {text}, with which it has next to no word in common"
-        rest = PassageDraft("", drafts[end].source, drafts=drafts[end:])
+    said = (phrases.ANNOUNCES.search(heading.text) for heading in passage.headings[-2:])
+    is_announced = bool(passage.name or any(said)) and not is_used and heading_cost >= _LEAVING
+    served = 4 + len(content_words(passage.text)) / 6
+    is_stray = prose.word_count(passage.text) < 40 and not (passage.headings or evidence.is_first(passage.drafts[0]))
+    if not is_announced and evidence.are_unrelated(passage.drafts, passage.text):
+        yield from [-SURE] * len(passage.drafts)
     else:
-        return
-    passage.drafts = drafts[:end]
-    for draft in rest.drafts[:_DOUBTED]:
-        draft.notices = [*draft.notices, doubt]
-    yield rest
+        yield _STATED if is_announced else min(heading_cost - _LEAVING, 0) + (SURE if is_stray or is_used else 5.5)
+        for at in range(1, len(passage.drafts)):
+            yield -_ASIDE if passage.lent or is_stray else -(at > served)
 
 
-def end_passages(collector: Collector) -> None:
-    """Take each passage from the questions at its end that stand alone, or that are on the passage before it."""
-    cut: list[PassageDraft] = []
+def _totals(scores: Sequence[Sequence[float]], leaving: Sequence[float]) -> list[list[float]]:
+    """For each question and each of its choices, the score of the best course through it. The last choice is no text.
+
+    `leaving` has the cost of going on to no text at each question after the first.
+    """
+    choices = range(len(scores[0]))
+
+    def cost(one: int, other: int, at: int) -> float:
+        if other == choices[-1]:
+            return 0 if one == other else max(leaving[at], 0)
+        return max(-leaving[at], 0) + (one != other) * _RETURNING
+
+    ahead, behind = [list(scores[0])], [[0.0] * len(choices)]
+    for at, own in enumerate(scores[1:]):
+        ahead.append([own[to] + max(ahead[-1][one] - cost(one, to, at) for one in choices) for to in choices])
+    for at, own in reversed(list(enumerate(scores[1:]))):
+        behind.append([max(behind[-1][to] + own[to] - cost(one, to, at) for to in choices) for one in choices])
+    return [[a + b for a, b in zip(*rows, strict=True)] for rows in zip(ahead, reversed(behind), strict=True)]
+
+
+def _weighed(
+    passage: PassageDraft, earlier: Sequence[PassageDraft], evidence: Evidence, signs: Signs, is_used: bool
+) -> list[list[float]]:
+    """The totals of a passage's questions, for the passage, for each earlier text and for none."""
+    scores, leaving, above, was_stated = [], [], passage.drafts[0], False
+    priors = _prior(passage, signs.cost_of_leaving(above), is_used, evidence)
+    for draft, prior, is_stated in zip(passage.drafts, priors, _stated(passage, signs), strict=True):
+        own = evidence.of(draft, passage.text) + prior if passage.text else -_STATED
+        others = (evidence.of(draft, each.text) - 1 - (not passage.text) for each in earlier)
+        scores.append([_STATED if is_stated and passage.text else own, *others, 0])
+        cost = signs.cost_of_leaving(draft)
+        is_spent = passage.lent or above.gap or (was_stated and cost <= _LEAVING)
+        leaving.append(min(cost, 0.5) if is_spent else cost)
+        above, was_stated = draft, is_stated
+    scores[0][1:-1] = [each - (2 if passage.text else _RETURNING + 2) for each in scores[0][1:-1]]
+    return _totals(scores, leaving[1:])
+
+
+def _doubts(
+    passage: PassageDraft, given: PassageDraft, margins: Sequence[float], evidence: Evidence, signs: Signs
+) -> Iterator[str | None]:
+    """What a teacher should know of each of a run of questions under a passage, which were `given` a text or none."""
+    text, drafts, few = excerpt(passage.text), given.drafts, "with which it has few words in common"
+    is_kept = bool(passage.text) and given.text == passage.text and not passage.lent
+    is_unrelated = is_kept and evidence.are_unrelated(drafts, passage.text)
+    for at, (draft, margin) in enumerate(zip(drafts, margins, strict=True)):
+        if given.text and given.text != passage.text:
+            nearer = f", and not the nearer text {text}" * bool(passage.text)
+            yield f"it is given the passage {excerpt(given.text)}, whose words it has{nearer}"
+        elif is_kept and (is_unrelated or (margin < _CLOSE and len(words_of(draft)) > 5)):
+            yield f"it was given the passage {text}, {few}"
+        elif passage.text and not (given.text or passage.lent) and at < 2 and margin < _CLEAR:
+            above = (
+                f"which stands above the heading {excerpt(each.text)}" for each in signs.headings.get(id(draft), ())
+            )
+            yield f"it is not given the passage {text}, {next(above, few)}"
+        else:
+            yield None
+
+
+def _misfit(draft: QuestionDraft, text: str, earlier: Sequence[PassageDraft], evidence: Evidence) -> str | None:
+    """What one question says against the course that its neighbours take."""
+    for each in earlier:
+        if not draft.gap and evidence.is_surely_on(draft, each.text) and evidence.of_words(draft, text) < 0:
+            return f"it has more words in common with the passage {excerpt(each.text)}, which it was not given"
+    return None
+
+
+def _courses(collector: Collector, evidence: Evidence, signs: Signs) -> Iterator[PassageDraft]:
     used = {each.passage for each in collector.summary.skipped if isinstance(each, SkippedQuestion) and each.first}
+    earlier: list[PassageDraft] = []  # The last passage, and the one that it may be an aside to.
     for passage in collector.passages:
-        cut += _cut(passage, cut[-1] if cut and cut[-1].text and not cut[-1].lent else None, used)
-    collector.passages[:] = cut
+        yield passage
+        rivals = [each for each in earlier if each.text not in passage.text]
+        if not (passage.drafts and (passage.text or rivals)):
+            continue
+        choices = [passage, *rivals, PassageDraft("", passage.place) if passage.text else passage]
+        totals = _weighed(passage, rivals, evidence, signs, digest(passage.text, ()) in used)
+        course, passage.drafts = list(zip(passage.drafts, totals, strict=True)), []
+        for at, (chosen, group) in enumerate(groupby(course, lambda pair: pair[1].index(max(pair[1])))):
+            drafts, rows = zip(*group, strict=True)
+            given = choices[chosen]
+            if at or given is not passage:
+                yield (given := replace(given, headings=(), ended_by=None))
+            given.drafts, margins = list(drafts), [max(row) - sorted(row)[-2] for row in rows]
+            for draft, doubt in zip(drafts, _doubts(passage, given, margins, evidence, signs), strict=True):
+                doubt = _misfit(draft, given.text, [*rivals, passage], evidence) or doubt
+                draft.notices = [*draft.notices, doubt] if doubt and doubt not in draft.notices else draft.notices
+        if passage.drafts and prose.is_long(passage.text) and not passage.lent:
+            earlier = [passage, *[each for each in rivals if len(each.text) > 2 * len(passage.text)][:1]]
+
+
+def choose_passages(collector: Collector, evidence: Evidence, signs: Signs) -> None:
+    collector.passages[:] = list(_courses(collector, evidence, signs))
 
 
 def questions_above(text: str, stated: Sequence[range], is_named: bool, collector: Collector) -> list[QuestionDraft]:
@@ -175,7 +199,9 @@ def questions_above(text: str, stated: Sequence[range], is_named: bool, collecto
     def fits(draft: QuestionDraft, theirs: frozenset[str]) -> bool:
         own = words_of(draft)
         return (
-            bool(draft.text) and len(own & known) > 1 and _share(own, theirs) < _STANDS_ALONE < _share(own, known) - 0.1
+            bool(draft.text)
+            and len(own & known) > 1
+            and len(own & theirs) / len(own) < _STANDS_ALONE < len(own & known) / len(own) - 0.1
         )
 
     places = [at for at, each in enumerate(asked) if fits(*each)] if asked and (is_named or fits(*asked[-1])) else []

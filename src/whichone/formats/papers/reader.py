@@ -25,6 +25,7 @@ from whichone.formats.papers import (
     respondus,
     sheets,
 )
+from whichone.formats.papers.evidence import Evidence
 from whichone.formats.papers.intervals import Intervals
 from whichone.formats.papers.marks import Marks
 from whichone.formats.papers.paragraphs import Following, paragraphs_of
@@ -186,13 +187,14 @@ def read(
     chosen.take_keys_from_repeats(collector)
     keys.take_from_explanations(questions)
     styled.take(collector)
+    evidence = Evidence(collector.passages)
     if not goes_on and any(passage.text for passage in collector.passages):
-        passage_scope.regroup(collector, reach.has_its_words)
+        passage_scope.regroup(collector, evidence.is_surely_on)
     collector.passages_by_position = goes_on
     for passage in collector.passages:
         _fill_gaps(passage)
-    reach.end_passages(collector)
-    passage_checks.check(collector.passages, body)
+    reach.choose_passages(collector, evidence, intervals.passages.signs)
+    passage_checks.check(collector.passages, body, evidence)
     for passage in collector.passages:
         _report_lost_gaps(passage)
     for question in questions:
