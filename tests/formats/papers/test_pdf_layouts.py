@@ -292,3 +292,40 @@ def test_a_web_address_is_a_running_foot_and_no_label():
     pages = [question(page + 1) for page in range(4)]
     foot = [text(70, 740, "Hillside School"), text(70, 752, "www.hillside.example")]
     assert body(*([*page, *foot] for page in pages)) == body(*pages)
+
+
+def test_a_question_s_heading_that_keeps_step_with_the_pages_is_no_page_number():
+    pages = [[text(70, 60, f"Tarea {n}"), *block(70, 150, [f"Who is on deck {n * 7}?", *OPTIONS])] for n in (1, 2, 3)]
+    pages[-1] += [text(70, 400, "Tarea 4"), *block(70, 600, STORY)]
+    assert [line for line in body(*pages) if "Tarea" in line] == ["Tarea 1", "Tarea 2", "Tarea 3", "Tarea 4"]
+
+
+def test_the_head_of_one_part_of_a_long_paper_is_set_apart():
+    pages = [[text(70, 60, "ESCUCHA" if n < 4 else ""), *question(n, y=74)] for n in range(1, 13)]
+    assert "ESCUCHA" not in body(*pages)
+
+
+def test_a_word_that_is_spelled_down_the_right_edge_is_set_apart():
+    assert body([*block(70, 200, STORY), *block(560, 200, "TYPO1")]) == STORY
+
+
+def test_a_tab_in_the_side_margin_is_set_apart():
+    pages = [[*question(n), *block(70, 400, STORY), text(530, 236, "Reading")] for n in (1, 2, 3)]
+    assert body(*pages)[:4] == ["1. Who is on deck 1?", *OPTIONS]
+
+
+def test_a_word_over_each_number_in_the_margin_goes_with_it():
+    page = []
+    for n in (1, 2, 3):
+        page += [*block(30, 150 * n, ["Tarea", f"0{n}"]), *block(90, 150 * n, ["Who is on the deck", "at night?"])]
+    assert body(page)[:2] == ["Tarea 01 Who is on the deck", "at night?"]
+
+
+def test_condensed_text_keeps_its_spaces():
+    assert body(["-3 Tc", text(70, 200, "Who is on the deck at night?")]) == ["Who is on the deck at night?"]
+
+
+def test_something_that_sticks_out_of_a_column_does_not_cut_the_page_in_two():
+    wide = [text(200, 300, "A chart's title that is too wide")]
+    left, right = [*question(1), *wide, *question(2, y=400)], [*question(3, 330), *question(4, 330, 400)]
+    assert [line[0] for line in body([*left, *right]) if line[0].isdigit()] == list("1234")

@@ -7,6 +7,7 @@ import docx
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from PIL import Image
 
 from whichone.formats.extract import word
 from whichone.formats.source import Source
@@ -121,3 +122,20 @@ def test_files_that_word_opens(load, old, new):
         for name in whole.namelist():
             copy.writestr(name, whole.read(name).replace(old, new))
     assert load("paper.docx", packed.getvalue()).rows == [("", "Who rows?", "Mina|Her aunt", None)]
+
+
+def test_a_damaged_picture_does_not_stop_the_reading(load):
+    document, picture = docx.Document(), io.BytesIO()
+    Image.new("RGB", (9, 9)).save(picture, "PNG")
+    document.add_picture(picture)
+    for line in ("1. Who rows?", "A. Her aunt", "B. Mina"):
+        document.add_paragraph(line)
+    document.save(stream := io.BytesIO())
+    data = bytearray(stream.getvalue())
+    data[data.rindex(b"word/media/") - 30] ^= 1  # Its checksum, in the zip's directory.
+    assert [row[1] for row in load("paper.docx", bytes(data)).rows] == ["Who rows?"]
+
+
+def test_numbers_that_are_typed_as_emoji(load):
+    text = "9\ufe0f\u20e3 Who rows?\nA) Mina\nB) Nobody\n\U0001f51f When?\nA) At six\nB) At ten\n"
+    assert [row[1] for row in load("paper.txt", text).rows] == ["Who rows?", "When?"]

@@ -11,7 +11,9 @@ from typing import Any, NamedTuple
 from whichone.formats.common import emphasis
 from whichone.formats.common.emphasis import Piece
 
-_ODD_SPACES = re.compile("[\u200b\u200e\u200f\ufeff\f\v\r\xa0\u2002-\u200a\u202f]")
+_KEYCAPS = re.compile("(?m)^( *)((?:[0-9]+\ufe0f?\u20e3|\U0001f51f)+)[.)]?")
+_DIGITS = {0xFE0F: "", 0x20E3: "", 0x1F51F: "10"}
+_ODD_SIGNS = re.compile("[\u20e3\U0001f51f\u200b\u200e\u200f\ufeff\f\v\r\xa0\u2002-\u200a\u202f]")
 _PLAIN_SPACES: dict[int, int | None] = {}
 _PLAIN_SPACES |= str.maketrans("\xa0\u202f\v" + "".join(map(chr, range(0x2004, 0x200B))), " " * 10)
 _PLAIN_SPACES |= str.maketrans("\u2002\u2003", "\t\t") | dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff\f\r"))
@@ -98,12 +100,17 @@ class Document:
                 self.lines.append(Line(text, place, hidden=True, **details))
 
 
+def _plain(text: str) -> str:
+    """The text with ordinary spaces, and with a number that starts a line in digits where it was an emoji."""
+    if not _ODD_SIGNS.search(text):
+        return text
+    return _KEYCAPS.sub(lambda match: f"{match[1]}{match[2].translate(_DIGITS)}.", text.translate(_PLAIN_SPACES))
+
+
 def _styled_lines(pieces: Sequence[Piece]) -> Iterator[tuple[str, list[Run]]]:
     text, runs = "", list[Run]()
     for style, group in groupby(pieces, lambda piece: piece.style):
-        words = "".join([piece.text for piece in group])
-        words = words.translate(_PLAIN_SPACES) if _ODD_SPACES.search(words) else words
-        for number, part in enumerate(words.split("\n")):
+        for number, part in enumerate(_plain("".join([piece.text for piece in group])).split("\n")):
             if number:
                 yield text, runs
                 text, runs = "", []
@@ -163,8 +170,7 @@ def of_rows(rows: Iterable[tuple[str, str]]) -> Document:
 
 def of_text(text: str) -> Document:
     document, spaced = Document(), False
-    text = text.translate(_PLAIN_SPACES) if _ODD_SPACES.search(text) else text
-    for number, row in enumerate(text.split("\n"), 1):
+    for number, row in enumerate(_plain(text).split("\n"), 1):
         if row := row.rstrip():
             document.lines.append(Line(row, f"line {number}", spaced=spaced))
         spaced = not row

@@ -11,7 +11,7 @@ from typing import Any
 from whichone.core.schema import InputError
 from whichone.formats.common import emphasis
 from whichone.formats.common.emphasis import Piece
-from whichone.formats.extract import cells, pdf_furniture, pdf_order, pdf_tables, symbols
+from whichone.formats.extract import cells, pdf_furniture, pdf_order, pdf_page, pdf_tables, symbols
 from whichone.formats.extract.lines import Cell, Document, Line
 from whichone.formats.extract.pdf_page import LABEL, Box, Page, Phrase, Row, phrases_of, raise_initials, with_stops
 from whichone.formats.extract.pdf_tables import Grid, Table
@@ -24,16 +24,16 @@ def matches(source: Source) -> bool:
 
 
 def _pieces(row: Row, left: float, right: float, size: float) -> list[Piece]:
-    """A row's text. A wide gap is a tab, unless the line was stretched to the margin."""
+    """A row's text. A wide gap is a tab, unless the line was stretched, which makes all its gaps equal."""
     pieces = [Piece(" " * min(round(2 * (row[0].left - left) / size), 12), emphasis.PLAIN), *row[0].pieces]
+    if len(row) == 1:
+        return pieces
     spread = row[1:] if len(row[0].text) < 3 and not row[0].text.isalpha() else row
     gaps = [later.left - each.right for each, later in pairwise(spread)]
-    widest = (
-        3 * size
-        if any(" " in each.text for each in spread) or len(max((each.text for each in row), key=len)) < 5
-        else 9 * size
-    )
-    is_justified = len(gaps) > 1 and max(gaps) < min(1.1 * min(gaps), widest) and abs(row[-1].right - right) < size
+    are_words = not any(" " in each.text for each in spread) and max(len(each.text) for each in row) > 4
+    is_even = len(gaps) > 1 and max(gaps) < min(1.1 * min(gaps), (9 if are_words else 3) * size)
+    is_prose = are_words and len(gaps) > 2 and sum(each.text.islower() for each in row) > 2 and max(gaps) < 2.5 * size
+    is_justified = is_even and (is_prose or abs(row[-1].right - right) < size)
     is_justified = is_justified and not any(LABEL.match(each.text) for each in row[1:])
     for phrase in row[1:]:
         pieces += [Piece(" " if is_justified and phrase is not spread[0] else "\t", emphasis.PLAIN), *phrase.pieces]
@@ -139,7 +139,7 @@ def _illustrates(picture: Box, page: Page, phrases: list[Phrase]) -> bool:
 def _check(pages: list[tuple[Page, list[Phrase]]], source: Source, document: Document) -> None:
     text = "".join(each.text for _, phrases in pages for each in phrases)
     unknown = len(re.findall("[\ufffd\x03-\x08\x0e-\x1f]", text))
-    if unknown * 10 >= len(text):
+    if unknown * 10 >= len(text) or 2 * sum(page.is_unreadable for page, _ in pages) > len(pages):
         raise InputError(
             "the PDF holds no text that can be read", f"It may be a scan. {NEEDS_TEXT_RECOGNITION}", source.name
         )
@@ -149,7 +149,7 @@ def _check(pages: list[tuple[Page, list[Phrase]]], source: Source, document: Doc
         )
     if any(page.is_garbled for page, _ in pages):
         document.warnings.append(("", symbols.OLD_FONT_WARNING))
-    if unknown:
+    if unknown or any(page.is_unreadable for page, _ in pages):
         document.warnings.append(("", "the PDF does not say what some of its characters are, so they cannot be read"))
 
 
@@ -163,6 +163,7 @@ def extract(source: Source) -> Document:
         pages.append((page, _phrases(page, grids[-1])))
         page.words, page.rules, page.walls = [], [], []
     _check(pages, source, writer.document)
+    pdf_page.join_stacked_numbers([phrases for _, phrases in pages])
     repeated = Counter(box for page, _ in pages for box in set(page.pictures))
     outside = [
         (page, _outside_long_tables(page, phrases, own)) for (page, phrases), own in zip(pages, grids, strict=True)

@@ -10,13 +10,15 @@ from itertools import chain, islice, pairwise
 from statistics import median_low
 
 from whichone.formats import prose
-from whichone.formats.extract.pdf_page import IN_A_QUESTION, Page, Phrase, Row, rows_of
+from whichone.formats.extract.pdf_page import IN_A_QUESTION, LABEL, Page, Phrase, Row, rows_of
 
 _KANA = re.compile("[\u3041-\u30ff ]+")
-_ONE_CHARACTER = re.compile("[\u4e00-\u9fff：…○]")
+_NUMBERED = re.compile(r"([^\W\d_]{2,12})[\W_]{0,4}\d{1,3}\W?")
 _PAGE_NUMBER = re.compile(
     r"(?:(?i:p[aá]g\w{0,3}|p|seite|trang|hal\w*|sayfa|стр)\.? ?)?[-–—(\[ ]*\d{1,4}[-–—)\] ]*(?:(?:/|\w{1,4}) ?\d{1,4})?"
 )
+_MAY_LABEL = re.compile(rf"{LABEL.pattern}|[VXvx]\)")
+_TAB = re.compile(r"[^\W\d]{4,}(?: \w+)?")
 _MARKS = re.compile(r"[(\[]?0?\d(?:[.,]\d+)? ?(?:M|marks?|points?|pts?\.?)?[)\]]?", re.I)
 _MARGIN = 0.14  # Running heads and page numbers lie within this share of the page's top or bottom.
 
@@ -63,7 +65,12 @@ class _Repeats:
 
     def __init__(self, pages: list[tuple[Page, list[Phrase]]], margins: list[tuple[_Margin, _Margin]]) -> None:
         self.in_body = Counter(each.text for _, phrases in pages for each in phrases)
-        self._of = cache(self._count)
+        in_margins = {id(each) for top, foot in margins for row, _ in top + foot for each in row}
+        others = (
+            each for _, phrases in pages for each in phrases if len(each.text) < 30 and id(each) not in in_margins
+        )
+        self.headings = {match[1] for each in others if (match := _NUMBERED.fullmatch(each.text))}
+        self._of = cache(self._pages_with)
         self.pages: dict[_Form, set[int]] = defaultdict(set)
         for page, (top, foot) in enumerate(margins):
             for phrase in (each for row, _ in top + foot for each in row):
@@ -73,20 +80,26 @@ class _Repeats:
             for phrase in (each for row, _ in foot[:1] for each in row if _pattern(each)):
                 self.pages[_pattern(phrase), round(phrase.base / 4)].add(page)
 
-    def _count(self, form: str, height: int, leeway: int) -> int:
-        near = (self.pages.get((form, height + off), ()) for off in range(-leeway, leeway + 1))
-        return len(set[int]().union(*near))
+    def _pages_with(self, form: str, height: int, leeway: int) -> set[int]:
+        return set[int]().union(*(self.pages.get((form, height + off), ()) for off in range(-leeway, leeway + 1)))
 
     def as_it_is(self, phrase: Phrase) -> int:
         """What is as common between the margins, such as "Answer: B", stands in them by chance."""
-        count = self._of(_wording(phrase), round(phrase.base / 4), 1)
+        count = len(self._of(_wording(phrase), round(phrase.base / 4), 1))
         return count if count > self.in_body[phrase.text] else 1
 
+    def heads_a_part(self, phrase: Phrase, page: int) -> bool:
+        """Whether it stands on three pages in a row, or on three that face the same way, as a part's own head does."""
+        pages = self._of(_wording(phrase), round(phrase.base / 4), 1) if self.as_it_is(phrase) > 2 else set()
+        return any({at - step, at, at + step} <= pages for step in (1, 2) for at in (page - step, page, page + step))
+
     def counting(self, phrase: Phrase, page: int) -> int:
-        height = round(phrase.base / 4)
-        return max(
-            [self._of(_pattern(phrase), height, 1), *(self._of(form, height, 4) for form in _counts(phrase, page))]
-        )
+        """A heading such as "Item 7" keeps step with the pages by chance. Its like stands between the margins too."""
+        match = _NUMBERED.fullmatch(phrase.text)
+        if match and match[1] in self.headings and not _PAGE_NUMBER.fullmatch(phrase.text):
+            return 1
+        forms = [(_pattern(phrase), 1), *((form, 4) for form in _counts(phrase, page))]
+        return max(len(self._of(form, round(phrase.base / 4), leeway)) for form, leeway in forms)
 
     def of_row(self, row: Row, page: int) -> int:
         """On how many pages more than half of a row stands."""
@@ -127,6 +140,7 @@ def _in_margin(margin: _Margin, is_foot: bool, page: int, pages: int, repeats: _
         is_apart = any(min(counts[index : gap + 1]) >= few for gap in gaps if gap >= index)
         in_part = numbers or (not is_foot and any(repeats.as_it_is(each) >= max(many, 3) for each in row))
         is_running = is_apart or counts[index] >= many or (in_part and not index and index in gaps)
+        is_running = is_running or (not is_foot and all(repeats.heads_a_part(each, page) for each in row))
         is_number = is_foot and len(row) == 1 and (numbers or (not index and row[0].text.isdecimal()))
         is_kept = IN_A_QUESTION.match(row[0].text) or (not is_foot and _belongs_to_the_exam(row, repeats))
         if is_number or all(each.is_artifact for each in row) or (is_running and not is_kept):
@@ -140,7 +154,8 @@ def _in_margin(margin: _Margin, is_foot: bool, page: int, pages: int, repeats: _
 
 def _marks(phrases: list[Phrase]) -> list[Phrase]:
     """What each question is worth, where that stands in a margin of its own on the right."""
-    marks = [each for each in phrases if _MARKS.fullmatch(each.text)]
+    if not (marks := [each for each in phrases if _MARKS.fullmatch(each.text)]):
+        return []
     edge = max((each.right for each in phrases if not _MARKS.fullmatch(each.text)), default=1e9)
     marks = [each for each in marks if each.left > edge + each.size / 2]
     is_text = any(len(each.text) > 30 and each.right > edge - 60 for each in phrases)
@@ -148,12 +163,39 @@ def _marks(phrases: list[Phrase]) -> list[Phrase]:
     return marks if is_text and commonest > max(1, 0.65 * len(marks)) else []
 
 
-def _upright_fields(phrases: list[Phrase]) -> list[Phrase]:
-    """The fields for a name and a class that run down the edge of a Chinese paper, one character under another."""
-    single = [each for each in phrases if _ONE_CHARACTER.fullmatch(each.text)]
-    edge = min((each.left for each in phrases if len(each.text) > 2), default=0)
-    outside = [each for each in single if each.right < edge - each.size]
-    return outside if len(outside) > 3 else []
+def _outside(phrases: list[Phrase]) -> list[Phrase]:
+    """The phrases that stand to the left or the right of all the lines of running text."""
+    texts = [each for each in phrases if len(each.text) > 14]
+    if len(texts) < 4:
+        return []
+    left, right = min(each.left for each in texts), max(each.right for each in texts)
+    return [each for each in phrases if each.right < left - each.size / 2 or each.left > right + each.size / 2]
+
+
+def _spelled_downwards(outside: list[Phrase]) -> list[Phrase]:
+    """Words that run down an edge, one character under another, such as the fields for a name and a class."""
+    single = [each for each in outside if len(each.text) == 1]
+    letters = [each for each in single if each.text.isalpha() and not _MAY_LABEL.fullmatch(f"{each.text})")]
+    edges = Counter(round(each.left / each.size) for each in letters)
+    letters = [each for each in letters if edges[round(each.left / each.size)] > 2]
+    spelled = [each.text for each in letters]
+    is_a_word = (len(set(spelled)) > 2 and spelled != sorted(spelled)) or sum(sign >= "一" for sign in spelled) > 3
+    return [each for each in single if is_a_word and any(abs(each.left - other.left) < each.size for other in letters)]
+
+
+def _beside_the_text(pages: list[list[Phrase]]) -> Iterator[list[Phrase]]:
+    """What stands in each page's side margins: upright words, and tabs, which keep their place from page to page."""
+    outside = list(map(_outside, pages))
+    places = Counter((each.text, round(each.base)) for each in chain(*outside) if _TAB.fullmatch(each.text))
+    in_all = Counter(each.text for each in chain(*pages))
+    tabs = {text for (text, _), count in places.items() if count > max(2, 0.6 * in_all[text])}
+    for own in outside:
+        yield _spelled_downwards(own) + [each for each in own if each.text in tabs and len(own) < 4]
+
+
+def _without(phrases: list[Phrase], others: list[Phrase]) -> list[Phrase]:
+    taken = set(map(id, others))
+    return [each for each in phrases if id(each) not in taken]
 
 
 def _names_its_page(foot: _Margin, page: Page, number: int) -> list[Phrase]:
@@ -177,6 +219,8 @@ def _drawn_first(top: _Margin, foot: _Margin, page: Page, phrases: list[Phrase])
 
 def find(pages: list[tuple[Page, list[Phrase]]]) -> Iterator[list[Phrase]]:
     """Each page's running heads and number: what stands in the margin, at the same height, on several pages."""
+    beside = list(_beside_the_text([phrases for _, phrases in pages]))
+    pages = [(page, _without(phrases, own)) for (page, phrases), own in zip(pages, beside, strict=True)]
     margins = list(_margins(pages))
     repeats = _Repeats(pages, margins)
     for page, ((top, foot), (sheet, phrases)) in enumerate(zip(margins, pages, strict=True)):
@@ -186,6 +230,5 @@ def find(pages: list[tuple[Page, list[Phrase]]]) -> Iterator[list[Phrase]]:
         own = [*_in_margin(top, False, page, len(pages), repeats), *_in_margin(foot, True, page, len(pages), repeats)]
         own += [each for each in _drawn_first(top, foot, sheet, phrases) if page or each in foot[0][0]]
         own += _names_its_page(foot, sheet, page + 1)
-        running = set(map(id, own))
-        rest = [each for each in phrases if id(each) not in running]
-        yield [*own, *_marks(rest), *_upright_fields(rest), *_reading_aids(rest)]
+        rest = _without(phrases, own)
+        yield [*own, *beside[page], *_marks(rest), *_reading_aids(rest)]

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, groupby, pairwise
+from statistics import median
 
 from whichone.formats.common.alphabets import place_of_letter
 from whichone.formats.common.emphasis import Piece
@@ -18,6 +19,12 @@ _MARK = re.compile(r"[(\[]?(?:\d{1,3}|[^\W\d])[.)\]．）]?|[(\[]\d[^)\]]{0,9}[)
 _LABEL_OR_NUMBER = re.compile(rf"{LABEL.pattern}|\d{{1,3}}[.)]?$")
 _TALLEST_CELL = 16  # In rows.
 _NUMBER = re.compile(r"(?:[^\W\d]{1,8}\.? ?(?=\d+[.:]?$)|\(?(?=\d+[.)](?!\d)))(\d{1,3})")
+
+
+def _is_wrapped_across(left: list[Phrase], starts: list[Phrase]) -> bool:
+    """Whether options start on the right beside their question's bare number, so that each row is one line."""
+    numbers = {round(row[0].base) for row in rows_of(left) if len(row) == 1 and _MARK.fullmatch(row[0].text)}
+    return sum(round(each.base) in numbers and bool(LABEL.match(each.text)) for each in starts) > 1
 
 
 def _are_columns(left: list[Phrase], right: list[Phrase]) -> bool:
@@ -34,6 +41,8 @@ def _are_columns(left: list[Phrase], right: list[Phrase]) -> bool:
     later_labels = sum(bool(_LATER_LABEL.match(each.text)) for each in starts)
     first_labels = sum(bool(LABEL.match(each.text)) for each in starts) - later_labels
     if later_labels > max(4, 0.7 * len(starts)) and not first_labels:  # A cloze passage's options stand so.
+        return False
+    if switches >= len(starts) > 2 and _is_wrapped_across(left, starts):
         return False
     if switches == 1 and in_file[-1][1] and has_text and (len(starts) > 1 or IN_A_QUESTION.match(starts[0].text)):
         return True
@@ -76,6 +85,16 @@ def _gutters(phrases: list[Phrase], depth: int) -> list[float]:
     return sorted(costs, key=lambda x: (costs[x], x))[:6]
 
 
+def _as_drawn(parts: list[list[Phrase]], x: float) -> list[list[Phrase]]:
+    """Something that sticks out of a column cuts both in two. The file still draws all of the left one first."""
+    middles = [median(each.order for each in part) for part in parts]
+    sides = [2 * sum(each.left >= x for each in part) > len(part) for part in parts]
+    is_cut = sides.count(True) > 1 and len(parts) > 3
+    by_side = sorted(range(len(parts)), key=sides.__getitem__)
+    is_so_drawn = all(middles[one] < middles[other] for one, other in pairwise(by_side))
+    return [parts[index] for index in by_side] if is_cut and is_so_drawn else parts
+
+
 def _columns(phrases: list[Phrase], depth: int = 0) -> list[list[Phrase]]:
     """A page's parts in reading order: columns where it has them, and what spans them above, between or below."""
     rows = rows_of(phrases)
@@ -97,7 +116,7 @@ def _columns(phrases: list[Phrase], depth: int = 0) -> list[list[Phrase]]:
             else:
                 parts[-1] += band
         if len(parts) > 1:
-            return [part for part in parts if part]
+            return _as_drawn([part for part in parts if part], x)
     return [phrases]
 
 
@@ -248,6 +267,6 @@ def _paragraphs(rows: list[Row]) -> Iterator[list[Row]]:
 
 def rows_in_turn(part: list[Phrase]) -> list[Row]:
     """The rows of a column, in the order in which they are read."""
-    rows = [row for block in _blocks(rows_of(part)) for row in _cell_by_cell(block)]
+    rows = [row for block in _blocks(rows_of(part)) for row in (_cell_by_cell(block) if block[1:] else block)]
     rows = [row for paragraph in _paragraphs(rows) for row in _label_first(paragraph)]
     return list(map(_forwards, _options_in_turn(rows)))

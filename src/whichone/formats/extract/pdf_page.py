@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -54,6 +54,11 @@ class Box(NamedTuple):
     def height(self) -> float:
         return self.bottom - self.top
 
+    def meets(self, other: Box) -> bool:
+        return (
+            self.top < other.bottom and other.top < self.bottom and self.left < other.right and other.left < self.right
+        )
+
 
 @dataclass
 class Page:
@@ -65,6 +70,7 @@ class Page:
     walls: list[Box] = field(default_factory=list)  # All level and upright lines.
     divider: Box | None = None  # The line between its columns.
     is_garbled: bool = False  # Whether it has text in a font from before Unicode.
+    is_unreadable: bool = False  # Whether the file does not say what most of its characters are.
     pictures: list[Box] = field(default_factory=list)
 
 
@@ -87,7 +93,8 @@ def _with_blanks(row: Row, rules: Sequence[Box]) -> Row:
         gap, near = min(
             ((max(rule.left - word.right, word.left - rule.right), word) for word in row), key=itemgetter(0)
         )
-        if -2 < gap < near.size and -0.1 < (rule.top - near.base) / near.size < 0.3 and rule.width > 1.2 * near.size:
+        is_low = rule.bottom > near.base - 0.1 * near.size and rule.top < near.base + 0.3 * near.size
+        if -2 < gap < near.size and is_low and rule.width > 1.2 * near.size:
             row = [*row, Phrase([Piece("_____", 0)], rule.left, rule.right, near.base, near.size, near.order)]
     return sorted(row, key=lambda word: word.left)
 
@@ -111,7 +118,7 @@ def with_stops(words: list[Phrase]) -> list[Phrase]:
     kept = words[:1]
     for above, word in pairwise(words):
         is_under = 0 < word.base - above.base < 2 * word.size and abs(word.left - above.left) < word.size
-        if word.text in (".", ")") and is_under and len(above.text) < 3 and above.text.isalnum():
+        if is_under and word.text in (".", ")") and len(above.text) < 3 and above.text.isalnum():
             above.pieces = [*above.pieces, *word.pieces]
         else:
             kept.append(word)
@@ -147,11 +154,29 @@ def phrases_of(words: Sequence[Phrase], rules: Sequence[Box]) -> Iterator[Phrase
                 phrase.right, phrase.size = max(word.right, phrase.right), max(word.size, phrase.size)
                 continue
             if phrase:
+                phrase.pieces = _merged(phrase.pieces)
                 yield phrase
             phrase, word.first_word = word, word.right - word.left
         if phrase:
             phrase.pieces = _merged(phrase.pieces)
             yield phrase
+
+
+def join_stacked_numbers(pages: list[list[Phrase]]) -> None:
+    """A word that stands over numbers that run on, as "Question" may in the margin, goes with each on one line."""
+    stacks = defaultdict(list)
+    for phrases in pages:
+        words = [each for each in phrases if 2 < len(each.text) < 12 and each.text.isalpha()]
+        for number in [each for each in phrases if len(each.text) < 4 and each.text.isdecimal()] if words else ():
+            area = Box(number.left, number.base - 3 * number.size, number.right, number.base - 0.45 * number.size)
+            for word in (each for each in words if area.meets(Box(each.left, each.base, each.right, each.base))):
+                stacks[word.text].append((phrases, word, number))
+    for own in stacks.values():
+        steps = [int(later.text) - int(number.text) for (_, _, number), (_, _, later) in pairwise(own)]
+        runs_on = steps.count(1) > max(1, len(own) / 2) and len({id(word) for _, word, _ in own}) == len(own)
+        for phrases, word, number in own if runs_on else ():
+            word.pieces, word.right = [*word.pieces, Piece(" ", 0), *number.pieces], max(word.right, number.right)
+            phrases[:] = [each for each in phrases if each is not number]
 
 
 def _merged(pieces: list[Piece]) -> list[Piece]:

@@ -6,7 +6,7 @@ import re
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from ctypes import c_double, create_string_buffer
+from ctypes import c_double, create_string_buffer, pointer
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -25,12 +25,18 @@ from whichone.formats.source import Source, opening
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium cannot be used by two threads at once.
 _WORD = re.compile(r"[^\s\ufffe\x02]+[\ufffe\x02]?")  # PDFium writes a hyphen at a line's end in these two ways.
+_LINE = re.compile(r"[^\r\n]+")
+_LATIN = re.compile("[a-z]")
 _LETTER = re.compile(r"[\ud800-\udbff].|[^\r\n\u200c-\u200f]")
+_TO_MEND = re.compile("[\x00-\x02´¨ˆ˜¸ˇ\ud800-\uffff]")
 _MAY_BE_SHIFTED = re.compile(r"[\w)\]]-?\d")
 _GAP_NUMBER = re.compile(r"[(（]?\d{1,3}[)）]?[.,;]?")
 _SPELLED: dict[int, str | int] = {}
 _SPELLED |= str.maketrans({"\ufffe": "-", "\x02": "-", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _SPELLED |= dict.fromkeys(range(2), "\ufffd")
+_MOST_DRAWN = 200  # On a page with more lines and painted areas, each word is looked at by itself.
+
+_Spelled = tuple[str, int, Font]  # A word, its place in the page's text, and its first letter's font.
 
 
 class _PageReader:
@@ -46,6 +52,7 @@ class _PageReader:
         self.walls: list[Box] = []
         self.used: set[Box] = set()
         self.x, self.y, self.box = c_double(), c_double(), raw.FS_RECTF()  # PDFium writes its answers into these.
+        self.into = pointer(self.box)
 
     def _upright(self, left: float, bottom: float, right: float, top: float) -> Box:
         for _ in range(self.turn):
@@ -53,7 +60,8 @@ class _PageReader:
         return Box(-right, -top, -left, -bottom) if self.is_mirrored else Box(left, -top, right, -bottom)
 
     def _box(self, index: int) -> Box:
-        raw.FPDFText_GetLooseCharBox(self.handle, index, box := self.box)
+        raw.FPDFText_GetLooseCharBox(self.handle, index, self.into)
+        box = self.box
         return self._upright(box.left, box.bottom, box.right, box.top)
 
     def _origin(self, index: int) -> tuple[float, float]:
@@ -72,6 +80,8 @@ class _PageReader:
         for box, is_coloured in self.fills:
             if box.top < base - size / 3 < box.bottom and box.left < (left + right) / 2 < box.right:
                 behind.append(is_coloured and box.bottom - box.top < 2 * size)
+        if size < 2 and self._box(start).height > 4:  # A font of bitmaps has a scale of its own.
+            size = 10
         if size < 2 or (font.is_white and not behind) or (font.is_unpainted and has_painted_text):
             style = emphasis.HIDDEN
         style |= emphasis.HIGHLIGHTED * (True in behind)
@@ -82,7 +92,7 @@ class _PageReader:
         if last_font is not font and _MAY_BE_SHIFTED.search(text):
             text = self._with_shifted_digits(text, start, base, size)
         if not lines and last_font.style == font.style:
-            return Phrase([Piece(text.translate(_SPELLED), font.style | style)], left, right, base, size, start)
+            return Phrase([Piece(text, font.style | style)], left, right, base, size, start)
         under = [box for box in lines if box.bottom > base - size / 8] if _GAP_NUMBER.fullmatch(text) else []
         ends = min((box.left for box in under), default=left), max((box.right for box in under), default=right)
         is_on_a_blank = size / 4 < min(left - ends[0], ends[1] - right) and ends[1] - ends[0] < 12 * size
@@ -100,7 +110,7 @@ class _PageReader:
             marks = {emphasis.HIDDEN if box.bottom < base - size / 8 else emphasis.UNDERLINED for box in own}
             styles.append(self._font(index).style | style | sum(marks))
         letters = groupby(zip(text, styles, strict=True), lambda pair: pair[1])
-        pieces = [Piece("".join(pair[0] for pair in run).translate(_SPELLED), each) for each, run in letters]
+        pieces = [Piece("".join(pair[0] for pair in run), each) for each, run in letters]
         return Phrase(pieces, left, right, base, size, start)
 
     def _with_shifted_digits(self, text: str, start: int, base: float, size: float) -> str:
@@ -114,6 +124,61 @@ class _PageReader:
                 )
         return "".join(letters)
 
+    def _spelled(self, text: str, pattern: re.Pattern[str]) -> Iterator[_Spelled]:
+        for line in _LINE.finditer(text):
+            font, last_font = NO_FONT, self._font(line.end() - 1)
+            for match in pattern.finditer(text, *line.span()):
+                font = font if font is last_font else self._font(match.start())
+                yield match[0], match.start(), font
+
+    def _joined(self, words: list[_Spelled], drawn: list[Box]) -> Iterator[_Spelled]:
+        """Of words that are drawn in one go, with plain spaces and no line or paint among them, the inner ones as one.
+
+        Most of a paper is such text, and each word that is looked at by itself costs time.
+        """
+        measure, handle, box, into, font = raw.FPDFText_GetLooseCharBox, self.handle, self.box, self.into, words[0][2]
+        starts, last, right, top, least, most = [], -9, 0.0, 0.0, 0.1 * font.size, 0.45 * font.size
+        for index, (letters, start, _) in enumerate(words):
+            measure(handle, start, into)
+            if start != last + 2 or not least < box.left - right < most or box.top != top:
+                starts.append(index)
+            measure(handle, last := start + len(letters) - 1, into)
+            right, top = box.right, box.top
+        for stretch in (words[start:end] for start, end in pairwise([*starts, len(words)])):
+            if len(stretch) > 3:
+                (left, base), right = self._origin(stretch[0][1]), self._origin(stretch[-1][1])[0]
+                area = Box(left, base - font.size, right, base + font.size / 2)
+                if not any(map(area.meets, drawn)):
+                    stretch[1:-1] = [(" ".join([word[0] for word in stretch[1:-1]]), stretch[1][1], font)]
+            yield from stretch
+
+    def _keep_space(self, word: Phrase, following: Phrase) -> None:
+        """In condensed text the letters overlap. A space that the file spells out still parts two words.
+
+        Some programs hide a space under a ligature, in the middle of a word.
+        """
+        is_whole = not (word.text.endswith(("fi", "fl", "ff", "_")) or following.text.startswith("_"))
+        if is_whole and raw.FPDFText_IsGenerated(self.handle, space := following.order - 1) == 0:
+            start, least = self._origin(space)[0], 0.1 * word.size
+            if self._origin(space - 1)[0] + least < start < following.left - least:
+                word.right = min(word.right, start)
+
+    def _words(self, spelled: list[_Spelled], has_painted_text: bool) -> Iterator[tuple[Phrase, Font]]:
+        for (letters, start, font), (_, _, next_font) in pairwise([*spelled, ("", 0, NO_FONT)]):
+            word = self._word(letters, start, font, next_font, has_painted_text)
+            is_narrow = word.right - word.left < word.size and letters[1:] and not font.angle
+            if is_narrow and self._origin(start + len(letters) - 1)[1] > word.base + word.size:
+                # PDFium makes one word of single letters that stand one under another, as labels may.
+                apart = [(letter, at, self._font(at)) for at, letter in enumerate(letters, start)]
+                yield from self._words(apart, has_painted_text)
+                continue
+            if _TO_MEND.search(letters):
+                name = self._font(start + _first_sign(letters)).name
+                word.pieces = [
+                    Piece(mended(piece.text.translate(_SPELLED), name), piece.style) for piece in word.pieces
+                ]
+            yield word, font
+
     def read(self) -> Page:
         count = self.text_page.count_chars()
         text = self.text_page.get_text_range()
@@ -122,8 +187,7 @@ class _PageReader:
         # PDFium's own order of the letters cannot be trusted where it thinks that a line runs right to left.
         by_letter = self.binds_right or bool(pdf_letters.RIGHT_TO_LEFT.search(text))
         self.is_mirrored = by_letter and pdf_letters.reads_leftwards(text)
-        found = (_LETTER if by_letter else _WORD).finditer(text)
-        spelled = [(match[0], match.start(), self._font(match.start())) for match in found]
+        spelled = list(self._spelled(text, _LETTER if by_letter else _WORD))
         angles = Counter(font.angle for _, _, font in spelled if font.angle % 90 == 0)
         self.turn = max(angles, key=angles.__getitem__, default=0) // 90
         whole = self._upright(*self.page.get_bbox())
@@ -134,16 +198,21 @@ class _PageReader:
             self.lines[round((box.top + box.bottom) / 2)].append(box)
         # The text of a scan that was recognised is all unpainted, and is what the picture shows.
         has_painted_text = 2 * sum(font.is_unpainted for _, _, font in spelled) < len(spelled)
-        for (letters, start, font), (_, _, next_font) in pairwise([*spelled, ("", 0, NO_FONT)]):
-            word = self._word(letters, start, font, next_font, has_painted_text)
-            if not letters.isascii():
-                name = self._font(start + _first_sign(letters)).name
-                word.pieces = [Piece(mended(piece.text, name), piece.style) for piece in word.pieces]
+        unnamed = [raw.FPDFText_HasUnicodeMapError(self.handle, start) > 0 for _, start, _ in spelled[::10]]
+        result.is_unreadable = 2 * sum(unnamed) > len(unnamed) and len(_LATIN.findall(text)) < count / 4
+        result.is_garbled = any(symbols.is_garbled(letters, font.name) for letters, _, font in spelled[::10])
+        drawn = drawings.walls + [box for box, _ in drawings.fills]
+        if not (by_letter or self.turn) and len(drawn) < _MOST_DRAWN:
+            groups = (list(group) for _, group in groupby(spelled, lambda word: id(word[2])))
+            spelled = [word for own in groups for word in (self._joined(own, drawn) if own[3:] else own)]
+        for word, font in self._words(spelled, has_painted_text):
             is_on_page = whole.left - 5 < word.left < whole.right and whole.top < word.base < whole.bottom + 5
             is_text, word.is_artifact = font.angle == 90 * self.turn and not font.is_watermark, font.is_artifact
             (result.words if is_text and is_on_page else result.sideways).append(word)
         result.words = list(pdf_letters.words_of(result.words, self.is_mirrored)) if by_letter else result.words
-        result.is_garbled = any(symbols.is_garbled(letters, font.name) for letters, _, font in spelled[::10])
+        for word, following in () if by_letter else pairwise(result.words):
+            if following.left - word.right < 0.1 * word.size and word.base == following.base:
+                self._keep_space(word, following)
         result.words += bullets(result.words, drawings.dots)
         for box in (box for boxes in self.lines.values() for box in sorted(boxes) if box not in self.used):
             last = result.rules[-1] if result.rules else None

@@ -6,6 +6,7 @@ import io
 import posixpath
 import re
 import zipfile
+import zlib
 from typing import Any
 
 # Templates and files with macros hold the same kind of document under another name.
@@ -31,7 +32,7 @@ def _mended(data: bytes) -> io.BytesIO:
     with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(mended, "w") as copy:
         names = set(archive.namelist())
         for name in names:
-            content = archive.read(name)
+            content = b"" if "/media/" in name else archive.read(name)  # A damaged picture does no harm.
             if name.endswith(".rels"):
                 content = _without_dead_links(name, content, names)
             copy.writestr(name, _OTHER_KINDS.sub(_DOCUMENT, content) if name == "[Content_Types].xml" else content)
@@ -44,5 +45,5 @@ def opened(data: bytes) -> Any:
 
     try:
         return docx.Document(io.BytesIO(data))
-    except (KeyError, ValueError):
+    except (KeyError, ValueError, zipfile.BadZipFile, zlib.error):
         return docx.Document(_mended(data))
