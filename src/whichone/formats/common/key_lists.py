@@ -4,74 +4,69 @@ from __future__ import annotations
 
 import itertools
 import re
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from whichone.core.schema import InputError, digest
-from whichone.formats.common.alphabets import OTHER_LETTERS, place_of_letter, plain_sign
+from whichone.formats.common.alphabets import OTHER_LETTERS, plain_sign
+from whichone.formats.common.key_matching import Entry as Entry
+from whichone.formats.common.key_matching import Heading, Match, pair_up, series
+from whichone.formats.common.key_signs import ENDS_AN_ENTRY, ROUND, Block, Sign, by_habit, is_a_list
 from whichone.formats.drafts import Collector, QuestionDraft
 from whichone.formats.key_styles import WrittenKey
-from whichone.formats.summary import counted, excerpt, some
+from whichone.formats.summary import excerpt, some
 
-_ROUND = "①-⑧❶-❽➀-➇"
 _NUMBER = r"(?:(?:Q(?:uestion)?|No|Câu|Soal|Pregunta|Questão|Frage|問|ข้อ)\.?\s*)?[(\[【]?([0-9]{1,5})"
+_TO = r"\s*(?:[-–—~〜－]+|to)\s*"
 _RANGE = re.compile(
-    _NUMBER + rf"\s*(?:[-–—~〜－]+|to)\s*([0-9]{{1,5}})[\s.:、)\]】]*((?:[A-K{_ROUND}][\s,;]*+)++)(?![a-z])", re.I
+    rf"{_NUMBER}(?:{_TO}([0-9]{{1,5}})[\s.:、)\]】]*|[\s.:、)]+(?=(?-i:[A-D]{{5}}(?![A-Z]))))"
+    rf"((?:[A-K{ROUND}][\s,;、]*+)++)(?![a-z])",
+    re.I,
 )
 _SEVERAL = r"[A-H](?:\s*(?:[,/&+]|and|or)\s*[A-H](?![\w']))+|(?-i:[A-H]{2,4})"
 _PAIR = re.compile(
     _NUMBER + r"[\s.:)\]】、,;=>→⇒|–—-]*+(?:【?(?:(?:correct )?(?:answer|ans|key)|答案|정답|đáp án|chọn)[\s.:】]*)?"
-    rf"[(\[]?({_SEVERAL}|[A-K{OTHER_LETTERS}{_ROUND}]|(?<=\()[1-5](?=\)))(?![^\W\d]|['’])[)\]]?",
+    rf"[(\[]?({_SEVERAL}|[A-K{OTHER_LETTERS}{ROUND}]|(?<=\()[1-5](?=\)))(?![^\W\d]|['’])[)\]]?",
     re.I,
 )
 _WORDED = re.compile(_NUMBER + r"(?:\s*[:)、,;=|–—-]|\.(?![0-9])|\s)\s*(\S.*)", re.I)
-_LETTERS_ONLY = re.compile(r"(?:[A-Ha-h](?:[\s,;]+|\Z))+|[A-H]{2,}")
-_ROW_OF_OPTIONS = re.compile(r"\(?A[.)、].{1,80}\s\(?B[.)、].{1,80}\s\(?C[.)、]|\W*A\W+B\W+C\W+D\W*$", re.I)
+_LETTERS_ONLY = re.compile(
+    rf"(?:[^:]{{2,30}}:\s*)?((?:\(?[A-Ha-h{OTHER_LETTERS}{ROUND}](?:[\s,;.、)–-]++|\Z)|[A-H]{{2,}}+(?:[\s,;/-]++|\Z))++)"
+)
+_ROW_OF_OPTIONS = re.compile(r"\(?A[.)、].{1,80}\s\(?B[.)、].{1,80}\s\(?C[.)、]|\W*A\W+B\W+C(?:\W+[DE])*\W*$", re.I)
 _DIGITS_FOR_KEYS = re.compile(r"(?:[0-9]{1,3}(?:\.\s|\s?[):=-])\s*[1-5](?:[\s,;]+|$)){2,}")
 _NAMED = re.compile(r""""?(.+?)"?\s*[:.,;=|\t ]\s*"?([A-Za-z])"?[,;.]*""")
 _FILLER = re.compile(r"[\s.,;|•/-]*+(?:\([^()]{2,20}\)\s*$)?")  # A line may end in a note, such as "(2 marks each)".
-# A number, whatever words follow it, and a sign that ends its entry or is set off from an explanation.
-_JOINED = re.compile(
-    rf"(?<![0-9])(?<![0-9][.,])([0-9]{{1,3}})(\D{{1,40}}?)"
-    rf"((?<![^\W_\u3040-\ud7ff])[A-Ka-h{_ROUND}]|(?<!\w)[{OTHER_LETTERS}])"
-    r"(?= *(?:$|[\t)\]】,;(–—。]|[.:-](?!\w)|(?<= )[^\s0-9]{0,12} ?[0-9]{1,3}\D))",
-    re.M,
-)
-_SECOND_OPTION = re.compile(r"[^\n]*?\s\(?[BbБб] ?[.):、]")
+_A_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,3}(?![0-9]|[.,][0-9])")
+_BEFORE_A_NUMBER = re.compile(r"(?:[0-9][. ]|(?:[^\W\d\u3040-\u9fff]{2,12}|[Q第問#])[ .#]*)$")
+_NAMED_NUMBER = re.compile(r"(?<![^\t])(?:[^\W\d]{1,10}\.? ?|[0-9]\.)(?=[0-9]{1,3}\W?(?:\t|$))")  # "Q1" in a header.
 FIRST_OPTION = re.compile(
     r"\W*[AaАа](?: ?[.):、．]|\t)|.{0,300}\s\(?[Aa][.)].{1,200}\s\(?[Bb][.)]|\s*(?:[-•*○☐①]|\(1\))"
 )
-_HEAD = re.compile(r"\s*([^\W\d]{0,12})[.\s]*([0-9]{1,3})(?![0-9])")
-_ANSWER_LINE = re.compile(rf"\s*([^\d:=]{{2,30}})[:=]\s*\(?([A-Ha-h{OTHER_LETTERS}])(?=\s*(?:$|[.)–—-]))")
 _BLOCKS_OF_LETTERS = re.compile(r"\s*(?:[A-O]{3,10}(?:[\s,;/-]+|$))+")
-_BEFORE_A_NUMBER = re.compile(r"\W*(?:[^\W\d]{2,12}|Q|第|問)?[ .#]*")
 _TICK = re.compile("[Xx×✓✔√+●•]")
-_CELL = re.compile(r"[^\s,;|]+")
+_CELL = re.compile(r"[^\s,;|()]+")
+_BLOCK = 30  # The most lines between a number and its key.
 _NARROWED = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(map(ord, '*∗_`"\u3000'), 32)
 
 
-class Entry(NamedTuple):
-    """A key, and the characters `start:end` of the line of the list that has it. Only a `plain` one is a sign."""
-
-    number: str | None
-    key: str
-    line: int = 0
-    start: int = 0
-    end: int = 0
-    plain: bool = True
-    version: str = ""  # The name of its row or column, in a table that has keys for several versions of a paper.
+Asked = Callable[[int], Sequence[QuestionDraft]]  # The questions that have a number.
 
 
-_Match = tuple[QuestionDraft, Entry]
+class _Number(NamedTuple):
+    value: int
+    line: int
+    start: int
+    end: int
 
 
 def _entries_from(line: str, position: int) -> list[Entry]:
     entries = []
     while (position := _FILLER.match(line, position).end()) < len(line):  # type: ignore[union-attr]
         if match := _RANGE.match(line, position):
-            numbers, signs = range(int(match[1]), int(match[2]) + 1), list(re.finditer(r"[^\s,;]", match[3]))
+            signs = list(re.finditer(r"[^\s,;、]", match[3]))
+            numbers = range(int(match[1]), int(match[2]) + 1 if match[2] else int(match[1]) + len(signs))
             ends = [match.start(3) + sign.end() for sign in signs]
             for index, number in enumerate(numbers[:100]):
                 if len(numbers) == len(signs):
@@ -103,108 +98,122 @@ def _entries_with_words(line: str) -> list[Entry]:
     start = len(line) - len(line.lstrip(" \t|-•"))
     if not (worded := _WORDED.fullmatch(line.rstrip(" \t|"), start)):
         return []
-    if _ROW_OF_OPTIONS.match(worded[2]):
+    if _ROW_OF_OPTIONS.match(worded[2]) or re.fullmatch(r"(?:\S\s+){3,}\S", worded[2]):
         return []
     pair = _PAIR.match(line, start)
     # "3. A storm" could be a letter or an option's text, so it stays whole, for the options to decide.
     is_apart = pair and (
         pair[0][-1] in ")]" or re.match(r"\s*[.:,;(\[【–—|\t-]|\s\s|\s+[A-Z\u3000-\u9fff]", line[pair.end() :])
     )
-    if pair and is_apart and not _LETTERS_ONLY.fullmatch(worded[2]):
+    if pair and is_apart and not re.fullmatch(r"(?:[A-Ha-h](?:[\s,;]+|\Z))+|[A-H]{2,}", worded[2]):
         return [Entry(str(int(pair[1])), plain_sign(pair[2]), 0, *pair.span())]
     return [Entry(str(int(worded[1])), worded[2].strip(), 0, *worded.span(), plain=False)]
 
 
-def is_a_list(run: Sequence[Entry]) -> bool:
-    """Whether these could be keys. Options all begin with A, and the sides of a matching task run A, B, C."""
-    places = [place_of_letter(entry.key) if entry.key.isalpha() else int(entry.key) for entry in run]
-    steps = [after - before for before, after in itertools.pairwise(places)]
-    return len(run) > 2 and any(steps) and steps.count(1) < 0.6 * len(steps)
-
-
-def _in_sentences(lines: Sequence[str]) -> Iterator[tuple[object, Entry]]:
-    """Each number with a sign after it, and the words between them."""
-    text, starts = "\n".join(lines), list(itertools.accumulate((len(line) + 1 for line in lines), initial=0))
-    for match in _JOINED.finditer(text):
-        if match[3] not in "AaАа" or not _SECOND_OPTION.match(text, match.end(), match.end() + 200):
-            index = bisect_right(starts, match.start(3)) - 1
-            is_alone = not lines[index][match.end() - starts[index] :].split("\t")[0].strip(" .)]")
-            opens_the_line_above = _BEFORE_A_NUMBER.fullmatch(text, starts[index - 1], match.start())
-            if "\n" in match[2] and not (match[2].count("\n") == 1 and is_alone and opens_the_line_above):
-                continue
-            start, end = max(match.start() - starts[index], 0), match.end() - starts[index]
-            yield "".join(match[2].split(" ")), Entry(str(int(match[1])), plain_sign(match[3]), index, start, end)
-
-
-def _under_numbers(lines: Sequence[str], is_a_paper: bool) -> Iterator[tuple[object, Entry]]:
-    """Each line of words and a sign that stands a little below a number, with no options between them."""
-    head, seen, asked = None, set[str](), set[int]()
+def _runs_of_numbers(lines: Sequence[str]) -> Iterator[list[tuple[_Number, _Number | None]]]:
+    """Each series of numbers that are set alike and count up, each with the number that ends its text."""
+    by_form = defaultdict(list)
     for index, line in enumerate(lines):
-        if (numbered := _HEAD.match(line)) and not _ANSWER_LINE.match(line):
-            is_again = int(numbered[2]) in asked or not is_a_paper
-            head = (index, numbered) if is_again and not FIRST_OPTION.match(line) else None
-            asked.add(int(numbered[2]))
-        elif head and FIRST_OPTION.match(line):
-            head = None
-        elif answer := _ANSWER_LINE.match(line):
-            if head and index - head[0] < 8 and answer[1] not in seen:
-                yield (
-                    (head[1][1], answer[1]),
-                    Entry(str(int(head[1][2])), plain_sign(answer[2]), index, 0, answer.end(2)),
-                )
-            elif not head:
-                seen.add(answer[1])  # These words give the keys under the questions.
-            head = None
+        for match in _A_NUMBER.finditer(line, 0, 3000):
+            before = _BEFORE_A_NUMBER.search(line, max(match.start() - 15, 0), match.start())
+            after = line[match.end() : match.end() + 1]
+            form = re.sub(r"\d", "0", before[0]).strip() if before else "", re.sub(r"[A-Za-z.:)\s、]", "", after)
+            by_form[form].append(_Number(int(match[0]), index, *match.span()))
+    for own in by_form.values():
+        runs = [run for run in series([each.value for each in own], [each.start for each in own]) if len(run) > 2]
+        following = dict(itertools.pairwise(sorted(itertools.chain(*runs))))
+        yield from ([(own[at], own[following[at]] if at in following else None) for at in run] for run in runs)
 
 
-def _in_columns(lines: Sequence[str]) -> Iterator[tuple[object, Entry]]:
-    """Each numbered row with one letter in it, or one tick under a row of letters, and its column."""
-    header: list[str] = []
+def _block(lines: Sequence[str], number: _Number, end: _Number | None, drafts: Sequence[QuestionDraft]) -> Block:
+    last = min(end.line if end else len(lines) - 1, number.line + _BLOCK)
+    pieces = [
+        (at, number.end if at == number.line else 0, end.start if end and at == end.line else len(lines[at]))
+        for at in range(number.line, last + 1)
+    ]
+    labels = [label for draft in drafts for label in draft.option_labels or "ABCDEFGH"[: len(draft.options)]]
+    return Block(pieces, labels, [option for draft in drafts for option in draft.options])
+
+
+def _without_questions(lines: Sequence[str], number: _Number, block: Block, asked: set[int]) -> Block:
+    """In a whole paper, a key is on its number's line, unless that number has had options before."""
+    below = (at for at, (line, start, _) in enumerate(block.pieces) if FIRST_OPTION.match(lines[line], start))
+    count, is_again = next(below, None), number.value in asked
+    if re.match(r"\W*[A-Ha-h][.)]", lines[number.line]):
+        return Block(())  # The number is in an option.
+    asked.update([number.value] * (count is not None))
+    is_alone = bool(re.fullmatch(r"\W*(?:(?:[^\W\d]{2,}|[Q第問])[ .#]*)?[0-9]+\W*", lines[number.line][:40]))
+    return block._replace(pieces=block.pieces[:count][: None if is_again else 1 + is_alone])
+
+
+def _is_an_entry(lines: Sequence[str], number: _Number, sign: Sign) -> bool:
+    """Whether a key stands near its number or its line's start, and not deep in an explanation."""
+    return (
+        sign.is_set_off
+        and len(lines[sign.line][number.end * (sign.line == number.line) : sign.start].split("\t")[-1]) < 45
+    )
+
+
+def set_alike(lines: Sequence[str], asked: Asked | None = None, *, is_a_paper: bool = False) -> list[Entry]:
+    """The keys of a list in any language: its numbers run on, and each has its key after the same words.
+
+    Only where the questions are known may a key be a digit, an option's text, or a letter within a sentence.
+    """
+    lines, found, with_options = [line.translate(_NARROWED) for line in lines], {}, set[int]()
+    for run in sorted(_runs_of_numbers(lines), key=lambda run: run[0][0][1:]):
+        blocks = [_block(lines, number, end, asked(number.value)[-6:] if asked else ()) for number, end in run]
+        if is_a_paper:
+            blocks = [
+                _without_questions(lines, own[0], each, with_options) for own, each in zip(run, blocks, strict=True)
+            ]
+        signs = {
+            at: sign
+            for at, sign in sorted(by_habit(lines, blocks).items())
+            if asked or (_is_an_entry(lines, run[at][0], sign) and ENDS_AN_ENTRY.match(lines[sign.line], sign.end))
+        }
+        first = run[0][0]  # Where a letter comes first, each may belong to the number after it.
+        follows_a_letter = first.line and len(lines[first.line - 1].strip()) == 1 and lines[first.line].isdecimal()
+        if follows_a_letter or not (
+            is_a_list([sign.key for sign in signs.values()]) or any(each.is_text for each in signs.values())
+        ):
+            continue
+        for at, sign in signs.items():
+            value, line, start, end = run[at][0]
+            if _is_an_entry(lines, run[at][0], sign):
+                line, start, end = sign.line, start if sign.line == line else 0, sign.end
+            found.setdefault(sign[1:3], Entry(str(value), sign.key, line, start, end, above=line - run[at][0].line))
+    return sorted([*found.values(), *_ticked(lines)], key=lambda entry: (entry.line, entry.start))
+
+
+def _ticked(lines: Sequence[str]) -> list[Entry]:
+    """The keys of numbered rows that each have one tick under a row of letters."""
+    header, entries = list[str](), []
     for index, line in enumerate(lines):
         cells = [cell.strip(" .") for cell in line.split("\t")] if "\t" in line else [""]
-        letters = {at: cell for at, cell in enumerate(cells) if re.fullmatch(f"[A-Ha-h{OTHER_LETTERS}]", cell)}
         ticks = [at for at, cell in enumerate(cells) if _TICK.fullmatch(cell)]
         if not re.fullmatch("[0-9]{1,3}", cells[0]):
-            header = cells if len(letters) > 2 else header
-        elif len(ticks) == 1 and header and not letters:  # The header's first cell may be empty, and so left out.
-            named = [""] * (len(header[0]) == 1 and header[0].isalpha()) + header
-            if ticks[0] < len(named) and re.fullmatch("[A-Ha-h]", named[ticks[0]]):
-                yield "ticks", Entry(str(int(cells[0])), named[ticks[0]], index, 0, len(line))
-        elif len(letters) == 1 and sum(map(str.isdecimal, cells)) < 3:
-            ((column, letter),) = letters.items()
-            yield column, Entry(str(int(cells[0])), letter, index, 0, len("\t".join(line.split("\t")[: column + 1])))
+            if sum(bool(re.fullmatch("[A-Ha-h]", cell)) for cell in cells) > 2:
+                header = [""] * (cells[0] in ("A", "a")) + cells  # Its first cell may be empty, and so left out.
+        elif len(ticks) == 1 and re.fullmatch("[A-Ha-h]", letter := "".join(header[ticks[0] : ticks[0] + 1])):
+            entries.append(Entry(str(int(cells[0])), letter, index, 0, len(line)))
+    return entries if is_a_list([entry.key for entry in entries]) else []
 
 
-def set_alike(lines: Sequence[str], *, is_a_paper: bool = False) -> list[Entry]:
-    """The keys of a list in any language: its numbers run on, and each has its letter after the same words.
-
-    In a whole paper, a number that stands above its key's line must have been a question's before.
-    """
-    lines = [line.translate(_NARROWED) for line in lines]
-    runs: dict[object, list[list[Entry]]] = defaultdict(list)
-    for form, entry in (*_in_sentences(lines), *_under_numbers(lines, is_a_paper), *_in_columns(lines)):
-        own = runs[form]
-        if not own or not 0 < int(entry.number or 0) - int(own[-1][-1].number or 0) < 4:
-            own.append([])
-        own[-1].append(entry)
-    for run in runs.get("\n", ()):  # Where a letter comes first, each may belong to the number after it.
-        if run[0].line > 1 and _LETTERS_ONLY.fullmatch(lines[run[0].line - 2].strip()):
-            run.clear()
-    found = {(each.line, each.number): each for own in runs.values() for run in own if is_a_list(run) for each in run}
-    return sorted(found.values(), key=lambda entry: (entry.line, entry.start))
-
-
-def parse(lines: Iterable[str]) -> list[Entry]:
+def parse(lines: Iterable[str], asked: Asked | None = None) -> list[Entry]:
     """The keys in a list of them. Headings and explanations between them are passed over."""
     lines = list(lines)
     entries = _line_by_line(lines)
     plain = [entry for entry in entries if entry.plain and entry.number]
-    read, is_numbered = {(entry.line, entry.number) for entry in plain}, any(entry.number for entry in entries)
-    in_a_grid = {entry.line for entry in plain if entry.version}
-    further = [each for each in set_alike(lines) if (each.line, each.number) not in read and each.line not in in_a_grid]
-    replaced = {(entry.line, entry.number) for entry in further}
-    kept = [entry for entry in entries if (entry.line, entry.number) not in replaced and (is_numbered or not further)]
-    return sorted([*kept, *further], key=lambda entry: entry.line)
+    read = {(entry.line, entry.number) for entry in plain}
+    whole = {entry.line for entry in plain if entry.version or not entry.end or entry.end - entry.start == 1}
+    further = [
+        each
+        for each in set_alike(lines, asked)
+        if each.line not in whole and read.isdisjoint((each.line - step, each.number) for step in (0, each.above))
+    ]
+    replaced = {(entry.line - step, entry.number) for entry in further for step in (0, entry.above)}
+    kept = [entry for entry in entries if (entry.line, entry.number) not in replaced and (entry.number or not further)]
+    return sorted([*kept, *further], key=lambda entry: (entry.line, entry.start))
 
 
 def _line_by_line(lines: Iterable[str]) -> list[Entry]:
@@ -214,20 +223,26 @@ def _line_by_line(lines: Iterable[str]) -> list[Entry]:
     rows: list[str] = []  # The names of those rows.
     versions: list[str] = []  # A row of versions' codes, whose keys are in the columns below.
     for index, line in enumerate(line.translate(_NARROWED) for line in lines):
-        cells = [cell for cell in _CELL.finditer(line) if cell[0].strip("-•")]
+        if len(names := _NAMED_NUMBER.findall(line[:2000])) > 2 and len(set(names)) == 1:
+            line = _NAMED_NUMBER.sub(" " * len(names[0]), line)
+        is_one_block = len(line.strip()) == len(above) and re.fullmatch(r"\s*[A-H]+\s*", line)
+        cells = [cell for cell in re.finditer(r"\S" if is_one_block else _CELL, line) if cell[0].strip("-•")]
         named = next(
             (at for at, cell in enumerate(cells[:5]) if len(cell[0]) == 1 or cell[0].rstrip(".").isdecimal()), 0
         )
         named += not versions and len(cells) - named == len(above) + 1 > 1  # A version's code.
         name, cells = (line[: cells[named].start()].strip(), cells[named:]) if len(cells) > named + 1 else ("", cells)
-        signs = [Entry(None, plain_sign(cell[0]), index, *cell.span()) for cell in cells]
+        signs = [Entry(None, plain_sign(re.sub(r"(?<=\D)\.$", "", cell[0])), index, *cell.span()) for cell in cells]
         numbers = [int(cell[0].rstrip(".")) for cell in cells if re.fullmatch(r"[0-9]{1,4}\.?", cell[0])]
         are_numbers = len(numbers) == len(cells) > 2 - bool(named) and not _DIGITS_FOR_KEYS.fullmatch(line.strip())
         runs_on = are_numbers and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
         is_further = rows and (runs_on or not name or name in rows or not re.search(r"\d|\b[A-Z]$", name))
+        if above and are_numbers and len(set(numbers)) < min(3, len(numbers) / 3):
+            continue  # These are the questions' marks.
         if (
             len(above) == len(cells) > 1
-            and sum(len(cell[0]) > 1 for cell in cells) <= len(cells) // 8
+            and sum(len(sign.key) != 1 for sign in signs) <= len(cells) // 8
+            and any(sign.key.isalnum() and sign.key not in "Xx" for sign in signs)
             and not is_further
         ):
             numbered += [sign._replace(number=n, version=name) for n, sign in zip(above, signs, strict=True)]
@@ -238,9 +253,12 @@ def _line_by_line(lines: Iterable[str]) -> list[Entry]:
         elif are_numbers:
             above, rows = list(map(str, numbers)), []
             versions = [cell[0] for cell in cells] if all(len(cell[0]) > 2 for cell in cells) else []
-            bare += signs
-        elif _LETTERS_ONLY.fullmatch(line.strip(" \t|-•")):
-            bare += [Entry(None, letter[0], index, *letter.span()) for letter in re.finditer("[A-Za-z]", line)]
+            bare += [] if runs_on else signs
+        elif span := re.fullmatch(rf"\s*([0-9]{{1,3}}){_TO}([0-9]{{1,3}})[\s.:]*", line):
+            above, rows = list(map(str, range(int(span[1]), int(span[2]) + 1))), []
+        elif letters := _LETTERS_ONLY.fullmatch(line, len(line) - len(line.lstrip(" \t|-•")), len(line.rstrip(" |"))):
+            own = re.compile(rf"[\w{ROUND}]").finditer(line, letters.start(1))
+            bare += [Entry(None, plain_sign(letter[0]), index, *letter.span()) for letter in own]
         elif re.fullmatch(r"\s*[0-9]{1,2}\s*", line):
             bare += signs
         elif _DIGITS_FOR_KEYS.fullmatch(line.strip()):
@@ -248,7 +266,8 @@ def _line_by_line(lines: Iterable[str]) -> list[Entry]:
             numbered += [Entry(str(int(pair[1])), pair[2], index, *pair.span()) for pair in pairs]
         else:
             numbered += [entry._replace(line=index) for entry in entries_in(line) or _entries_with_words(line)]
-    return numbered or bare
+    letters = [entry for entry in bare if not entry.key.isdecimal()]
+    return numbered or (letters if len(letters) > 3 else bare)
 
 
 def counted_on(lines: Iterable[str], first: int, last: int) -> list[Entry]:
@@ -283,90 +302,8 @@ def _named_keys(lines: Iterable[str], drafts: Sequence[QuestionDraft]) -> tuple[
     return keys, rest
 
 
-def series(numbers: Sequence[str | None]) -> list[range]:
-    """The places of each series of numbers. A new one starts where a number comes again."""
-    starts, seen = [0], set[str | None]()
-    for index, number in enumerate(numbers):
-        if number in seen or (number == "1" and seen):
-            starts, seen = [*starts, index], set()
-        seen.add(number)
-    return [range(start, end) for start, end in itertools.pairwise([*starts, len(numbers)])]
-
-
-def _by_number(entries: list[Entry], drafts: list[QuestionDraft], collector: Collector, place: str) -> list[_Match]:
-    """Numbering may start again with each section, and a list may be for only some of the sections."""
-    keys, questions = defaultdict(list), defaultdict(list)
-    for entry in entries:
-        keys[entry.number].append(entry)
-    for draft in drafts:
-        questions[draft.number].append(draft)
-    sections = [[drafts[index] for index in own] for own in series([draft.number for draft in drafts])]
-    fitting = [section for section in sections if {draft.number for draft in section} == keys.keys()]
-    has_each = len(sections) > 1 and max(map(len, keys.values())) == len(sections) == len(keys.get("1", ()))
-    section_of = {id(draft): index for index, section in enumerate(sections) for draft in section}
-    pairs: list[_Match] = []
-    for number, same in questions.items():
-        listed = [entry for entry in keys[number] if entry.plain] or keys[number]
-        keyless = [draft for draft in same if draft.key is None and not draft.marked]
-        in_section = [draft for draft in fitting[0] if draft.number == number] if len(fitting) == 1 else []
-        if meant := next((each for each in (same, keyless, in_section) if len(each) == len(listed)), None):
-            pairs += zip(meant, listed, strict=True)
-        elif has_each and len(listed) == len(sections):  # Some section's question with this number was skipped.
-            pairs += [(draft, listed[section_of[id(draft)]]) for draft in same]
-        elif len(same) == 1 and listed:
-            pairs.append((same[0], listed[0]._replace(key=" / ".join(dict.fromkeys(each.key for each in listed)))))
-        elif listed:
-            counts = f"{counted(len(listed), 'key')} for {counted(len(same), 'question')}"
-            for draft in keyless:
-                collector.warn(draft.source, f"the list at {place} has {counts} numbered {number}, so none was used")
-    spare = [entry.number or "" for entry in entries if entry.plain and entry.number not in questions]
-    collector.skipped_keys |= {number: keys[number][0].key for number in spare if len(keys[number]) == 1}
-    if spare := [number for number in dict.fromkeys(spare) if number not in collector.skipped_numbers]:
-        collector.warn(place, f"there are keys for questions that were not found: {some(spare)}")
-    return pairs
-
-
-def _between_numbers(entries: list[Entry], drafts: list[QuestionDraft], collector: Collector) -> list[_Match]:
-    """Questions without numbers take the keys that go on from the number above, if just as many are left over."""
-    taken = [draft.number for draft in drafts if draft.number]
-    keys = {entry.number: entry for entry in entries if entry.plain}
-    if len(set(taken)) < len(taken) or len(keys) < sum(entry.plain for entry in entries):
-        return []
-    spare, pairs, above = keys.keys() - {*taken, *collector.skipped_numbers}, list[_Match](), ""
-    for is_numbered, group in itertools.groupby(drafts, lambda draft: bool(draft.number)):
-        run = list(group)
-        if is_numbered:
-            above = run[-1].number or ""
-        elif above.isdecimal():
-            *numbers, after = (str(int(above) + step) for step in range(1, len(run) + 2))
-            if spare.issuperset(numbers) and after not in spare:
-                collector.note("keys matched", "by counting on from the last numbered question")
-                pairs += zip(run, map(keys.__getitem__, numbers), strict=True)
-    return pairs
-
-
-def pair_up(entries: list[Entry], drafts: list[QuestionDraft], collector: Collector, place: str) -> list[_Match]:
-    """Match keys to questions by their numbers, else in order, else by counting the questions from 1."""
-    numbers, own = [entry.number for entry in entries], [draft.number for draft in drafts]
-    if all(numbers) and not set(own).isdisjoint(numbers) and (all(own) or len(entries) != len(drafts)):
-        further = _between_numbers(entries, drafts, collector)
-        used = {entry for _, entry in further}
-        rest = [entry for entry in entries if entry not in used]
-        return _by_number(rest, [draft for draft in drafts if draft.number], collector, place) + further
-    counts = [int(number) for number in numbers if number]
-    if len(entries) == len(drafts) and all(after in (1, before + 1) for before, after in itertools.pairwise(counts)):
-        return list(zip(drafts, entries, strict=True))
-    # A skipped item may or may not have been counted by whoever made the list.
-    countable = not any(own) and not collector.summary.skipped and len(set(counts)) == len(entries)
-    if countable and all(1 <= count <= len(drafts) for count in counts):
-        collector.note("keys matched", "by counting the questions from 1")
-        return [(drafts[count - 1], entry) for count, entry in zip(counts, entries, strict=True)]
-    cause = f"{counted(len(entries), 'key')} cannot be matched to the {counted(len(drafts), 'question')} read"
-    raise InputError(cause, 'Give one key for each question, in order, or number both alike ("1. B").', place)
-
-
 def _report_missing(drafts: list[QuestionDraft], collector: Collector, place: str) -> None:
-    keyless = [draft for draft in drafts if draft.key is None and draft.listed_key is None and not draft.marked]
+    keyless = [each for each in drafts if each.options and each.key is each.listed_key is None and not each.marked]
     if missing := [draft.label or draft.number or excerpt(draft.text, 30) for draft in keyless]:
         collector.warn(place, f"no key is listed for question {some(missing)}")
 
@@ -377,9 +314,16 @@ def add_key(draft: QuestionDraft, key: str) -> None:
         draft.key = key if draft.key is None else f"{draft.key} / {key}"
 
 
-def apply(entries: list[Entry], drafts: list[QuestionDraft], collector: Collector, place: str) -> list[_Match]:
+def apply(
+    entries: list[Entry],
+    drafts: list[QuestionDraft],
+    collector: Collector,
+    place: str,
+    heading: Heading | None = None,
+    latest: bool = False,
+) -> list[Match]:
     """Give the drafts the keys that their own file lists."""
-    pairs = pair_up(entries, drafts, collector, place)
+    pairs = pair_up(entries, drafts, collector, place, heading, latest)
     for draft, (_, key, *_) in pairs:
         add_key(draft, key)
     places = {id(draft): index for index, draft in enumerate(drafts)}
@@ -392,13 +336,12 @@ def apply_file(lines: Iterable[str], collector: Collector, name: str) -> None:
     """Give the drafts the keys of a key file, in place of their own. It need not list them all."""
     drafts = list(collector.drafts())
     keys, rest = _named_keys(lines, drafts)
-    entries = parse(rest)
+    unknown = [line for line in rest if keys and _NAMED.fullmatch(line.strip()[:300]) and not entries_in(line)]
+    entries = parse(line for line in rest if line not in unknown)
     if not keys and not entries:
         raise InputError("no keys were found", 'List them as "1. B", "1-5 BADCB" or a letter a line.', name)
-    if keys and (
-        unmatched := [excerpt(line) for line in rest if _NAMED.fullmatch(line.strip()[:300]) and not parse([line])]
-    ):
-        collector.warn(name, f"there are keys for questions that were not found: {some(unmatched)}")
+    if unknown:
+        collector.warn(name, f"there are keys for questions that were not found: {some(list(map(excerpt, unknown)))}")
     keys += [(draft, entry.key) for draft, entry in (pair_up(entries, drafts, collector, name) if entries else [])]
     for draft, key in keys:
         draft.listed_key = key

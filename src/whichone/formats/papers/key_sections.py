@@ -6,10 +6,12 @@ import itertools
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from functools import partial
 
 from whichone.core.schema import LETTERS, InputError
 from whichone.formats.common import key_lists
-from whichone.formats.common.key_lists import Entry
+from whichone.formats.common.key_matching import Entry, names_an_option
+from whichone.formats.common.key_signs import is_a_list
 from whichone.formats.drafts import Collector, QuestionDraft
 from whichone.formats.papers import keys, phrases
 from whichone.formats.papers.paragraphs import Paragraph, is_foreign
@@ -18,33 +20,47 @@ from whichone.formats.papers.stretches import Body, Stretch
 from whichone.formats.summary import Notice
 
 _ROW_OF_SIGNS = re.compile(r"(?:\S{0,12}\s)?(?:(?:\d{1,3}|[A-K])[\s|.,]*+)++")
-_LETTERS = re.compile(r"(?:[^:：\d]{1,30}[:：]\s*)?((?:[A-H][\s,;.-]*+){4,}+)")
+_TICKS = "Xx×●■✓✔"
+_ROW_OF_LABELS = re.compile(rf"\d[.)]?((?:\s+\(?[A-Ea-e{_TICKS}](?!\w)[.)]?){{3,5}})(?=\s*$|\s+\d)")
 _EXPLAINED = 12  # The most paragraphs between two entries.
-_TOP = 25  # The lines in which a paper gives its name.
+_TOP = 25  # The lines in which a paper or a section gives its name.
 _SHORT = 12  # The most words of a heading in a list.
 
 
-def _without_parts(entries: Sequence[Entry]) -> list[Entry]:
-    """Leave out the answers to one question's own parts, as 1 to 4 are between the keys 18 and 20."""
-    numbers, kept, index = [int(entry.number or 0) for entry in entries], list[Entry](), 0
-    while index < len(entries):
-        count = next(step for step in itertools.count() if numbers[index + step : index + step + 1] != [step + 1])
-        before, after = numbers[index - 1] if index else 0, numbers[index + count : index + count + 1]
-        is_within = count > 1 and after and count + 2 < before < after[0] < before + 4
-        kept += [] if is_within else entries[index : index + max(count, 1)]
-        index += max(count, 1)
-    return kept
-
-
-def _name_words(text: str) -> set[str]:
-    """The words that could name a test or a version: "reading", "101", or the "form b" of "Form B"."""
-    return set(map(str.casefold, re.findall(r"[^\W\d]+ (?:[A-H]|\d{1,2})\b|\d{3,4}|[^\W\d]{4,}", text)))
-
-
 def _heading_above(paragraphs: Sequence[Paragraph], first: Entry) -> str:
+    if len(paragraphs[first.line].entries) > len({entry.number for entry in paragraphs[first.line].entries}):
+        return ""  # Lists that stand side by side share their headings' line.
     above = reversed(paragraphs[max(first.line - 3, 0) : first.line])
     short = (each.text for each in itertools.takewhile(lambda each: not each.entries, above) if each.words <= _SHORT)
     return " ".join([*short, paragraphs[first.line].text[: first.start]])
+
+
+def _marked_letter(paragraph: Paragraph, row: re.Match[str]) -> str:
+    """A row such as "7 a b c" with spaces for all but the one letter that is in another style or is ticked over."""
+    lines, text = paragraph.joined.body.lines, row.string
+    signs = [at for at in range(*row.span(1)) if text[at] not in " \t.()"]
+    looks = [
+        (text[at] in _TICKS, {run.style for run in lines[line].runs if run.start <= start < run.end})
+        for at in signs
+        for line, start, _ in paragraph.joined.cut(at, at + 1)
+    ]
+    odd = {at: letter for at, letter, look in zip(signs, LETTERS, looks, strict=False) if looks.count(look) == 1}
+    if len(odd) != 1 or any(
+        text[at] not in _TICKS + own + own.lower() for at, own in zip(signs, LETTERS, strict=False)
+    ):
+        return row[0]
+    return text[row.start() : row.start(1)] + "".join(odd.get(at, " ") for at in range(*row.span(1)))
+
+
+def _listing(paragraph: Paragraph) -> str:
+    """Its text as a line of a list of keys, with every character in its place."""
+    if (heading := paragraph.key_heading) and heading[1]:
+        return " " * heading.start(1) + heading[1]
+    return _ROW_OF_LABELS.sub(partial(_marked_letter, paragraph), paragraph.text)
+
+
+def _is_keyless(draft: QuestionDraft) -> bool:
+    return bool(draft.options) and draft.key is None and not draft.marked
 
 
 class KeySections:
@@ -56,12 +72,27 @@ class KeySections:
         self.is_to_the_end = False  # Whether the rest of the paper is the teacher's.
         self.asked: list[QuestionDraft] = []
         self.by_number: dict[int | None, QuestionDraft] = {}
-        self.listed = 0  # How many questions stand above the last list.
+        self.with_number: dict[int, list[QuestionDraft]] = defaultdict(list)
+        self.items: list[QuestionDraft] = []  # The questions, and drafts with no options for those that were skipped.
+        self.listed = self.skipped = 0  # How many items stand above the last list, and how many are skipped ones.
+        self.headings: dict[int, str] = {}  # The short paragraphs above each question, by its place in `asked`.
+        self.waiting: list[Paragraph] = []  # Lists with no question between them are matched as one.
         self.early: list[Paragraph] = []  # A list above the first question waits for the paper's end.
+        self.lined_up: tuple[Sequence[Paragraph], range] = (), range(0)
 
     def passed(self, draft: QuestionDraft, number: int | None) -> None:
+        self._use_waiting()
         self.asked.append(draft)
+        self.items.append(draft)
         self.by_number[number] = draft
+        self.with_number[number or 0].append(draft)
+
+    def _use_waiting(self) -> None:
+        if self.waiting:
+            self._apply(self.waiting, self.is_to_the_end)
+        skipped, self.waiting = self.collector.summary.skipped, []
+        self.items += [QuestionDraft("", [], "", number=each.label) for each in skipped[self.skipped :] if each.label]
+        self.skipped = len(skipped)
 
     def explain(self, owner: QuestionDraft | None, name: str, said: str, stretches: Sequence[Stretch]) -> None:
         """Keep a note in the field `name` of its question. A note on no question is listed as left out."""
@@ -78,8 +109,14 @@ class KeySections:
     def starts_at(self, paragraphs: Sequence[Paragraph], index: int, is_at_end: bool) -> bool:
         """Whether a paragraph is the heading of a list of keys, or its first line."""
         paragraph = paragraphs[index]
+        if self.lined_up[0] is not paragraphs:
+            self.lined_up = paragraphs, self._line_up(paragraphs, is_at_end)
+            short = [each.text for each in paragraphs if len(each.text) < 150 and not each.entries]
+            self.headings[len(self.asked)] = " ".join(short[:_TOP] + short[-_TOP:])
         if not self.asked or paragraph.stretches[0].line in self.repeats:
             return paragraph.lists_keys
+        if index in self.lined_up[1]:
+            return True
         if heading := paragraph.key_heading:
             entries = key_lists.parse(
                 [heading[1]] if heading[1] else (each.text for each in paragraphs[index + 1 : index + 12])
@@ -89,9 +126,10 @@ class KeySections:
                 (is_at_end and "sheet" not in paragraph.text.lower()) or any(entry.plain for entry in entries)
             ):
                 return True
-        entries = paragraph.entries or self._unusual_entries(
-            paragraphs[index : index + 4], is_at_end, paragraphs[index : index + 4 * _EXPLAINED]
-        )
+        if self._explains_a_question(paragraphs[index : index + 2], is_at_end):
+            return True
+        far = paragraphs[index : index + 4 * _EXPLAINED]
+        entries = paragraph.entries or key_lists.parse(each.text for each in far if paragraph.lists_keys)
         is_alone = len(entries) == 1 and not any(each.entries for each in paragraphs[index + 1 : index + 3])
         if is_alone and entries[0].key.islower() and len(self.asked) > 1 and entries[0].number != self.asked[-1].number:
             return False
@@ -100,41 +138,71 @@ class KeySections:
             return False  # It is a table of values.
         return any(self._is_known(entry.number) or not entry.number for entry in entries)
 
-    def _unusual_entries(self, ahead: Sequence[Paragraph], is_at_end: bool, far: Sequence[Paragraph]) -> list[Entry]:
-        """The keys of a row of numbers over a row of letters, or of explanations numbered as the questions are."""
+    def _explains_a_question(self, ahead: Sequence[Paragraph], is_at_end: bool) -> bool:
+        """Whether a paragraph has a question's number, and then its stem again or words that name its key."""
         first = ahead[0]
-        if self._has_a_letter_for_each(first.text):
-            return [Entry(self.asked[-1].number, "")]
-        if first.lists_keys and (entries := key_lists.parse(each.text for each in far)):
-            return entries
-        number = first.number.value if first.number else None
-        if number is None or number not in self.by_number:
-            return []
-        if self._after_its_stem(first) is not None and is_at_end:
-            return [Entry(str(number), "")]
-        if sum(self._repeats_an_option(each) for each in ahead) > 2 and self._repeats_an_option(first):
-            return [Entry(str(number), "")]
-        said = [entry for each in ahead if each.number for entry in key_lists.parse([each.text[:300]]) if entry.plain]
-        is_listed = len(said) > 1 and said[0].number == str(number) and all(each.key.isupper() for each in said)
-        return (
-            [Entry(str(number), "")]
-            if (is_listed and is_at_end)
-            or phrases.KEY_IN_EXPLANATION.search(first.text if first.after_mark else ahead[:2][-1].text)
-            else []
+        if not first.number or first.number.value is None or first.number.value not in self.by_number:
+            return False
+        is_repeated = is_at_end and self._after_its_stem(first) is not None
+        return is_repeated or bool(
+            phrases.KEY_IN_EXPLANATION.search(first.text if first.after_mark else ahead[-1].text)
         )
 
-    def _has_a_letter_for_each(self, text: str) -> bool:
-        """Whether a line has a letter for each question since the last list, or since the last with its own key."""
-        letters = _LETTERS.fullmatch(text) if len(text) < 1000 else None
-        signs = re.sub(r"\W", "", letters[1]) if letters else ""
-        if len(signs) > max(len(set(signs)), 3) and len(signs) == self._unanswered():
-            return True  # No letter comes twice in one question's answer.
-        return len(signs) == len(self.asked) - self.listed > 3 and signs not in LETTERS
+    def _line_up(self, paragraphs: Sequence[Paragraph], is_at_end: bool) -> range:
+        """The paragraphs that, in whatever form, name an option of each of the questions that have no key."""
+        keyless = sum(map(_is_keyless, self.asked if is_at_end else self.asked[-1:]))
+        if len(self.asked) < 3 or not keyless or any(each.stretches[0].line in self.repeats for each in paragraphs):
+            return range(0)
+        entries = key_lists.parse(map(_listing, paragraphs), self.with_number.__getitem__)
+        fitting = (
+            self._numbered(entries) if any(entry.number for entry in entries) else self._counted(entries, paragraphs)
+        )
+        keys = [entry.key for entry in fitting]
+        if not is_a_list(keys) or (all(map(str.isdecimal, keys)) and max(keys) != str(len(self.asked[-1].options))):
+            return range(0)
+        own = range(fitting[0].line - fitting[0].above, fitting[-1].line + 1)
+        if is_at_end:
+            return own if len(fitting) >= min(keyless / 2, 10) else range(0)
+        # Between questions, a passage may have a table of numbers and letters.
+        around = " ".join(each.text[:100] for each in paragraphs[max(own.start - 2, 0) : own.start + 3])
+        is_whole = fitting[-1].number in (None, self.asked[-1].number) and len(keys) > 0.8 * sum(
+            each.plain for each in entries
+        )
+        return (
+            own
+            if is_whole and (len(keys) > 4 or not fitting[0].number or phrases.ANSWER_WORD.search(around))
+            else range(0)
+        )
 
-    def _unanswered(self) -> int:
-        """How many questions stand below the last list and the last question that has a key."""
-        since = reversed(self.asked[self.listed :])
-        return sum(1 for _ in itertools.takewhile(lambda draft: draft.key is None and not draft.marked, since))
+    def _numbered(self, entries: Sequence[Entry]) -> list[Entry]:
+        """The entries that name an option of a question with their number and no key."""
+        return [
+            entry
+            for entry in map(self._as_a_letter, entries)
+            for drafts in [self.with_number[int(entry.number or 0)][-9:] or self._unnumbered(entry)]
+            if any(_is_keyless(draft) and names_an_option(draft, entry.key) for draft in drafts)
+        ]
+
+    def _counted(self, entries: Sequence[Entry], paragraphs: Sequence[Paragraph]) -> list[Entry]:
+        """Letters without numbers, if there is one for each question. The next text's name may be a letter too."""
+        above_a_name = list(itertools.takewhile(lambda entry: paragraphs[entry.line].kind != "name", entries))
+        for own, drafts in (
+            itertools.product((entries, above_a_name), (self._unanswered(), self._since())) if entries else ()
+        ):
+            if len(own) == len(drafts) > 3 and all(map(names_an_option, drafts, (entry.key for entry in own))):
+                return list(own)
+        return []
+
+    def _unnumbered(self, entry: Entry) -> list[QuestionDraft]:
+        """The question that an entry would be for, if the questions have no numbers and are counted from 1."""
+        return [] if self.asked[-1].number else self.asked[int(entry.number or 0) - 1 :][:1]
+
+    def _since(self) -> list[QuestionDraft]:
+        return [draft for draft in self.items[self.listed :] if draft.options]
+
+    def _unanswered(self) -> list[QuestionDraft]:
+        """The questions below the last list and the last question that has a key."""
+        return list(itertools.takewhile(_is_keyless, reversed(self._since())))[::-1]
 
     def _after_its_stem(self, paragraph: Paragraph) -> str | None:
         """What follows, if a paragraph gives a question's number and stem again."""
@@ -142,10 +210,6 @@ class KeySections:
         if not draft or len(draft.text) < 15 or not paragraph.after_mark.startswith(draft.text):
             return None
         return paragraph.after_mark.removeprefix(draft.text).lstrip(" \t:–—=>→-")
-
-    def _repeats_an_option(self, paragraph: Paragraph) -> bool:
-        draft = self.by_number.get(paragraph.number.value) if paragraph.number else None
-        return bool(draft and keys.names_an_option(paragraph.after_mark, draft.options))
 
     def heading_of(self, paragraphs: Sequence[Paragraph], floor: int, index: int) -> int:
         """Where the short lines start that stand right above a list, in whatever language."""
@@ -174,6 +238,7 @@ class KeySections:
     def read(self, paragraphs: Sequence[Paragraph], start: int, first: int, is_at_end: bool) -> int:
         """Read the list whose heading starts at `start`, and give the index of the paragraph after it."""
         end, is_at_end = first + 1, is_at_end and not paragraphs[first].note
+        end = self.lined_up[1].stop if first in self.lined_up[1] else end
         for index in range(end, len(paragraphs)):
             each = paragraphs[index]
             if each.stretches[0].line in self.repeats:
@@ -187,33 +252,31 @@ class KeySections:
             elif index > end + 1 or not (each.words <= _SHORT or explains_an_entry):
                 break
         self.is_to_the_end |= is_at_end and bool(self.asked)
-        if self.asked:
-            self._apply(paragraphs[start:end], paragraphs[first], is_at_end)
-        else:
-            self.early += paragraphs[start:end]
+        if self.asked and not self.waiting:
+            self._use_waiting()
+        (self.waiting if self.asked else self.early).extend(paragraphs[start:end])
         return end
 
     def finish(self) -> None:
+        self._use_waiting()
         if self.early:
-            self._apply(self.early, self.early[0], is_at_end=True)
+            self._apply(self.early, is_at_end=True)
 
     def _meant(self, entries: Sequence[Entry], is_at_end: bool) -> list[QuestionDraft]:
-        """The questions that a list is for. Under a section whose numbers started again, they are that section's."""
-        since, numbers = self.asked[self.listed :], {entry.number for entry in entries}
-        keyless = [draft for draft in since if draft.key is None and not draft.marked]
-        if len(keyless) == len(entries) and not any(draft.number for draft in since):
-            return keyless  # The others are worked examples, which the list does not count.
-        if not since or (is_at_end and not numbers <= {draft.number for draft in since}):
-            return self.asked
-        if (is_at_end and not self.repeats) or None in numbers or len(numbers) < len(entries):
-            return since
-        latest = {draft.number: draft for draft in since}
-        return [draft for draft in since if latest[draft.number] is draft or not draft.number]
+        """The items that a list may be for: those since the last list, unless at the end it has keys for more."""
+        since, numbers = self.items[self.listed :], {entry.number for entry in entries}
+        for keyless in (self._unanswered(), list(filter(_is_keyless, since))):
+            if len(keyless) == len(entries) and (None in numbers or not any(draft.number for draft in since)):
+                return keyless  # The others are worked examples, which the list does not count.
+        known = {draft.number for draft in since}
+        is_for_others = 4 * sum(each.plain and each.number not in known for each in entries) > len(entries) > 9
+        has_more = not numbers <= known or len(entries) > len(since)
+        return self.items if not since or is_for_others or (is_at_end and has_more) else since
 
     def _numbers(self) -> list[int]:
         """The numbers of the questions since the last list, unless some have none or they start again."""
-        numbers = [int(draft.number or 0) for draft in self.asked[self.listed :] if (draft.number or "").isdecimal()]
-        return numbers if len(set(numbers)) == len(self.asked) - self.listed else []
+        numbers = [int(draft.number or 0) for draft in self._since() if (draft.number or "").isdecimal()]
+        return numbers if len(set(numbers)) == len(self._since()) else []
 
     def _as_a_letter(self, entry: Entry) -> Entry:
         """The "B" of an entry that repeats its option's text, as "B Seeds" and "Seeds (B)" do."""
@@ -228,50 +291,9 @@ class KeySections:
             return False
         return len(entry.key) < 40 or any(each in entry.key for each in draft.options if 2 * len(each) > len(entry.key))
 
-    def _for_this_paper(
-        self, entries: list[Entry], drafts: Sequence[QuestionDraft], own: Sequence[Paragraph]
-    ) -> list[Entry]:
-        """Of lists for several tests or versions, those with the questions' numbers, or else with the paper's name."""
-        sections = [{drafts[at].number for at in each} for each in key_lists.series([each.number for each in drafts])]
-        by_name = defaultdict(list)
-        for entry in entries:
-            by_name[entry.version].append(entry)
-        lists = [
-            [named[at] for at in each]
-            for named in by_name.values()
-            for each in key_lists.series([entry.number for entry in named])
-        ]
-        if len(lists) <= len(sections) or not all(entry.number for entry in entries):
-            return entries
-        skipped = self.collector.skipped_numbers
-        lists = [
-            each for each in lists if {entry.number for entry in each} - skipped in [own - skipped for own in sections]
-        ]
-        if len(lists) > len(sections) == 1:
-            top = _name_words(
-                " ".join(
-                    line.text for line in self.body.lines[: min(_TOP, own[0].stretches[0].line)] if len(line.text) < 150
-                )
-            )
-            names = [_name_words(each[0].version or _heading_above(own, each[0])) for each in lists]
-            shared = set.intersection(*names)
-            lists = [each for each, name in zip(lists, names, strict=True) if (name - shared) & top]
-        if len(lists) != len(sections):
-            return entries
-        self.collector.note("lists of keys for other tests or versions", "passed over")
-        return [entry for each in lists for entry in each]
-
-    def _apply(self, own: Sequence[Paragraph], first: Paragraph, is_at_end: bool) -> None:
-        texts = [each.text for each in own]
-        place = self.collector.at(first.line.place)
-        row = _LETTERS.fullmatch(first.text) if self._has_a_letter_for_each(first.text) else None
-        if row and sum(map(str.isalpha, row[1])) == self._unanswered():
-            self.listed = len(self.asked) - self._unanswered()
-        if (heading := first.key_heading) and heading[1]:
-            texts[own.index(first)] = " " * heading.start(1) + heading[1]
-        elif letters := _LETTERS.fullmatch(first.text):
-            texts[own.index(first)] = " " * letters.start(1) + letters[1]
-        entries, pairs = key_lists.parse(texts), []
+    def _entries(self, own: Sequence[Paragraph]) -> list[Entry]:
+        texts = list(map(_listing, own))
+        entries = key_lists.parse(texts, self.with_number.__getitem__)
         entries = [entry for entry in entries if entry.plain or self._after_its_stem(own[entry.line]) is None]
         if 2 * sum(each.is_an_answer and bool(each.after_mark) for each in own) > len(entries) > 1:
             entries = [entry for entry in entries if entry.plain]  # The others are the headings of worked answers.
@@ -279,17 +301,30 @@ class KeySections:
             entries = [entry for entry in entries if entry.plain or (entry.number and self._names_an_option(entry))]
         if not any(entry.plain and entry.number for entry in entries) and (asked := self._numbers()):
             entries = key_lists.counted_on(texts, min(asked), max(asked)) or entries
-        entries = _without_parts([self._as_a_letter(entry) for entry in entries])
-        drafts = self._meant(entries, is_at_end)
-        entries = self._for_this_paper(entries, drafts, own)
+        indents = [each.line.indent + 20 * (each.line.cell.column if each.line.cell else 0) for each in own]
+        return [self._as_a_letter(entry)._replace(indent=indents[entry.line]) for entry in entries]
+
+    def _apply(self, own: Sequence[Paragraph], is_at_end: bool) -> None:
+        def heading(of: QuestionDraft | Entry) -> str:
+            if isinstance(of, Entry):
+                return _heading_above(own, of)
+            return self.headings.get(next((at for at, draft in enumerate(self.asked) if draft is of), -1), "")
+
+        entries, pairs, texts = self._entries(own), [], [each.text for each in own]
+        first = next((each for each in own[: entries[0].line + 1 if entries else 1] if each.key_heading), None)
+        first = first or own[entries[0].line if entries else 0]
+        drafts, place = self._meant(entries, is_at_end), self.collector.at(first.line.place)
         numbers = {draft.number for draft in drafts}
         if any(entry.number in numbers or entry.number not in self.collector.skipped_numbers for entry in entries):
             try:
-                pairs = key_lists.apply(entries, drafts, self.collector, place)
+                latest = not is_at_end or bool(self.repeats)
+                pairs = key_lists.apply(entries, drafts, self.collector, place, heading, latest)
+                if any(entry.key.isdecimal() for _, entry in pairs):
+                    self.collector.likely_key_style = "1-based"
                 self.collector.note("keys from", f"the list at {first.line.place}")
             except InputError as error:
                 self.collector.skip(place, f"the list of keys is not used: {error.cause}", text="\n".join(texts))
-            self.listed = len(self.asked)
+            self.listed = len(self.items) if pairs else self.listed
         self._assign(own, pairs)
         if (
             not (entries or self.repeats)
@@ -304,6 +339,7 @@ class KeySections:
         by_line, owner = defaultdict(list), None
         for draft, entry in sorted(pairs, key=lambda pair: pair[1].start):
             by_line[entry.line].append((draft, entry))
+        numbered = {entry.line - entry.above: draft for draft, entry in pairs if entry.above}
         for index, paragraph in enumerate(own):
             joined, reached, listed, note = paragraph.joined, 0, by_line[index], paragraph.note
             for draft, entry in listed:
@@ -314,6 +350,8 @@ class KeySections:
             mark = note if note and note.value else paragraph.number
             if listed:
                 owner = listed[0][0] if len(listed) == 1 else None
+            elif index in numbered:
+                owner = numbered[index]
             elif (mark and mark.value) or paragraph.lists_keys or paragraph.kind in ("section", "name", "heading"):
                 owner = self.by_number.get(mark.value) if mark and mark.value else None
             said = (paragraph.text[reached:] if listed else paragraph.after_mark).lstrip(" .:：–—-)\t")

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 
 from whichone.formats.common import key_lists
+from whichone.formats.common.key_signs import is_a_list
 from whichone.formats.extract.lines import Line
 from whichone.formats.papers import phrases
 
@@ -15,7 +16,7 @@ _TWO_KEYS = re.compile(r"\d\W{0,4}[A-Ka-e]\W{0,9}(?:\d|[A-K]{2})")
 _LETTERS_ALONE = re.compile(r".{0,30}(?:(?:^|[\s|]+)[A-K]){3,}[\s|]*")
 _OPENS_WITH_A_LABEL = re.compile(r"\s*\(?[A-Ea-e][.)、．]\s*[(（]?[0-9①-⑧]")
 _LABELLED = re.compile(r"(?:^\s*|\s)\(?[A-Ea-e][.)、．]\s*[(（]?[1①](?![0-9])")  # An option such as "A) 1-b, 2-c".
-_NUMBERS = re.compile(r"\d[\s.|]+\d+[\s.|]+\d")
+_NUMBERS = re.compile(r"\d\D{1,9}\d+\D{1,9}\d")
 _FIRST_LABEL = re.compile(r"\s*(?:\d+[.)]\s*)?(?:[(\[]?[AaАа](?:[.)\]、．]|\t)|①)\s*\S")
 _WORD = re.compile(r"[^\W\d_A-K]{3}")
 _LONG_LIST = 15  # Rows.
@@ -28,7 +29,9 @@ def _are_keys(rows: Sequence[str], fewest: float) -> bool:
     """Whether three numbers or more are paired with letters. Rows of options would all begin with A."""
     entries = [each for each in key_lists.parse(rows) if each.number and each.plain]
     small = [each for each in entries if len(each.key) == 1 and each.key.islower()]
-    if len(small) >= max(4, fewest) and key_lists.is_a_list(small):  # These count where nothing stands among them.
+    if len(small) >= max(4, fewest) and is_a_list(
+        [each.key for each in small]
+    ):  # These count where nothing stands among them.
         own = {rows[each.line] for each in small}
         bare = [row for row in own if key_lists.entries_in(row) or _LETTERS_ALONE.fullmatch(row.upper())]
         return len(bare) > 0.7 * len(own)
@@ -91,15 +94,7 @@ def _in_text(texts: Sequence[str]) -> Iterator[int]:
             _OPTION.match(text) or _is_an_option(texts, entry.line)
         )
         if not is_a_stem and (entry.line in listed or opens_its_line):
-            number = re.compile(rf"(?<!\d)0*{entry.number}(?!\d)")
-            above = range(entry.line, max(entry.line - 8, -1), -1)
-            listed |= {
-                entry.line,
-                next(
-                    (at for at in above if number.search(texts[at], 0, entry.end if at == entry.line else 40)),
-                    entry.line,
-                ),
-            }
+            listed |= {entry.line, entry.line - entry.above}
     yield from listed
 
 

@@ -1,4 +1,4 @@
-"""Keys that a paper shows by a mark of its own choosing, such as "^" or "(100%)", beside the right option."""
+"""What most questions have beside just one option: a mark of the key, such as "^", or a note after the last option."""
 
 from __future__ import annotations
 
@@ -6,23 +6,31 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from whichone.formats.papers.questions import PaperQuestion
+from whichone.formats.papers import phrases
+from whichone.formats.papers.questions import PaperQuestion, add_note
 
 _SIGNS = r"[^\w\s.,;:?…%°'\"“”‘’«»()\[\]{}<>（）。，；？、$€£/\\–—\u0300-\u036f\u0900-\u0eff\ue000-\uf8ff-]{1,4}"
-_AFTER = re.compile(rf"(?<=\S)\s*({_SIGNS}|[(\[（【][^()\[\]]{{1,30}}[)\]）】]|\s[-–—]\s?\w+(?: \w+)?)[.;]?$")
-_BEFORE = re.compile(rf"({_SIGNS}|[(\[][^()\[\]]{{1,12}}[)\]])\s*(?=\S)")
-_GRADE = re.compile(r"[(\[](-?\d+)(?:[.,]\d+)? ?%[)\]]")
+_IN_BRACKETS = r"[(\[（【][^()\[\]]{1,30}[)\]）】]"
+# The ways to set a mark, each with the share of the questions that must have it. The first group is the mark.
+_SETTINGS = (
+    (re.compile(rf"(?<=\S)\s*({_SIGNS}|{_IN_BRACKETS}|\s[-–—]\s?\w+(?: \w+)?)[.;]?$"), 1 / 3),
+    (re.compile(rf"^({_SIGNS}|[(\[][^()\[\]]{{1,12}}[)\]]|-(?=[^\W\d]))\s*(?=\S)"), 1 / 3),
+    (re.compile(r"(?<=\S)\s*[(\[]([^\W\d]+)[.,:!] [^()\[\]]+[)\]]$"), 3 / 4),
+    (re.compile(r"(?<=\S)\s+([^\w\s.]+ ?\w+|[A-ZА-Я]\w+ \w+)[.!]?$"), 3 / 4),
+    (re.compile(r"(?<=\S)\s+([^\s.]{1,15})[.!]?$"), 3 / 4),
+    (re.compile(r"^(\w{2,15}:|%\d+%)\s*(?=\S)"), 3 / 4),
+)
+_TAIL = re.compile(r"(?<=\S)\s+(?=([(\[【]).*[)\]】]$|([^\W\d]+[:：])|((?:www\.|https?:).*|[^\W\d]{0,9}\W?\d+$))")
+_GRADE = re.compile(r"[(\[%](-?\d+)(?:[.,]\d+)? ?%[)\]]?")
 
 
 def _marks(question: PaperQuestion, pattern: re.Pattern[str]) -> dict[int, re.Match[str]]:
     texts = [option.text for option in question.options]
-    found = (
-        pattern.match(text) if pattern is _BEFORE else pattern.search(text, max(len(text) - 40, 0)) for text in texts
-    )
+    found = (pattern.search(text, 0 if pattern.pattern[0] == "^" else max(len(text) - 150, 0)) for text in texts)
     return {place: match for place, match in enumerate(found) if match}
 
 
-def _habit(marks: Sequence[dict[int, re.Match[str]]]) -> str | None:
+def _habit(marks: Sequence[dict[int, re.Match[str]]], share: float) -> str | None:
     """The mark that just one option has in many questions. One that keeps its place or its word is text."""
     places: dict[str, list[int]] = defaultdict(list)
     texts: dict[str, set[str]] = defaultdict(set)
@@ -31,21 +39,46 @@ def _habit(marks: Sequence[dict[int, re.Match[str]]]) -> str | None:
         for place, match in own.items():
             places[match[1]] += [place] * (counts[match[1]] == 1)
             texts[match[1]].add(match.string.casefold())
-    fitting = [mark for mark, own in places.items() if min(len(own), 2 * len(texts[mark])) > max(len(marks) / 3, 2)]
+    fitting = [
+        mark
+        for mark, own in places.items()
+        if min(len(own), 2 * len(texts[mark])) > max(len(marks) * share, 2 + 2 * (share > 0.5))
+    ]
     fitting = [
         mark
         for mark in fitting
+        if mark.lower() not in phrases.COMMON_WORDS - {"correct", "true"}
         if len(set(places[mark])) > 1 or (places[mark][0] == 0 and not any(map(str.isalnum, mark)))
     ]
     return fitting[0] if len(fitting) == 1 else None
 
 
+def _take_tails(questions: Sequence[PaperQuestion]) -> None:
+    """Take off a source, a level or an address that ends the last option of most questions, and no other option."""
+    tails, elsewhere = defaultdict(list), Counter[str]()
+    for question in questions:
+        for place, tail in _marks(question, _TAIL).items():
+            form = re.sub(r"\d+|(?<=:)//.*", "", tail[tail.lastindex or 0])
+            tails[form] += [(question, tail)] * (place == len(question.options) - 1)
+            elsewhere[form] += place < len(question.options) - 1
+    for form, own in tails.items():
+        if form and len({tail.string[: tail.start()] for _, tail in own}) > max(
+            len(questions) / 2, 3, 4 * elsewhere[form]
+        ):
+            for question, tail in own:
+                add_note(question.draft, "note", tail.string[tail.end() :])
+                question.options[-1] = question.without(
+                    question.options[-1], tail.start(), len(tail.string), "explanation"
+                )
+
+
 def take(questions: Sequence[PaperQuestion]) -> None:
     """Take the habit's mark off the keys, and with it any mark that most questions put on their wrong options."""
+    _take_tails(questions)
     keyless = [question for question in questions if not question.has_key]
-    for pattern in (_AFTER, _BEFORE) if 2 * len(keyless) > len(questions) else ():
+    for pattern, share in _SETTINGS if 2 * len(keyless) > len(questions) else ():
         marks = [_marks(question, pattern) for question in keyless]
-        if not (right := _habit(marks)):
+        if not (right := _habit(marks, share)):
             continue
         counts = Counter(mark for own in marks for mark in {match[1] for match in own.values()})
         for question, own in zip(keyless, marks, strict=True):

@@ -33,6 +33,7 @@ _IN_THE_MARGIN = re.compile(
 _JUDGED_EACH = re.compile(
     r"\b[VTC]\b.{1,40}\b[FE]\b|(?i:\b(?:true or false|verdade\w+ (?:ou?|e|y) fals|\w*n[uú]mer[eo]s?\b))"
 )
+_LINES_BELOW = 8
 _IN_A_STEM = ("point", "points", "mark", "marks", "pts", "difficulty", "title", "type")
 
 
@@ -344,4 +345,6 @@ def take_apart(
         [label.sign for label in question.labels] if labels[0].sign and any(candidate.run.places) else ()
     )
     _take_marks(question, stars_are_rare)
+    for note in filter(None, map(marks.notes.get, range(question.end[0] + 1, limit[0])[:_LINES_BELOW])):
+        draft.key = draft.key or note.key or None
     return question

@@ -11,7 +11,7 @@ _POINTS = r"(?:points?|pts|poin|puntos?|pontos?|punti|punto|điểm|балл\w*|
 _CONTROL = re.compile(
     r"not yet answered|answer saved|not answered|not flagged|(?:remove )?flag(?: this)?(?: question)?|question text"
     r"|clear my choice|(?:marked|points|mark -?[\d.,]+) out of [\d.,]+|group of answer choices|clear selection"
-    rf"|\*?\s?(?:[\d.,]+ ?/ ?)?[\d.,]+ {_POINTS}|.{{5,30}}\b(?:oval|óvalo|ôvan|ovale|овал)\b.{{0,8}}\.|\*"
+    rf"|\*?\s?(?:[\d.,]+ ?/ ?)?[\d.,]+ {_POINTS}|.{{5,30}}\b(?:oval|óvalo|ôvan|ovale|овал)\b.{{0,8}}\.|\*|[01]/1"
     r"|(?:question|option \d) id ?: ?\w+|status ?: ?(?:not )?(?:answered|attempted).*|chosen option ?: ?\S*"
     r"|correct marks ?: ?[\d.]+ wrong marks ?:.*|question type ?: ?\w+",
     re.I,

@@ -14,7 +14,7 @@ from whichone.formats import prose
 from whichone.formats.common import key_lists
 from whichone.formats.drafts import Collector
 from whichone.formats.extract.lines import Line
-from whichone.formats.papers import keys, phrases, respondus
+from whichone.formats.papers import habitual_notes, keys, phrases, respondus
 from whichone.formats.papers.choosing import Candidate, choose, is_a_key_heading
 from whichone.formats.papers.marks import Marks
 from whichone.formats.papers.mending import mended
@@ -57,7 +57,7 @@ class Sorted:
 def sort_out(body: Body, marks: Marks, name: str, needs_answers: bool = False, in_sheets: int = 0) -> Sorted:
     """`in_sheets` counts the paper's further questions, which stand in tables with a header."""
     chosen, in_its_style = list(mended(body, marks, choose(body, marks))), respondus.is_its_style(body.lines)
-    if keys.propose_from_habit(body, marks, chosen):
+    if habitual_notes.propose(body, marks, chosen):
         chosen = list(mended(body, marks, choose(body, marks)))
     result, floor, key_start = Sorted(), (0, 0), len(body.lines)
     stars_are_rare, usual = _stars_are_rare(body, chosen), Counter(len(each.run.labels) for each in chosen)
