@@ -24,23 +24,37 @@ _GAPS = tuple(
 )
 # A bare number that lost the space beside it, as in "to view5." It counts only where most gaps are written better.
 _RUN_IN_GAP = re.compile(r"(?<![\d$£€A-Z])(?<!\d[.,:])(\d{1,3})(?![\d%]|[.,:]\d|(?:st|nd|rd|th)\b)")
+_WEIGHTS = (30, 26, 22, 12, 6, 4, 2)  # Of each of those ways, in that order.
+
+
+def _candidates(passage: str, numbers: Collection[str]) -> list[tuple[Span, int]]:
+    """Each place that may be one of these gaps, in order, with the rank of the surest way of writing that fits it."""
+    found: dict[int, tuple[Span, int]] = {}
+    for rank, pattern in enumerate((*_GAPS, _RUN_IN_GAP)):
+        for match in pattern.finditer(passage):
+            if (number := str(int(match[match.lastindex or 1]))) in numbers:
+                found.setdefault(match.start(match.lastindex or 1), (Span(*match.span(), "gap", number), rank))
+    return [found[place] for place in sorted(found)]
 
 
 def find_gaps(passage: str, numbers: Collection[str]) -> dict[str, Span]:
-    """The gap of each of these question numbers that the passage has one for."""
-    gaps: dict[str, Span] = {}
-    for pattern in (*_GAPS, _RUN_IN_GAP):
-        if pattern is _RUN_IN_GAP and 2 * len(gaps) <= len(numbers):
-            break
-        reached = 0
-        for match in pattern.finditer(passage) if len(gaps) < len(numbers) else ():
-            number = str(int(match[match.lastindex or 1]))
-            above, below = gaps.get(str(int(number) - 1)), gaps.get(str(int(number) + 1))
-            in_order = (above.end if above else 0) <= match.start() < (below.start if below else len(passage))
-            if number in numbers and number not in gaps and (in_order or pattern is _GAPS[0]):
-                gaps[number] = Span(max(match.start(), reached), match.end(), "gap", number)
-                reached = match.end()
-    return gaps
+    """The gap of each of these question numbers that the passage has one for.
+
+    They are the surest chain of places whose numbers rise, so "20 years ago" in the first line is not gap 20.
+    """
+    candidates = _candidates(passage, numbers)
+    chains: dict[int, tuple[int, tuple[tuple[Span, int], ...]]] = {-1: (0, ())}  # The best that ends in each number.
+    for gap, rank in candidates:
+        number = int(gap.label)
+        score, chain = max((each for last, each in chains.items() if last < number), key=lambda each: each[0])
+        score += _WEIGHTS[rank] - (not gap.start or passage[gap.start - 1] == "\n")  # It may count the paragraphs.
+        if score > chains.get(number, (0,))[0]:
+            start = max(gap.start, chain[-1][0].end if chain else 0)
+            chains[number] = score, (*chain, (Span(start, gap.end, "gap", gap.label), rank))
+    best = max(chains.values(), key=lambda each: each[0])[1]
+    clear = [gap for gap, rank in best if rank < len(_GAPS)]
+    gaps = {gap.label: gap for gap in ([gap for gap, _ in best] if 2 * len(clear) > len(numbers) else clear)}
+    return {gap.label: gap for gap, rank in reversed(candidates) if not rank} | gaps
 
 
 def blanks_in(text: str) -> list[int]:

@@ -32,6 +32,7 @@ COUNTED = re.compile(
     r"|(?:^(?:only )?|\bfor |\bto answer )the (?P<one>first|next|last|final) question\b",
     re.I,
 )
+_OWN_NUMBER = re.compile(r"^Q(?:uestion)?\.?\s*[0-9]+\s*[.):]\s*(?=Read)", re.I)  # A direction may be numbered itself.
 
 
 def _number(written: str) -> int:
@@ -46,6 +47,7 @@ def counted_in(text: str) -> tuple[int, str]:
 
 
 def stated_in(text: str) -> tuple[range, ...]:
+    text = _OWN_NUMBER.sub("", text)
     listed = " ".join(match["digits"] or match["words"] for match in STATED.finditer(text))
     spans = _SPAN.findall(listed.casefold())
     if (ends := re.fullmatch(r"([0-9]+) and ([0-9]+)", listed)) and int(ends[2]) - int(ends[1]) > 3:

@@ -42,3 +42,61 @@ def test_statements_to_judge_are_no_passage(load):
         "3. T / F The garden is by the gate.\n\n"
     )
     assert load("paper.txt", statements + asked(1, *ON_THE_BEES, *GRAMMAR)).passages == [""] * 5
+
+
+def test_a_heading_over_the_questions_is_no_part_of_the_passage(load):
+    assert load("paper.txt", f"<FERRY>\n\nQUESTÕES\n{asked(1, *ON_THE_FERRY)}").passages == ["<FERRY>"] * 2
+
+
+def test_a_passage_s_own_line_about_an_exam_stays_in_it(load):
+    text = "Budi duduk di kelas dan membuka bukunya.\nIa menjawab soal itu dengan benar.\nLalu ia pulang ke rumah."
+    question = "Di mana Budi duduk?\nA. Di kelas\nB. Di rumah\nC. Di taman"
+    assert load("paper.txt", f"{text}\n{asked(1, question)}").passages == [" ".join(text.split())]
+
+
+def test_a_direction_s_own_number_is_no_range(load):
+    text = f"Q1. Read the passage and answer the questions.\n<FERRY>\n{asked(1, *ON_THE_FERRY)}"
+    result = load("paper.txt", text)
+    assert (result.passages, result.notices) == (["<FERRY>"] * 2, "")
+
+
+@pytest.mark.parametrize(
+    "inside",
+    [
+        "1. The hives stand on the roof of the school, above the room where music is taught.\n"
+        "2. The pupils collected twelve jars of honey, and sold them all at the autumn fair.\n"
+        "3. The caretaker would like to have a third hive next year.",
+        "\n".join(f"Total = total + price [ {number} ] ;" for number in range(5)),
+    ],
+)
+def test_a_question_s_statements_or_program_stay_in_its_stem(inside, load):
+    stem = f"Consider the following:\n{inside}\nWhich of these is correct?"
+    result = load("paper.txt", asked(7, f"{stem}\nA. The first\nB. The second\nC. Both\nD. Neither", GRAMMAR[0]))
+    assert (result.passages, result.questions[0].text) == (["", ""], stem)
+
+
+def test_unlabelled_prose_on_a_question_with_its_key_explains_it(load):
+    planet = "Which planet is closest to the Sun?\nA. Venus\n*B. Mercury\nC. Jupiter\n"
+    why = "Mercury is the planet closest to the Sun, at 58 million kilometres, and Venus comes next after it.\n"
+    river = "Which river is the longest in Africa?\n*A. The Nile\nB. The Congo\nC. The Niger"
+    result = load("paper.txt", f"1. {planet}\n{why}\n{asked(2, river)}")
+    assert (result.passages, result.questions[0].extra) == (["", ""], {"explanation": why.strip()})
+
+
+ROWS = ("A. rides  B. sells  C. lifts", "A. grows  B. sells  C. eats", "A. carry  B. break  C. count")
+
+
+def test_rows_of_options_take_gaps_with_other_numbers_in_turn(load):
+    text = "On Saturday Omar (11) ____ to market. His uncle (12) ____ melons there. They (13) ____ the crates.\n"
+    result = load("paper.txt", text + asked(1, *ROWS))
+    assert [(each.label, each.gap) for each in result.questions] == [("1", "11"), ("2", "12"), ("3", "13")]
+
+
+def test_a_number_out_of_turn_is_no_gap(load):
+    text = "Omar moved here 3 years ago. He 1 to market. His uncle 2 melons there. They 3 the crates together.\n"
+    result = load("paper.txt", text + asked(1, *ROWS))
+    assert [each.text for each in result.questions] == [
+        "He _____ to market.",
+        "His uncle _____ melons there.",
+        "They _____ the crates together.",
+    ]

@@ -45,6 +45,12 @@ def _title(text: PassageDraft) -> str:
     return str(text.extra.get("title") or text.text[:100].partition("\n")[0]).strip('"“” ').casefold()
 
 
+def _is_title(first_line: str, quoted: str) -> bool:
+    """Whether a text's first line is a quoted title, or the start of one that runs over two lines."""
+    own, whole = (re.findall(r"[a-z]+|[^\W_a-z]{2,}", each) for each in (first_line, quoted))
+    return first_line == quoted or (len(own) > 2 and own == whole[: len(own)])
+
+
 def _name(draft: QuestionDraft) -> str:
     return draft.label or draft.number or excerpt(draft.text, 30)
 
@@ -86,7 +92,7 @@ class _EarlierTexts:
         """Nothing, unless every name is known."""
         if direction.names and all(tag in self.by_tag for tag in direction.names):
             return [self.by_tag[tag] for tag in dict.fromkeys(direction.names)]
-        return [text for title, text in self.titled if title in direction.titles]
+        return [text for title, text in self.titled if any(_is_title(title, each) for each in direction.titles)]
 
 
 class _Section:

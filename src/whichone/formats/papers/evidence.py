@@ -24,10 +24,6 @@ _BLANK_IN_A_SENTENCE = re.compile(r"(?:__|\.{4}|…)\W*\w")
 _QUOTED = re.compile(r"[\"“‘'«„]([^\"“”‘’«»]{4,200})[\"”“’'»]")
 
 
-def _wording(drafts: Sequence[QuestionDraft]) -> str:
-    return " ".join(text for draft in drafts for text in (draft.text, *draft.options)) + "."
-
-
 def words_of(draft: QuestionDraft) -> frozenset[str]:
     return content_words(" ".join([draft.text, *draft.options]))
 
@@ -37,6 +33,11 @@ def _speaks_of_a_text(draft: QuestionDraft) -> bool:
     return prose.word_count(draft.text) < 40 and any(
         pattern.search(draft.text) for pattern in (phrases.A_TEXT, phrases.A_SHORT_TEXT)
     )
+
+
+def _is_translated(draft: QuestionDraft, text: str) -> bool:
+    """Whether a question on an English text is in another language, but for what it quotes."""
+    return is_foreign(_QUOTED.sub("", " ".join([draft.text, *draft.options])) + ".", text)
 
 
 class Evidence:
@@ -74,27 +75,31 @@ class Evidence:
     def of(self, draft: QuestionDraft, text: str) -> float:
         """The odds from its words, and from what kind of question it is."""
         odds = self.of_words(draft, text)
-        if odds < 0 and is_foreign(_wording([draft]), text):
-            odds = max(odds, -SURE) / 4  # A text in a foreign language may be asked about in the pupils' own.
-        if not draft.text:
+        if odds < 0 and _is_translated(draft, text):
+            odds = max(odds, -SURE) / 4
+        are_words = max(map(prose.word_count, draft.options)) < 4
+        if not draft.text and are_words:
             return max(min(odds, SURE), 0)  # The options for a gap are not in their text.
         if any(quoted in text for quoted in _QUOTED.findall(draft.text)):
             odds = max(odds, 0) + 1
         if _speaks_of_a_text(draft):
             return SURE + max(min(odds, SURE), odds / 2, -1.5 * SURE)
         odds = max(min(odds, 1.5 * SURE), -SURE)
-        if _BLANK_IN_A_SENTENCE.search(draft.text) and max(map(prose.word_count, draft.options)) < 4:
+        if _BLANK_IN_A_SENTENCE.search(draft.text) and are_words:
             return odds - SURE / 2  # It tests grammar or a word.
         return max(odds, odds / 6) if phrases.ON_A_TEXT.search(draft.text) else odds
 
     def are_unrelated(self, drafts: Sequence[QuestionDraft], text: str) -> bool:
         """Whether some questions have many words, and no more of a text's than chance gives."""
-        odds = [self.of_words(draft, text) for draft in drafts if draft.text and not draft.gap]
-        return (
-            len(odds) == len(drafts)
-            and sum(odds) < -SURE * max(len(odds), 3)
-            and not is_foreign(_wording(drafts), text)
+        own = frozenset[str]().union(*map(words_of, drafts[:_NEAR]))
+        is_apart = len(own) >= 20 and len(own & content_words(text)) < 0.1 * len(own)
+        asked = [draft for draft in drafts if not draft.gap and not _is_translated(draft, text)]
+        odds = (
+            [self.of_words(draft, text) for draft in asked]
+            if is_apart and any(each.text for each in asked) and len(asked) == len(drafts)
+            else []
         )
+        return sum(odds) < -SURE * max(len(odds), 3)
 
     def is_surely_on(self, draft: QuestionDraft, text: str) -> bool:
         return self.of_words(draft, text) > 2 * SURE

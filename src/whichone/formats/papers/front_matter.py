@@ -8,11 +8,8 @@ from collections.abc import Sequence
 from whichone.formats import prose
 from whichone.formats.extract.lines import Line, ends_sentence
 from whichone.formats.papers import phrases
-from whichone.formats.papers.groups import (
-    RELATED,
-    UNRELATED,
-    is_advice,
-)
+from whichone.formats.papers.groups import RELATED, UNRELATED
+from whichone.formats.papers.instructions import is_advice
 from whichone.formats.papers.paragraphs import Following, Paragraph, content_words, is_foreign
 
 _FIELD = re.compile(r"[^\W\d]\s*[:：]\s*(?:_{3}|\.{5}|…{2})")  # Such as "Name: ____", in any language.
@@ -29,7 +26,7 @@ def _has_fields_and_rules(page: Sequence[Paragraph]) -> bool:
     return has_rules and any(_FIELD.search(each.text) for each in page) and max(each.words for each in page) < 50
 
 
-def _is_for_candidates(page: Sequence[Paragraph], following: Following) -> bool:
+def _is_for_candidates(page: Sequence[Paragraph], following: Following, may_be_a_text: bool) -> bool:
     """Whether a page is sparse or speaks to the candidate, and holds no text and no keys."""
     text = " ".join(each.text for each in page)
     share, words = following.share_in(text) or 0, prose.word_count(text)
@@ -39,9 +36,9 @@ def _is_for_candidates(page: Sequence[Paragraph], following: Following) -> bool:
     is_dense = len(advice) > max(3, words / 25) and sum(advice) > words / 40
     other_prose = sum(each.words for each in page if each.words > 30 and not phrases.ADVICE.search(each.text))
     return (
-        words < (25 if not advice else 60 if other_prose else 90)
+        (words < (25 if not advice else 60 if other_prose else 90) and not may_be_a_text)
         or (is_dense and other_prose < words / 3)
-        or is_foreign(text, following.text)
+        or (is_foreign(text, following.text) and not may_be_a_text)
         or (_has_fields_and_rules(page) and share < 0.2)
     )
 
@@ -56,7 +53,7 @@ def cover_length(paragraphs: Sequence[Paragraph], following: Following) -> int:
         page = paragraphs[length:end]
         if end == len(paragraphs) and not length and _is_a_cover(page, following):
             return end
-        if not _is_for_candidates(page, following) or (end == len(paragraphs) and following.speaks_of_a_text):
+        if not _is_for_candidates(page, following, end == len(paragraphs) and following.speaks_of_a_text):
             break
         length = end
     return length

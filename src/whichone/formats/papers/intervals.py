@@ -13,6 +13,7 @@ from itertools import takewhile
 from whichone.formats import prose
 from whichone.formats.drafts import Collector, QuestionDraft
 from whichone.formats.papers import keys, phrases
+from whichone.formats.papers.groups import RELATED
 from whichone.formats.papers.key_sections import KeySections
 from whichone.formats.papers.paragraphs import WRITING_SPACE, Following, Paragraph, content_words, is_foreign
 from whichone.formats.papers.passages import Passages
@@ -131,12 +132,15 @@ class Intervals:
                 index += 1
         self.passages.read(paragraphs[start:], following)
 
+    def _looks_back(self, text: str) -> bool:
+        """Whether a text has most of the words of the question above it, and far fewer of the next questions'."""
+        back = Following([self.last]).share_in(text) if self.last else None
+        return (back or 0) > max(RELATED, (self.following.share_in(text) or 0) + 0.2)
+
     def _is_working(self) -> bool:
-        """Whether all that stands under a question with its key is a list of the steps that lead to that key."""
+        """Whether all that stands under a question with its key is on that question, as the steps to the key are."""
         last, paragraphs, following = self.last, self.paragraphs, self.following
-        if not (
-            last and paragraphs and (last.has_key or self.styles_its_keys) and _LIST_ITEM.match(paragraphs[0].text)
-        ):
+        if not (last and paragraphs and (last.has_key or self.styles_its_keys)):
             return False
         is_referred_to = any(phrases.A_TEXT.search(each.stem.text) for each in following.questions[:1])
         if is_referred_to or self.last_marker >= 0 or (self.passages.current and not self.shows_working):
@@ -146,6 +150,8 @@ class Intervals:
             for each in paragraphs
         ):
             return False
+        if not _LIST_ITEM.match(paragraphs[0].text):
+            return self._looks_back(" ".join(each.text for each in paragraphs))
         said = _terms(" ".join(each.after_mark for each in paragraphs))
         above, below = (
             len(said & _terms(" ".join(text.text for each in own for text in (each.stem, *each.options))))
@@ -363,6 +369,8 @@ class Intervals:
         share = following.share_in(text) or 0
         if following.has_its_gap_in(first.text) or (share == 1 and first.words > 10 and len(rest) == 1):
             return True
+        if self._looks_back(text):
+            return False
         if not self.explains and _DIALOGUE.match("\n".join(each.text for each in rest[:3])):
             return True
         has_had_none = len(self.lists.asked) > 7 and not self.passages.current

@@ -15,7 +15,17 @@ from whichone.formats.papers.stretches import Text
 
 _OWN_PASSAGE_WORDS = 40
 _ADDS_A_SENTENCE = re.compile(r"\bsentence\b.{1,40}\b(?:added|inserted|fit)\b", re.I)
+_ITEM = re.compile(r"^\(?(?:\d|[IVX]{1,4}|[A-Ea-e])\s?[.)–-]+\s")
+_CODE = re.compile(r"[{}]\s*$|[)\w\]];$(?<![a-z]{3};)|\w\(.*\):?$|\w\s?==?\s?\S")
 _NAMES_A_PLACE = re.compile(r"\b(?:paragraphs?|lines?|stanzas?|sentences?) \d|\bfrom the\b", re.I)
+
+
+def _is_one_whole(passage: str, asked: str) -> bool:
+    """Whether a text is the question's own statements or program, or its list goes on into the line that asks."""
+    lines = passage.split("\n")
+    items, code = (sum(bool(pattern.search(line)) for line in lines) for pattern in (_ITEM, _CODE))
+    has_prose = any(prose.word_count(line) >= _OWN_PASSAGE_WORDS for line in lines if not _ITEM.search(line))
+    return bool(_ITEM.search(asked)) or (not has_prose and ((items > 1 and bool(asked)) or 3 * code > len(lines)))
 
 
 def _own_passage(question: PaperQuestion) -> tuple[int, int] | None:
@@ -40,6 +50,8 @@ def lend(question: PaperQuestion, following: Following, passages: Passages, coll
     """A question may bring its own passage, unless it is on the one above. The next has it only if it is on it too."""
     stem, body = question.stem, question.body
     own = _own_passage(question) if "\n" in stem.text else None
+    if own and _is_one_whole(stem.text[own[0] : own[1]], stem.text[own[1] :].strip()):
+        own = None
     if (
         own
         and collector.has_passage()

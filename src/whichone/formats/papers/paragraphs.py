@@ -22,6 +22,7 @@ Kind = Literal["direction", "section", "name", "heading", "form", "title", "text
 _LABELS_NAMED = re.compile(
     r"(?<![A-Za-z])\(?A\)?\s?[,、，/]\s*\(?B\)?\s?[,、，/]?\s*(?:\w{1,4}\s)?\(?C(?![A-Za-z])|\(A\s?[-–]\s?[C-H]\)"
 )
+_DIRECTIONS = re.compile(r"(?:directions?|instructions?)\s*[:：.]", re.I)
 _RANGE = re.compile(
     r"(?<![\d.,:])\d{1,3}(?:[^\d\s_]{0,3}\s?(?:[-–—~～〜∼至到、&]|, "
     r"|\s(?:[^\d\s_,A-Z]{1,7}|[AEY])\s(?:[^\d\s_,.]{1,9}\s)?)\s?[問问第Q]?\d{1,3}){1,9}"
@@ -135,7 +136,7 @@ class Paragraph:
 
 
 def is_a_direction(text: str) -> bool:
-    if prose.is_instruction(text):
+    if prose.is_instruction(text) or (_DIRECTIONS.match(text) and len(phrases.OF_AN_EXAM.findall(text)) > 2):
         return True
     if _LABELS_NAMED.search(text) and not phrases.EXPLAINS.match(text):
         return True
@@ -211,12 +212,8 @@ def is_foreign(text: str, other: str = "it is") -> bool:
     is_accented = 3 * sum(
         not word.isascii() and any(map(str.isalpha, re.sub(r"[\x00-\x7f]", "", word))) for word in words
     ) > len(words)
-    has_no_english = (
-        len(words) > 5
-        and ends_sentence(text)
-        and not _ENGLISH.search(text)
-        and phrases.COMMON_IN_ENGLISH.isdisjoint(map(str.lower, words))
-    )
+    english = len(_ENGLISH.findall(text)) + sum(word.lower() in phrases.COMMON_IN_ENGLISH for word in words)
+    has_no_english = len(words) > 5 and ends_sentence(text) and english <= len(words) // 16 * (not text.isascii())
     return (is_accented or has_no_english) and 8 * len(_ENGLISH.findall(other[:2000])) > prose.word_count(
         other[:2000]
     ) > 0

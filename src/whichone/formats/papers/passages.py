@@ -17,10 +17,9 @@ from whichone.formats.papers.groups import (
     RELATED,
     Group,
     groups_of,
-    is_advice,
     is_an_exercise,
-    is_for_a_text,
 )
+from whichone.formats.papers.instructions import is_advice, is_for_a_text
 from whichone.formats.papers.paragraphs import WRITING_SPACE, Following, Paragraph, is_foreign
 from whichone.formats.papers.stretches import Body, Stretch, Text
 from whichone.formats.summary import Notice, excerpt

@@ -153,14 +153,19 @@ DIRECTION = re.compile(
     re.I,
 )
 SECTION = re.compile(
-    r"(?:phần|bài|parte|partie|teil|bagian|sección|seção|bölüm|часть|задание|section|part)\s+(?:\d{1,2}|(?-i:[IVX]{1,4}|[A-H]))\b"
-    r"(?:\s*[:：.)(–—-]|\s*$)|第.{1,3}[部节節篇卷]|[一二三四五六七八九十]{1,2}\s*[、.．]|[Ⅰ-Ⅻ]|(?-i:[IVX]{1,4})\s?[.．、)/](?=\s*(?-i:[^\sa-z]))",
+    r"(?:phần|bài|parte|partie|teil|bagian|sección|seção|bölüm|часть|задание|section|part|sezione|bahagian|deel|część"
+    r"|раздел|частина|упражнение|tasca|tar[eé]f?a|tâche|exerc[ií]ci[eo]?|exercice|ejercicio|esercizio|übung)"
+    r"\s+(?:\d{1,2}|(?-i:[IVX]{1,4}|[A-H]))\b(?:\s*[:：.)(–—-]|\s*$|\t)|\d[.-]\s?(?:část|bölüm|teil|qism|rész)\b"
+    r"|第.{1,3}[部节節篇卷]|[一二三四五六七八九十]{1,2}\s*[、.．]|[Ⅰ-Ⅻ]|(?-i:[IVX]{1,4})\s?[.．、)/](?=\s*(?-i:[^\sa-z]))",
     re.I,
 )
-# The stems of an exam's own words in other languages: question, answer, choose, correct, the exam, its time and marks.
-_OF_AN_EXAM = """
+# The stems of an exam's own words in other languages. After "question": answer, choose, correct, exam, time and marks.
+_QUESTION = """
 quest[ãõ] qüesti pregunt pergunt domand[ae] frage aufgabe vraag vragen soal pertanyaan sor[ud] savol sual вопрос задани
 питанн завданн сұрақ тапсырма câu úloh otázk pytani zadani întreb kérdés ερ[ωώ]τ [أا]سئل سؤال שאל प्रश्न tanong enuncia
+"""
+A_QUESTION = re.compile(rf"\b(?:que ?st ?ion|{'|'.join(_QUESTION.split())})|[题題]|문제", re.I)
+_OF_AN_EXAM = f"""{_QUESTION}
 respost respond(?:a|er?|id) respuest répon[sd] rispo[sn] antwo [mbd]?e?n?jawab ceva[pb] javob ответ відповід жауап
 trả.lời đáp.án odpov odpowied răspuns απάντη [إا]جاب תשוב उत्तर sagot
 alternativa assinal opci[oó] opç marque escolh elige choisis cochez pilih seçenek işaretle выбер вариант оберіть chọn
@@ -170,7 +175,8 @@ caderno cuadern kitapçı cartão gabarito instru(?:ç|cci) petunjuk инстр�
 minut[oi] menit dakika минут phút pontos puntos punts punkte puan балл điểm
 """
 OF_AN_EXAM_ELSEWHERE = re.compile(
-    rf"\b(?:{'|'.join(_OF_AN_EXAM.split())})|[题題問答选選]|试卷|满分|考生|分钟|正确|문제|문항|물음|답하|고르|คำถาม|คำตอบ|ข้อสอบ",
+    rf"\b(?:{'|'.join(_OF_AN_EXAM.split())})"
+    r"|(?<![问問话話主课])[题題]|[回作解]答|答[案え]|[选選][择擇択出项項びべ]|問[いに\d]|阅读|閱讀|试卷|满分|考生|分钟|正确|문제|문항|물음|답하|고르|คำถาม|คำตอบ|ข้อสอบ",
     re.I,
 )
 ADVICE = re.compile(  # What is said to candidates. Many a passage has the words of the second group too.

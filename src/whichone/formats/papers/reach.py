@@ -69,15 +69,19 @@ def _prior(passage: PassageDraft, heading_cost: float, is_used: bool, evidence: 
     The first has the odds that the text is for these questions at all. It `is_used` if it had others of other types.
     """
     said = (phrases.ANNOUNCES.search(heading.text) for heading in passage.headings[-2:])
-    is_announced = bool(passage.name or any(said)) and not is_used and heading_cost >= _LEAVING
+    is_announced = bool(passage.name or any(said)) and not is_used and heading_cost > 0
     served = 4 + len(content_words(passage.text)) / 6
     is_stray = prose.word_count(passage.text) < 40 and not (passage.headings or evidence.is_first(passage.drafts[0]))
     if not is_announced and evidence.are_unrelated(passage.drafts, passage.text):
         yield from [-SURE] * len(passage.drafts)
     else:
-        yield _STATED if is_announced else min(heading_cost - _LEAVING, 0) + (SURE if is_stray or is_used else 5.5)
+        yield (
+            _STATED
+            if is_announced
+            else (SURE if is_stray or is_used else 5.5) + (heading_cost - _LEAVING) * (heading_cost <= 0)
+        )
         for at in range(1, len(passage.drafts)):
-            yield -_ASIDE if passage.lent or is_stray else -(at > served)
+            yield -_ASIDE / (1 + (at > 2)) if passage.lent or is_stray else -(at > served)
 
 
 def _totals(scores: Sequence[Sequence[float]], leaving: Sequence[float]) -> list[list[float]]:
@@ -124,6 +128,7 @@ def _doubts(
     """What a teacher should know of each of a run of questions under a passage, which were `given` a text or none."""
     text, drafts, few = excerpt(passage.text), given.drafts, "with which it has few words in common"
     is_kept = bool(passage.text) and given.text == passage.text and not passage.lent
+    is_taken = passage.text and (not passage.lent or len(passage.drafts) > 1) and not given.text
     is_unrelated = is_kept and evidence.are_unrelated(drafts, passage.text)
     for at, (draft, margin) in enumerate(zip(drafts, margins, strict=True)):
         if given.text and given.text != passage.text:
@@ -131,7 +136,7 @@ def _doubts(
             yield f"it is given the passage {excerpt(given.text)}, whose words it has{nearer}"
         elif is_kept and (is_unrelated or (margin < _CLOSE and len(words_of(draft)) > 5)):
             yield f"it was given the passage {text}, {few}"
-        elif passage.text and not (given.text or passage.lent) and at < 2 and margin < _CLEAR:
+        elif is_taken and at < 2 and margin < _CLEAR:
             above = (
                 f"which stands above the heading {excerpt(each.text)}" for each in signs.headings.get(id(draft), ())
             )
@@ -168,7 +173,7 @@ def _courses(collector: Collector, evidence: Evidence, signs: Signs) -> Iterator
             for draft, doubt in zip(drafts, _doubts(passage, given, margins, evidence, signs), strict=True):
                 doubt = _misfit(draft, given.text, [*rivals, passage], evidence) or doubt
                 draft.notices = [*draft.notices, doubt] if doubt and doubt not in draft.notices else draft.notices
-        if passage.drafts and prose.is_long(passage.text) and not passage.lent:
+        if passage.drafts and prose.is_long(passage.text) and not (passage.lent or passage.drafts[0].gap):
             earlier = [passage, *[each for each in rivals if len(each.text) > 2 * len(passage.text)][:1]]
 
 

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from whichone.core import cloze
 from whichone.core.layout import Block
 from whichone.formats.common import passage_scope
 from whichone.formats.drafts import Collector, PassageDraft
@@ -14,6 +13,7 @@ from whichone.formats.extract.lines import Document, Line
 from whichone.formats.paper import Paper, Part, Role
 from whichone.formats.papers import (
     checks,
+    gaps,
     keys,
     line_numbers,
     marked_keys,
@@ -39,7 +39,6 @@ from whichone.formats.source import Settings
 from whichone.formats.summary import Notice
 
 _LOOKED_AHEAD = 5  # The questions whose words are looked for in a text above them.
-_NO_WORDS = " _.…()（）\u3000"
 
 
 def _set_apart(lines: Sequence[Line]) -> dict[int, Role]:
@@ -73,31 +72,6 @@ def _following(questions: Sequence[PaperQuestion], index: int, marks: Marks) -> 
             break
         end += 1
     return Following(questions[index:end])
-
-
-def _fill_gaps(passage: PassageDraft) -> None:
-    """A question with a number and no stem is asked with the sentence that has its gap."""
-    if not any(draft.number or draft.text for draft in passage.drafts):  # Rows without numbers take the gaps in turn.
-        numbers = cloze.numbers_in(passage.text, len(passage.drafts))
-        for draft, number in zip(passage.drafts, numbers, strict=False):
-            draft.number = number
-    stemless = {draft.number: draft for draft in passage.drafts if draft.number and not draft.text.strip(_NO_WORDS)}
-    gaps = cloze.find_gaps(passage.text, stemless.keys()) if stemless else {}
-    for number, sentence in cloze.gap_sentences(passage.text, gaps).items() if gaps else ():
-        stemless[number].gap, stemless[number].text = number, sentence
-    if gaps:
-        passage.layout = replace(passage.layout, text=passage.text, spans=(*passage.layout.spans, *gaps.values()))
-
-
-def _report_lost_gaps(passage: PassageDraft) -> None:
-    """A row of options under a passage stands for a gap, also if that was not found. It is asked once the gap is."""
-    for draft in passage.drafts if passage.text else ():
-        if draft.number and not draft.text.strip(_NO_WORDS):
-            draft.gap, draft.text = draft.number, ""
-            draft.notices = [
-                *draft.notices,
-                f"it has no text of its own, and no gap {draft.gap} was found in its passage",
-            ]
 
 
 def _lay_out(collector: Collector, blocks: dict[int, tuple[list[Block], int]], passages: Passages) -> None:
@@ -192,11 +166,11 @@ def read(
         passage_scope.regroup(collector, evidence.is_surely_on)
     collector.passages_by_position = goes_on
     for passage in collector.passages:
-        _fill_gaps(passage)
+        gaps.fill(passage)
     reach.choose_passages(collector, evidence, intervals.passages.signs)
     passage_checks.check(collector.passages, body, evidence)
     for passage in collector.passages:
-        _report_lost_gaps(passage)
+        gaps.report_lost(passage)
     for question in questions:
         question.finish()
     _lay_out(collector, blocks, intervals.passages)

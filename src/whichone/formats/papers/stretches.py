@@ -21,6 +21,7 @@ Position = tuple[int, int]  # A line's index, and a character's index in it.
 
 _VERSE = 60  # The most characters in a poem's line.
 _BROKEN_WORD = re.compile(r"([^\W\d]+)[-\xad]$")
+_CODE = re.compile(r"[{}]$|(?:=|\w\()[^;]*;$")  # The end of a program's line.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef]")
 _KINDS: dict[int, SpanKind] = {emphasis.BOLD: "bold", emphasis.ITALIC: "italic", emphasis.UNDERLINED: "underline"}
 
@@ -87,7 +88,7 @@ class Body:
         if line.heading or following.heading or line.cell != following.cell or following.text.startswith("\u3000"):
             return False
         start, has_ended = following.text.lstrip(), ends_sentence(line.text)
-        if following.spaced or line.verse:
+        if following.spaced or line.verse or _CODE.search(line.text[-200:]):
             return False
         if start[0].islower() and not has_ended and len(line.text) + len(start.split(maxsplit=1)[0]) > 21:
             return True
@@ -194,6 +195,7 @@ class Text:
         if below.line in self.kept_breaks:
             return "\n"
         goes_on = one_paragraph and self.body.words(below)[0].islower() and self.body.words(below)[1:2] not in ".)"
+        goes_on = goes_on and not _CODE.search(last.text[-200:])
         return " " if goes_on or self.body.runs_on(above.line, below.line) else "\n"
 
     def cut(self, start: int, end: int | None = None) -> list[Stretch]:

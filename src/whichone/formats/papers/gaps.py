@@ -1,0 +1,40 @@
+"""Pairing the rows of options that have no stem with the gaps of their passage."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from whichone.core import cloze
+from whichone.formats.drafts import PassageDraft
+
+_NO_WORDS = " _.…()（）\u3000"
+
+
+def fill(passage: PassageDraft) -> None:
+    """A question with no stem is asked with the sentence that has its gap.
+
+    Rows that have no numbers, or other numbers than as many gaps have, take the gaps in turn.
+    """
+    rows = [draft for draft in passage.drafts if not draft.text.strip(_NO_WORDS)] if passage.text else []
+    stemless = {draft.number: draft for draft in rows if draft.number}
+    gaps = cloze.find_gaps(passage.text, stemless.keys()) if stemless else {}
+    is_unmatched = 2 * len(gaps) < len(rows) and (len(rows) > 2 or (not stemless and rows == passage.drafts))
+    if is_unmatched and (numbers := cloze.numbers_in(passage.text, len(rows))):
+        for draft, number in zip(rows, numbers, strict=True):
+            draft.number = draft.number or number
+        stemless, gaps = dict(zip(numbers, rows, strict=True)), cloze.find_gaps(passage.text, numbers)
+    for number, sentence in cloze.gap_sentences(passage.text, gaps).items() if gaps else ():
+        stemless[number].gap, stemless[number].text = number, sentence
+    if gaps:
+        passage.layout = replace(passage.layout, text=passage.text, spans=(*passage.layout.spans, *gaps.values()))
+
+
+def report_lost(passage: PassageDraft) -> None:
+    """A row of options under a passage stands for a gap, also if that was not found. It is asked once the gap is."""
+    for draft in passage.drafts if passage.text else ():
+        if draft.number and not draft.text.strip(_NO_WORDS):
+            draft.gap, draft.text = draft.number, ""
+            draft.notices = [
+                *draft.notices,
+                f"it has no text of its own, and no gap {draft.gap} was found in its passage",
+            ]

@@ -1,0 +1,114 @@
+"""Telling what a paper says to its candidates from the passages beside it, in any language."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from whichone.formats import prose
+from whichone.formats.common.directions import Direction
+from whichone.formats.papers import phrases
+from whichone.formats.papers.paragraphs import Following, Paragraph, is_a_direction, is_foreign
+from whichone.formats.papers.stretches import Text
+
+_STOP = re.compile(r"(?<!Nos)(?<!No)(?<!Q)(?<![Dd]irections)[.:!]\s*(?=[\"“(]?[^\Wa-z\d])|[。：]")
+_QUIZ_FIELD = re.compile(r"(?:quiz title|quiz description|text title):", re.I)
+_REST_OF_A_RANGE = re.compile(r"[\d, –-]+\w{1,3} \d+\.")
+
+
+def is_advice(text: str) -> bool:
+    """Whether a text speaks to the candidate."""
+    found = phrases.ADVICE.findall(text)
+    return len(found) > max(1, prose.word_count(text) / 12) and sum(bool(sure) for sure, _ in found) > 1
+
+
+def _tells_how_to_answer(text: str) -> bool:
+    """Whether a paragraph is so full of an exam's own words that no passage would begin with it."""
+    found = [word.lower() for word in phrases.OF_AN_EXAM.findall(text)]
+    return len(set(found)) > 1 and len(found) > prose.word_count(text) / 9
+
+
+def is_for_a_text(text: str) -> bool:
+    """Whether a line between two texts is a direction, and not a sentence of theirs that begins as one does."""
+    said = Direction.of(text)
+    is_an_instruction = prose.is_instruction(text) and (
+        said.numbers or said.speaks_of_a_text or _tells_how_to_answer(text)
+    )
+    return bool(is_an_instruction) or _is_only_about_the_exam(text)
+
+
+def _is_only_about_the_exam(text: str) -> bool:
+    """Whether a line in another language has so many of an exam's words that it is a direction wherever it stands."""
+    found = [word.lower() for word in phrases.OF_AN_EXAM_ELSEWHERE.findall(text[:400])]
+    return len(set(found)) > 1 and len(found) > prose.word_count(text) / 7 and text[0] not in '-–—"“«'
+
+
+def _heads_questions(paragraph: Paragraph) -> bool:
+    """Whether a line is such a heading as "QUESTÕES DE MÚLTIPLA ESCOLHA"."""
+    is_set_off = paragraph.text.isupper() or paragraph.is_stressed or paragraph.words < 3
+    return paragraph.words < 10 and is_set_off and bool(phrases.A_QUESTION.search(paragraph.text[:40]))
+
+
+def _parted(paragraph: Paragraph, following: Following) -> list[Paragraph]:
+    """A direction and its passage, if they were typed as one paragraph."""
+    text, end = paragraph.text, 0
+    for stop in _STOP.finditer(text[:400]) if paragraph.words > 20 and paragraph.kind in ("text", "direction") else ():
+        said = text[end : stop.end()].strip()
+        is_stated = following.range_in(said) and phrases.OF_AN_EXAM.search(said)
+        is_announcing = is_a_direction(said) and (end or phrases.ANNOUNCES.search(said)) and phrases.A_TEXT.search(said)
+        if prose.word_count(said) > 35 or not (is_stated or is_announcing or is_for_a_text(said)):
+            break
+        end = stop.end()
+    least = 12 if paragraph.kind == "text" else 30 * (1 + len(phrases.ADVICE.findall(text[end:])))
+    if not end or prose.word_count(text[end:]) < least or is_advice(text[end:]):
+        return [paragraph]
+    direction, rest = (
+        Paragraph(Text(paragraph.joined.body, paragraph.joined.cut(*ends)), None, None, False)
+        for ends in ((0, end), (end, len(text)))
+    )
+    direction.kind = "direction"
+    return [direction, rest]
+
+
+def _states_the_range(paragraph: Paragraph, following: Following, is_in_a_text: bool) -> bool:
+    """Whether a line that stands out from a text names the next questions by their numbers."""
+    text = paragraph.text
+    is_set_off = text[0] in "[(" or not text.isascii() or text.isupper() or paragraph.is_stressed
+    stands_out = is_set_off or (paragraph.words < 16 and not is_in_a_text)
+    return stands_out and bool(following.range_in(text)) and not following.has_its_gap_in(text)
+
+
+def _is_in_another_tongue(paragraph: Paragraph, longest: str, following: Following, is_announced: bool) -> bool:
+    """Whether a paragraph is in the teacher's language, where the passage or the questions are in English."""
+    text = paragraph.text
+    if text == longest and paragraph.words > 25 and (is_announced or following.speaks_of_a_text):
+        return False
+    names_the_next = paragraph.words < 30 and str(following.number) in re.findall(r"\d+", text)
+    return is_foreign(text, following.text if text == longest else longest) or (names_the_next and is_foreign(text))
+
+
+def with_directions(paragraphs: Sequence[Paragraph], following: Following) -> list[Paragraph]:
+    """The paragraphs between two questions, with the kind of each that is a direction in words that are not known."""
+    parted = [part for each in paragraphs for part in _parted(each, following)]
+    longest, is_in_a_text = max((each.text for each in parted), key=len), False
+    is_announced = any(each.kind == "direction" and each.text.lower().startswith("read") for each in parted)
+    for above, each in pairwise([parted[0], *parted]):
+        text, is_last, is_under_one = each.text, each is parted[-1], above.kind == "direction"
+        if each.kind in ("text", "title") and each.words < 60 and not each.line.cell:
+            may_be_one = not is_in_a_text or is_last or each.is_stressed or phrases.ANNOUNCES.search(text)
+            ends_the_bold = is_under_one and above.is_stressed and not each.is_stressed
+            is_other = not ends_the_bold and _is_in_another_tongue(each, longest, following, is_announced)
+            if (
+                _states_the_range(each, following, is_in_a_text)
+                or (is_under_one and _REST_OF_A_RANGE.fullmatch(text))
+                or (is_last and _heads_questions(each))
+                or (may_be_one and _is_only_about_the_exam(text))
+            ):
+                each.kind = "direction"
+            elif _QUIZ_FIELD.match(text) or (not is_in_a_text and (is_other or _tells_how_to_answer(text))):
+                each.kind = "direction" if each.kind == "text" else "heading"
+        is_in_a_text = each.kind == "text" or (
+            each.kind == "title" and (is_in_a_text or following.calls_for_a_short_text)
+        )
+    return parted
