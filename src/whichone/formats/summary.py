@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from whichone.core.schema import Passage
@@ -60,6 +61,19 @@ class SkippedQuestion(Notice):
     key: str | None = None
     passage: str = ""
     first: bool = False
+
+
+def _said_once(warnings: Sequence[Notice]) -> Iterator[str]:
+    """A line for each warning, but one line for what is said of more than three numbered questions."""
+    labels = defaultdict[str, list[str]](list)
+    for each in warnings:
+        labels[each.reason] += [each.label] if each.label and each.question is not None else []
+    shared = {reason: own[1:] for reason, own in labels.items() if len(own) > 3}
+    for each in warnings:
+        if len(labels[each.reason]) <= 3 or not each.label or each.question is None:
+            yield str(each)
+        elif others := shared.pop(each.reason, None):
+            yield f"{each} (the same for questions {some(others)})"
 
 
 @dataclass
@@ -120,7 +134,7 @@ class Summary:
 
     def notices(self) -> list[str]:
         skipped = [f"{notice.place}: skipped: {notice.reason}" for notice in self.skipped]
-        return [*skipped, *map(str, self.warnings), *map(str, self.changed_keys)]
+        return [*skipped, *_said_once(self.warnings), *map(str, self.changed_keys)]
 
     def log(self) -> None:
         log.info("%s", self)

@@ -8,8 +8,9 @@ from whichone.formats.common import emphasis
 from whichone.formats.drafts import PassageDraft, QuestionDraft
 from whichone.formats.extract.lines import Line, Run
 from whichone.formats.paper import Paper, Part
-from whichone.formats.papers.checks import leftovers, repeats, sequence
+from whichone.formats.papers.checks import leftovers, lost_questions, repeats, sequence
 from whichone.formats.papers.checks.record import Record
+from whichone.formats.summary import Notice, Summary
 
 ASKED = [
     ("Who rowed the ferry across the sound?", "Her aunt|The doctor|A fisherman"),
@@ -136,8 +137,10 @@ def test_a_running_head_inside_an_option():
 def test_a_question_that_was_lost_in_a_passage_is_reported_under_its_number():
     lost = ["passage: 3. Where were the hives placed?", "passage: A) Roof  B) Garden  C) Green"]
     record = record_of(asked(1), asked(2), lost, asked(4), asked(5))
-    assert [(each.place, each.label) for each in leftovers.numbered_lines(record)] == [("line 9", "3")]
-    assert [(each.place, "hives" in each.text) for each in leftovers.option_lists(record)] == [("line 10", True)]
+    assert [(each.place, each.label) for _, each in lost_questions.numbered_lines(record)] == [("line 9", "3")]
+    assert [(each.place, "hives" in each.text) for _, each in lost_questions.option_lists(record)] == [
+        ("line 10", True)
+    ]
     assert {each.number: said for each, said in sequence.numbers(record)} == {
         4: "no question 3 was found between 2 and 4"
     }
@@ -146,7 +149,7 @@ def test_a_question_that_was_lost_in_a_passage_is_reported_under_its_number():
 def test_numbered_rules_and_a_worked_example_are_no_lost_questions():
     cover = ["direction: 1. Write your name at the top.", "direction: Example:", "direction: A) Roof  B) Hut  C) Green"]
     record = record_of(cover, asked(2), asked(3), asked(4))
-    assert [*leftovers.numbered_lines(record), *leftovers.option_lists(record)] == []
+    assert [*lost_questions.numbered_lines(record), *lost_questions.option_lists(record)] == []
 
 
 def test_numbers_that_are_only_out_of_order_are_not_missing():
@@ -183,3 +186,38 @@ def test_a_few_uneven_lists_in_a_worksheet():
     tasks = [f"other question: Install part {number}." for number in range(5)]
     assert list(doubted(sequence.scraps, asked(1), tasks, asked(2, options=["Port", "Server"]))) == [1, 2]
     assert doubted(sequence.scraps, asked(1), tasks, asked(2)) == {}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Bees sting when they are cold.", "A) True  B) False"],
+        ["How many hives are there?", "a. Two", "b. Three", "c. Four"],
+        ["Who keeps the hives?", "The pupils", "The cook", "A farmer", "What do they sell?", "Honey", "Wax", "Seeds"],
+    ],
+)
+def test_questions_of_another_look_that_became_a_passage(lines):
+    record = record_of([f"passage: {line}" for line in lines], *map(asked, (1, 2, 3)))
+    assert [part.line for part, _ in lost_questions.option_lists(record)][:1] == [1]
+
+
+def test_a_question_is_told_of_the_lost_one_in_its_text():
+    record = record_of(asked(1), "+: 2. Which engine was it?", asked(3), asked(4))
+    lost = list(lost_questions.numbered_lines(record))
+    assert [(each.number, said) for each, said in lost_questions.holders(record, lost)] == [
+        (1, 'the line "2. Which engine was it?" is read as a part of its text')
+    ]
+
+
+def test_a_number_from_another_list_and_a_scrap_for_a_stem():
+    assert list(doubted(sequence.strays, *map(asked, (3, 2, 3, 4)))) == [3]
+    assert doubted(sequence.strays, *map(asked, (1, 2, 3, 1, 2, 3))) == {}
+    assert list(doubted(sequence.stems, asked(1, "d"), asked(2, "2 + 3 ="), asked(3, "135"))) == [1, 3]
+
+
+def test_what_is_said_of_many_questions_is_said_once():
+    warnings = [Notice(f"line {n}", "it has a picture", question=n, label=str(n)) for n in range(1, 6)]
+    assert Summary("paper", warnings=[*warnings, Notice("page 2", "it is blank")]).notices() == [
+        "line 1: it has a picture (the same for questions 2, 3, 4, 5)",
+        "page 2: it is blank",
+    ]

@@ -11,13 +11,15 @@ from dataclasses import replace
 
 from whichone.formats.drafts import Collector
 from whichone.formats.paper import Paper
-from whichone.formats.papers.checks import leftovers, repeats, sequence, shapes
+from whichone.formats.papers.checks import leftovers, lost_questions, repeats, sequence, shapes
 from whichone.formats.papers.checks.record import Record
 from whichone.formats.papers.marks import Marks
 from whichone.formats.papers.questions import PaperQuestion
 
 _OF_QUESTIONS = (
     sequence.numbers,
+    sequence.strays,
+    sequence.stems,
     sequence.option_counts,
     sequence.scraps,
     sequence.passage_ends,
@@ -26,14 +28,13 @@ _OF_QUESTIONS = (
     leftovers.keys,
     leftovers.passages,
 )
-_OF_THE_PAPER = (leftovers.numbered_lines, leftovers.option_lists)
 
 
 def check(paper: Paper, questions: Sequence[PaperQuestion], marks: Marks, collector: Collector) -> None:
     shapes.check(questions, marks)
     record = Record(paper, collector.passages, collector.skipped_numbers)
-    for of_questions in _OF_QUESTIONS:
-        for asked, doubt in dict(of_questions(record)).items():
-            asked.draft.notices = [*asked.draft.notices, doubt]
-    for of_the_paper in _OF_THE_PAPER:
-        collector.summary.warnings += [replace(each, place=collector.at(each.place)) for each in of_the_paper(record)]
+    lost = [*lost_questions.numbered_lines(record), *lost_questions.option_lists(record)]
+    collector.summary.warnings += [replace(notice, place=collector.at(notice.place)) for _, notice in lost]
+    for doubts in (*(each(record) for each in _OF_QUESTIONS), lost_questions.holders(record, lost)):
+        for asked, doubt in dict(doubts).items():
+            asked.draft.notices = list(dict.fromkeys([*asked.draft.notices, doubt]))

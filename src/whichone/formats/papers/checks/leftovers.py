@@ -1,4 +1,4 @@
-"""Text that went to no question, though it looks like the keys, the questions or the passage that the bank lacks."""
+"""Text that went to no question, though it looks like the keys or the passage that the bank lacks."""
 
 from __future__ import annotations
 
@@ -8,16 +8,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from whichone.formats.papers import phrases
 from whichone.formats.papers.checks.record import Asked, Doubt, Record
 from whichone.formats.papers.paragraphs import content_words
-from whichone.formats.summary import Notice, excerpt
+from whichone.formats.summary import excerpt
 
 _LONGEST_KEY_LINE = 300
 _LONG_TEXT = 300  # Characters. Directions and explanations that are shorter are not suspected of being a passage.
-_NUMBERED = re.compile(r"(\D{0,12}?)0*(\d{1,4})(\W?)\s*[^\W\d].{9}")
-_NAMES = {"stem": "another question", "option": "an option", "explanation": "an explanation", "passage": "a passage"}
-_NAMES |= dict.fromkeys(("direction", "heading", "title"), "the directions")
 _NUMBER_OR_NAME = re.compile(r"^[^:：]{0,30}[:：]|^\W*\d+\W")
 
 
@@ -47,14 +43,16 @@ def _ends_of(record: Record, asked: Asked) -> Iterator[tuple[int, str]]:
 
 
 def _likely_keys(record: Record, keyless: Sequence[Asked]) -> list[tuple[int, str]]:
-    """The lines, outside the questions or at their ends, of every lone label and of every option that is repeated."""
+    """Outside the questions or at their ends, the line of each lone label, and of each option repeated alone."""
     pattern = _key_pattern({sign for each in keyless for sign in each.draft.option_labels if len(sign) == 1})
-    options = {_bare(text) for each in keyless for text in each.draft.options}
     texts = [
         (part.line, record.text_of(part))
         for part in record.loose
         if part.end - part.start < (40 if part.role == "passage" else _LONGEST_KEY_LINE)
     ]
+    repeated = {_bare(_NUMBER_OR_NAME.sub("", text)) for _, text in texts}
+    again = (repeated.intersection(map(_bare, each.draft.options)) for each in keyless)
+    options = {option for own in again if len(own) == 1 for option in own}
     found: list[tuple[int, str]] = []
     for line, text in sorted([*texts, *(end for each in keyless for end in _ends_of(record, each))]):
         said = _bare(_NUMBER_OR_NAME.sub("", text))
@@ -99,45 +97,6 @@ def _without_alphabets(found: Sequence[tuple[int, str]]) -> list[tuple[int, str]
         for step in range(3)
     }
     return [each for at, each in enumerate(found) if at not in in_turn]
-
-
-def option_lists(record: Record) -> Iterator[Notice]:
-    """A list that is labelled just as the paper's options are, but lies in a passage or among the directions."""
-    looks = Counter(tuple(map(record.text_of, each.with_role("label"))) for each in record.questions)
-    look = max(looks, key=looks.__getitem__, default=())
-    if len(set(look)) < 3 or looks[look] < 3 or any(map(str.isdecimal, look[0])):
-        return
-    labels = (rf"(?<![^\s]){re.escape(label)}(?!(?<=\w)\w)" for label in look)
-    pattern = re.compile(r"[^\n]{3,150}?(?<!, )\n?".join(labels))
-    parts = [part for part in record.loose if part.role in ("passage", "direction", "heading", "title")]
-    for _, group in groupby(enumerate(parts), lambda pair: pair[1].line - pair[0]):
-        own = [part for _, part in group]
-        text, at, reached = "\n".join(map(record.text_of, own)), 0, 0
-        for match in pattern.finditer(text):
-            at, reached = at + text.count("\n", reached, match.start()), match.start()
-            above = [line.text[:500] for line in record.lines[max(own[at].line - 6, 0) : own[at].line + 1]]
-            if not any(phrases.EXAMPLE.search(line) or re.match(r"\W*0\W", line) for line in above):
-                said = f"the list {excerpt(match[0])} looks like a question's options, but is not read as them"
-                yield Notice(record.lines[own[at].line].place, said, "\n".join([*above[-4:], match[0]]))
-
-
-def numbered_lines(record: Record) -> Iterator[Notice]:
-    """A line has a number that the questions skip, or it asks something under the number before or after theirs."""
-    numbered = [each for each in record.questions if each.number is not None and each.with_role("number")]
-    tops, starts = [each.parts[0].line for each in numbered], {each.parts[0] for each in record.questions}
-    for part in record.paper.parts if len(numbered) > 2 else ():
-        found = _NUMBERED.match(text := record.text_of(part)) if part.role in _NAMES and part not in starts else None
-        if not found or part.start > record.lines[part.line].indent:
-            continue
-        at, number = bisect(tops, part.line), int(found[2])
-        low, high = numbered[at - 1].number if at else None, numbered[at].number if at < len(tops) else None
-        printed = re.sub(r"\d+", "", "".join(map(record.text_of, numbered[max(at - 1, 0)].with_role("number"))))
-        is_skipped = low is not None and high is not None and low < number < high
-        is_next = number == low + 1 and (high or 0) <= low if low else high is not None and high - 9 < number < high
-        asks = bool(re.search(r"[?？]|__", text)) and (part.role != "passage" or not low)
-        if (found[1] + found[3]).split() == printed.split() != [] and (is_skipped or (is_next and asks)):
-            said = f"the line {excerpt(text)} may begin question {number}, but is read as part of {_NAMES[part.role]}"
-            yield Notice(record.lines[part.line].place, said, text, label=str(number))
 
 
 def passages(record: Record) -> Iterator[Doubt]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -32,6 +33,23 @@ def numbers(record: Record) -> Iterator[Doubt]:
         if not (is_near or is_an_option or is_a_task):
             missing = last if below.number == above.number + 2 else f"{above.number + 1} to {last}"
             yield below, f"no question {missing} was found between {above.number} and {below.number}"
+
+
+def strays(record: Record) -> Iterator[Doubt]:
+    """A number that does not follow on, and that a question close by has too, was some other list's."""
+    questions = record.questions
+    for at, (each, around) in enumerate(record.with_neighbours()):
+        above, below = (questions[at + step].number if 0 <= at + step < len(questions) else None for step in (-1, 1))
+        is_odd = each.number not in (None, 1, (above or 0) + 1) and below in ((above or 0) + 1, (above or 0) + 2)
+        if is_odd and any(other.number == each.number for other in around):
+            yield each, f"its number, {each.number}, is out of turn; check where its text starts"
+
+
+def stems(record: Record) -> Iterator[Doubt]:
+    """A text that is only a scrap, such as "d" or "135"."""
+    for each in record.questions:
+        if re.fullmatch(r"[a-z]\W?|\d{1,4}|[^\w\s?(（.…_-]{1,2}", text := each.draft.text.strip()):
+            yield each, f"its text is only {excerpt(text)}; check that it is a question, and that nothing is missing"
 
 
 def option_counts(record: Record) -> Iterator[Doubt]:

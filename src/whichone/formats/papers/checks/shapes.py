@@ -23,6 +23,7 @@ _LABEL_IN_TEXT = re.compile(
 )
 _NAMES_ITEMS = re.compile(r"\b[A-Db-d1-4]\b.*\b[A-Eb-e1-5]\b|\b[A-E]{3,5}\b")  # As the option "A and C" does.
 _OPENING, _CLOSING = re.compile("[(（]"), re.compile("[)）]")
+_STACKED = re.compile(r"\n\W?\d{1,3}\W?$|^\W?\d{1,3}\n", re.M)
 _WORD_STARTS = re.compile(r"(?:^|(?<=[\s(\[【]))\S")
 _KEY_SIGN = re.compile(r"\(?[A-Ha-h1-8]\b")
 
@@ -59,6 +60,11 @@ def _of_the_options(question: PaperQuestion, neighbours: Sequence[PaperQuestion]
     draft, lines = question.draft, question.body.lines
     others, most = sorted(map(len, draft.options))[-2], max((len(each.options) for each in neighbours), default=0)
     tabbed = [option for option in draft.options if re.search(r"\S\S\t+\W{0,3}\w\w", option)]
+    if (
+        lines[question.top[0]].place.startswith("page")
+        and sum(bool(_STACKED.search(option)) for option in draft.options) > 1
+    ):
+        yield "its options may be fractions or formulas, which lose their layout in a PDF"
     for letter, label, option, text in zip(LETTERS, question.labels, draft.options, question.options, strict=False):
         later = chr(ord(label.sign[:1] or " ") + 1)
         is_missing = later.isalpha() and later not in draft.option_labels and len(draft.options) < most
@@ -92,19 +98,6 @@ def _key_in(text: str) -> str | None:
     return None
 
 
-def _of_the_stems_lines(question: PaperQuestion, marks: Marks) -> Iterator[str]:
-    """A stem that holds the next number or a section's heading has likely taken in another part of the paper."""
-    own, later = question.candidate.number, question.stem.stretches[1:]
-    numbers = {each.line: number for each in later if (number := marks.first_numbers.get(each.line))}
-    has_a_list = any(number.value == 1 for number in numbers.values())
-    for stretch in later:
-        number, words = numbers.get(stretch.line), question.body.words(stretch)
-        is_next = own and number and (number.shape, number.value) == (own.shape, (own.value or 0) + 1)
-        if (is_next and not has_a_list) or (prose.is_section(words) and words[0] not in "IVX"):
-            yield f"the line {excerpt(words)} is read as a part of its text"
-            return
-
-
 def _of_the_text(question: PaperQuestion, neighbours: Sequence[PaperQuestion], marks: Marks) -> Iterator[str]:
     draft, first = question.draft, question.candidate.run.labels[0]
     above = (marks.first_labels.get(stretch.line) for stretch in question.stem.stretches)
@@ -112,7 +105,10 @@ def _of_the_text(question: PaperQuestion, neighbours: Sequence[PaperQuestion], m
     has_a_list = alike > 2 or (first.family == "upper" and _OPTIONS_IN_TEXT.search(draft.text))
     if has_a_list and first.shape != "bare" and not _NAMES_ITEMS.search(draft.options[1][:200]):
         yield "the question's text holds another list of options; two questions may have been read as one"
-    yield from _of_the_stems_lines(question, marks)
+    for words in map(question.body.words, question.stem.stretches[1:]):
+        if prose.is_section(words) and words[0] not in "IVX":
+            yield f"the line {excerpt(words)} is read as a part of its text"
+            break
     if answer := next(filter(None, map(_key_in, [draft.text, *draft.options])), None):
         yield f"{excerpt(answer)} is kept in its text, where students would see it"
     is_inline = first.setting == "spaced" and first.shape == "enclosed"
@@ -143,7 +139,8 @@ def _of_what_follows(question: PaperQuestion, limit: int, marks: Marks, roles: d
     for index in range(end + 1, min(limit, end + _LINES_BELOW)):
         label, number, line = marks.first_labels.get(index), marks.first_numbers.get(index), lines[index]
         is_next = number and own and number.shape == own.shape and (number.value or 0) > (own.value or 0)
-        if index in marks.notes or is_next or roles.get(index) in ("key", "explanation"):
+        starts_again = label and label.family == last.family and label.value == 0
+        if index in marks.notes or is_next or starts_again or roles.get(index) in ("key", "explanation"):
             return
         is_later = label and label.family == last.family and 0 < (label.value or 0) - (last.value or 0) < 3
         if label and is_later and label.shape == last.shape != "bare" and not (line.is_bold or line.heading):
