@@ -66,3 +66,16 @@ def test_what_only_resembles_one_stays(innocent):
 def test_the_choices_of_other_questions_lose_their_marks():
     words, _ = printed(end="She **rows**. True / False\n*A. Yes", spans=(Span(21, 26, "bold"),))
     assert words[-5:] == ["True", "/", "False", "A.", "Yes"]
+
+
+def test_the_verdicts_on_true_or_false_statements_go_and_their_brackets_stay():
+    statements = "4. Mina rows at six.（ {} ）\n5. The island is far.({})\n6. The boat is red. {}"
+    words, warnings = printed(end=statements.format("√", "×", "T"))
+    assert "".join(words).endswith("six.（）5.Theislandisfar.()6.Theboatisred.")
+    assert "looks like an answer" in "".join(warnings)
+
+
+def test_keys_that_reading_saw_and_could_not_use_are_warned_of():
+    doubt = 'option B alone has "¤", as one option has in other questions; it may mark the key'
+    bank = [Passage("", [Question("Who rows?", ["Tom", "Mina ¤"], notices=(doubt,))])]
+    assert "may still show answers" in "".join(next(files(bank, "exam.md", Handout())).warnings)

@@ -418,3 +418,10 @@ def test_the_command_edits_the_teachers_file_unless_told_to_start_afresh(run, tm
     headers = [docx.Document(name).sections[0].header.paragraphs[0].text for name in ("own.docx", "fresh.docx")]
     assert (headers, rows(whichone.read("own.docx"))) == (["Hill School", ""], rows(bank)[:2])
     assert not (tmp_path / "own.key.docx").exists()
+
+
+def test_a_versions_name_does_not_part_a_question_that_shares_the_titles_paragraph():
+    second = ["2. Who keeps the bees?", "A. Tom", "B. Mina"]
+    content = saved(word("Unit 3 Test\n1. Who rows to the island?", "A. Mina", "B. Tom", *second))
+    made = next(files(read(content), "out.docx", Handout(source=("in.docx", content), versions=1)))
+    assert [each.text for each in read(made.content)[0].questions] == ["Who rows to the island?", second[0][3:]]

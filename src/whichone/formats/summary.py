@@ -11,6 +11,8 @@ from whichone.core.schema import Passage
 
 log = logging.getLogger("whichone.formats")
 
+MANY = 5  # What is said of so many questions is said once.
+
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
@@ -64,16 +66,18 @@ class SkippedQuestion(Notice):
 
 
 def _said_once(warnings: Sequence[Notice]) -> Iterator[str]:
-    """A line for each warning, but one line for what is said of more than three numbered questions."""
-    labels = defaultdict[str, list[str]](list)
+    """A line for each warning, but one line for what is said of many questions."""
+    shared = defaultdict[str, list[Notice]](list)
     for each in warnings:
-        labels[each.reason] += [each.label] if each.label and each.question is not None else []
-    shared = {reason: own[1:] for reason, own in labels.items() if len(own) > 3}
+        shared[each.reason] += [each] * (each.question is not None)
     for each in warnings:
-        if len(labels[each.reason]) <= 3 or not each.label or each.question is None:
+        if each.question is None or len(shared[each.reason]) < MANY:
             yield str(each)
-        elif others := shared.pop(each.reason, None):
-            yield f"{each} (the same for questions {some(others)})"
+        elif each is shared[each.reason][0]:
+            others = shared[each.reason][1:]
+            labels = [other.label for other in others if other.label]
+            whose = f"questions {some(labels)}" if len(labels) == len(others) else f"{len(others):,} more questions"
+            yield f"{each} (the same for {whose})"
 
 
 @dataclass

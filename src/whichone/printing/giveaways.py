@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from whichone.core.layout import Block, Layout
 from whichone.core.schema import InputError, Passage
-from whichone.formats.papers import phrases
+from whichone.formats.papers import checks, phrases
 from whichone.formats.summary import excerpt, some
 
 _IN_A_QUESTION = ("number", "stem", "label", "option")
@@ -38,7 +38,9 @@ _EXAMPLE = re.compile(
     r"\W*(?:(?:for |an |worked )?example|e\.g\.|ejemplo|exempl|beispiel|contoh|ví dụ|пример|例|0[.)])", re.I
 )
 _ONLY_LETTERS = re.compile(rf"(?:\W*{_LETTER})+\W*")
-_NAMED_LETTER = re.compile(r"(?:([^\W\d_][^:：\n]{1,30})[:：]\s*)?\(?[A-H]\)?\.?")
+_NAMED_LETTER = re.compile(r"(?:([^\W\d_][^:：\n]{1,30})[:：]\s*)?\(?[A-HА-Е]\)?\.?")
+# "( √ )" or "T" after a statement that is to be judged.
+_VERDICT = re.compile(r"(?:(?<=[(（])\s*|(?<=[.。])\s+(?=.$))([√×✓✔✗✘TF对错對錯])(?=\s*[)）]\W?$|$)")
 _STARRED = re.compile(
     r"(?<!\S)[*✓✔] ?(?=[A-Ha-h][.)]\s|[A-H](?:\s+[A-H])*$|True\b|False\b)|\s?[✓✔]$|(?<=True)\*|(?<=False)\*"
 )
@@ -169,11 +171,27 @@ def _habits(lines: Sequence[Shown]) -> Iterator[_Found]:
             yield at, 0, len(lines[at].text)  # Its explanation.
 
 
+def _verdicts(lines: Sequence[Shown]) -> list[_Found]:
+    """The answers to true-or-false statements, if several have one. Their brackets stay."""
+    marks = ((at, _VERDICT.search(line.text, max(len(line.text) - 20, 0))) for at, line in enumerate(lines))
+    found = [(at, *mark.span(1)) for at, mark in marks if mark and mark.start() > 9 and lines[at].question is None]
+    return found if len(found) > 2 else []
+
+
+def unread_keys(bank: Sequence[Passage]) -> list[str]:
+    """A warning, if reading saw something like keys and could not use it. It cannot be taken out either."""
+    said = (notice for passage in bank for question in passage.questions for notice in question.notices)
+    doubt = next(filter(checks.speaks_of_unread_keys, said), None)
+    advice = "look through the student's copy, which may still show answers"
+    return [f"{advice}. Of one question, reading said: {doubt}"] if doubt else []
+
+
 def found_in(lines: Sequence[Shown]) -> dict[int, tuple[str, str]]:
     """For the place of each line that gives an answer away, what may stay of it and what must go."""
     found: dict[int, tuple[str, str]] = {}
     for at, start, end in sorted(
-        {*lists_in(lines), *_labelled(lines), *_habits(lines)}, key=lambda each: (each[0], each[1] - each[2])
+        {*lists_in(lines), *_labelled(lines), *_habits(lines), *_verdicts(lines)},
+        key=lambda each: (each[0], each[1] - each[2]),
     ):
         found.setdefault(at, (lines[at].text[:start] + lines[at].text[end:], lines[at].text[start:end].strip()))
     return found

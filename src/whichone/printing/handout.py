@@ -24,7 +24,7 @@ from whichone.formats.writing import write_stream
 from whichone.printing import layout
 from whichone.printing.anchoring import anchored
 from whichone.printing.document import PAPERS, Cover
-from whichone.printing.giveaways import check_questions, without_giveaways
+from whichone.printing.giveaways import check_questions, unread_keys, without_giveaways
 from whichone.printing.matching import key_moved, matched
 from whichone.printing.mixing import has_one_key, mixed
 from whichone.printing.numbering import known_numbers, printed_numbers, questions_of, renumbered, with_questions
@@ -132,6 +132,7 @@ class _Printing:
             check_questions(self.bank)
             self.bank, warnings = without_giveaways(self.bank)
             self.warnings += warnings
+        self.warnings += [] if handout.with_answers else unread_keys(bank)
         if handout.source and format.name == "docx" and not original:
             self.warnings.append("your own document cannot be made into a student's copy, so this is a fresh layout")
         if self.is_mixed:

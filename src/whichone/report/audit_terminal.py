@@ -24,7 +24,7 @@ from whichone.report.findings import (
     chance_words,
     heading,
     level_cells,
-    missing_keys_as_one,
+    said_once,
     sections,
 )
 from whichone.report.terminal import one_line
@@ -45,7 +45,7 @@ def findings_blocks(
     findings: Sequence[Finding], bank: Sequence[Passage], *, advice: bool = False
 ) -> Iterator[RenderableType]:
     """One block a question, those most worth a look first. Without `advice`, each kind of advice has one line."""
-    findings = missing_keys_as_one(findings, bank)
+    findings = said_once(findings, bank)
     folded = [] if advice else [finding for finding in findings if finding.flagged and finding.severity == "advice"]
     for section in sections([each for each in findings if advice or each.severity != "advice"], bank):
         yield _title(section.heading)

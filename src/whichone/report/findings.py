@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -11,7 +12,7 @@ from whichone.analysis.audit.finding import Finding
 from whichone.analysis.audit.levels import Level
 from whichone.core import banks
 from whichone.core.schema import Passage
-from whichone.formats.summary import counted, excerpt
+from whichone.formats.summary import MANY, counted, excerpt, some
 
 FROM_THE_FILE = ("skipped", "reading-warning")
 SECTIONS = {"must-fix": "Must fix", "look-at": "Look at", "not-checked": "Not checked by the model", "advice": "Advice"}
@@ -72,7 +73,7 @@ def chance_words(finding: Finding) -> str:
     return f"People dispute about {min(max(round(10 * finding.chance), 1), 9)} in 10 questions like this."
 
 
-def missing_keys_as_one(findings: Sequence[Finding], bank: Sequence[Passage]) -> Sequence[Finding]:
+def _missing_keys_as_one(findings: Sequence[Finding], bank: Sequence[Passage]) -> Sequence[Finding]:
     """A student's copy has no keys at all. That is said once, and not of every question."""
     missing = [finding for finding in findings if finding.check == "no-key"]
     if not 1 < len(missing) == banks.count(bank):
@@ -80,6 +81,23 @@ def missing_keys_as_one(findings: Sequence[Finding], bank: Sequence[Passage]) ->
     message = f"None of the {len(missing):,} questions has a key."
     whole = replace(missing[0], index=None, source="", label=None, message=message, suggested_key=None)
     return [whole, *(finding for finding in findings if finding.check != "no-key")]
+
+
+def said_once(findings: Sequence[Finding], bank: Sequence[Passage]) -> Sequence[Finding]:
+    """A doubt about the reading that many questions share is shown on the first of them, and names the others."""
+    shared, questions = defaultdict[str, list[int]](list), entries(bank)
+    for finding in findings:
+        if finding.check == "reading-warning" and finding.index is not None:
+            shared[finding.message].append(finding.index)
+    kept = []
+    for finding in _missing_keys_as_one(findings, bank):
+        indices = shared.get(finding.message, []) if finding.index is not None else []
+        if len(indices) < MANY:
+            kept.append(finding)
+        elif finding.index == indices[0]:
+            names = some([questions[index].name.removeprefix("Question ") for index in indices[1:]], 20)
+            kept.append(replace(finding, message=f"{finding.message} The same holds for questions {names}."))
+    return kept
 
 
 def sections(findings: Sequence[Finding], bank: Sequence[Passage]) -> list[Section]:

@@ -21,7 +21,7 @@ from whichone.report.findings import (
     chance_words,
     heading,
     level_cells,
-    missing_keys_as_one,
+    said_once,
     sections,
     tally,
 )
@@ -63,7 +63,7 @@ def audit_page(outcome: Outcome) -> str:
         "audit.html",
         outcome=outcome,
         tally=tally(outcome.findings, banks.count(outcome.bank)),
-        sections=sections(missing_keys_as_one(outcome.findings, outcome.bank), outcome.bank),
+        sections=sections(said_once(outcome.findings, outcome.bank), outcome.bank),
         levels=[level_cells(level) for level in levels(entries(outcome.bank))],
         level_header=LEVEL_HEADER,
         grade_note=GRADE_NOTE,

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import whichone
@@ -10,6 +12,7 @@ from whichone.analysis.audit.levels import levels
 from whichone.analysis.audit.outcome import Outcome
 from whichone.formats.reading import read_with_summary
 from whichone.formats.summary import Notice, Summary
+from whichone.report.findings import said_once
 
 SHEET = """question,A,B,C,key
 Who rowed?,Ann,,,A
@@ -126,4 +129,13 @@ def test_a_gap_that_was_cut_from_its_passage_is_reported_as_that():
     bank = [Passage("Ann likes to row boats.", [Question("", ["row", "sing"], "A", gap="1"), ask("2")])]
     assert [(found.check, found.message) for found in check_rules(bank)] == [
         ("reading-warning", "No gap 1 was found in its passage.")
+    ]
+
+
+def test_a_doubt_that_many_questions_share_is_shown_once():
+    bank = [Passage("", [replace(ask(str(number)), notices=("it has a picture",)) for number in range(1, 6)])]
+    findings = [found for found in check_rules(bank) if found.check == "reading-warning"]
+    assert len(findings) == 5
+    assert [(found.index, found.message) for found in said_once(findings, bank)] == [
+        (0, "It has a picture. The same holds for questions 2, 3, 4, 5.")
     ]

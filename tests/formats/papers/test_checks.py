@@ -40,7 +40,8 @@ def record_of(*groups):
             paper.parts.append(Part(last.role, at, 0, len(mark + rest), last.question, last.option))
         elif role:
             passages += [PassageDraft(rest, "")] * (role == "passage")
-            paper.parts.append(Part(role, at, 0, len(mark + rest)))
+            home = sum(bool(each.drafts) for each in passages) if role == "passage" else None
+            paper.parts.append(Part(role, at, 0, len(mark + rest), passage=home))
         if role == "key" and not mark:
             passages[-1].drafts[-1].key = rest
             paper.parts[-1] = Part("key", at, 0, len(rest), index)
@@ -221,3 +222,9 @@ def test_what_is_said_of_many_questions_is_said_once():
         "line 1: it has a picture (the same for questions 2, 3, 4, 5)",
         "page 2: it is blank",
     ]
+
+
+def test_the_teachers_label_inside_a_passage():
+    explained = ([*asked(number), "explanation: Ratkaisu"] for number in (1, 2, 3))
+    said = doubted(repeats.lines, *explained, "passage: Bees live in hives.", "passage: Ratkaisu", asked(4))
+    assert said == {4: 'the line "Ratkaisu" is read as a part of its passage, but elsewhere it is a part of an answer'}

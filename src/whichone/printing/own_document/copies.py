@@ -23,6 +23,7 @@ from whichone.printing.numbering import questions_named, questions_of
 from whichone.printing.own_document import CannotEdit, corrections
 from whichone.printing.own_document.document import OwnDocument
 from whichone.printing.own_document.editing import Editor, squashed
+from whichone.printing.own_document.questions import printed
 from whichone.printing.own_document.scrubbing import scrub
 
 
@@ -63,8 +64,9 @@ class Original:
 
     @cached_property
     def _fixed(self) -> set[int]:
-        """The questions whose options are not theirs alone to change: a list that several gaps share, or the parts of
-        a sentence in which an error is to be found."""
+        """The questions whose options are not theirs alone to change: a list that several gaps share, the parts of a
+        sentence in which an error is to be found, or options that are typed with their labels in one formula."""
+        document = OwnDocument(self.content, self.paper)
         texts, lines = (
             defaultdict[tuple[int | None, int | None], str](str),
             defaultdict[tuple[int | None, str], set[int]](set),
@@ -81,6 +83,7 @@ class Original:
             was
             for was, question in enumerate(self.questions)
             if question.options in unplaced
+            or not printed(document, was, question).has_its_options_apart
             or (
                 lines[was, "stem"] & lines[was, "option"]
                 and not re.search(r"[_?？:：.。(（…]", question.text)

@@ -225,6 +225,8 @@ class Editor:
         below = self._top_of(shown[first - (first > 1 and shown[first - 1].role == "heading")]) if shown else None
         is_placed = below is not None and not (above and body.index(below) <= body.index(above[0]))
         place = body.index(below) if is_placed else body.index(above[0]) + 1 if above else len(made)
+        asking = next((self._top_of(part) for part in shown if part.role in ("passage", "stem")), None)
+        place = place if asking is None else min(place, body.index(asking))  # The title may share its paragraph.
         body[place:place] = self._new_paragraphs(lines, ["direction", "stem"])
 
     def _top_of(self, part: Part) -> Element:

@@ -28,6 +28,11 @@ class Printed:
     answers: Runs  # The keys and explanations that stand with the question, and not in a list elsewhere.
     own_answers: list[Part] = field(default_factory=list)  # The parts that those are.
 
+    @property
+    def has_its_options_apart(self) -> bool:
+        """Several options that are typed in one formula have no runs of their own."""
+        return all(text_of(*option) for option in self.options)
+
     def shown(self) -> Runs:
         pairs = zip(self.labels, self.options, strict=True)
         return [*self.number, *self.stem, *(run for label, option in pairs for run in (*label, *option))]

@@ -38,3 +38,7 @@ def check(paper: Paper, questions: Sequence[PaperQuestion], marks: Marks, collec
     for doubts in (*(each(record) for each in _OF_QUESTIONS), lost_questions.holders(record, lost)):
         for asked, doubt in dict(doubts).items():
             asked.draft.notices = list(dict.fromkeys([*asked.draft.notices, doubt]))
+
+
+def speaks_of_unread_keys(notice: str) -> bool:
+    return notice.endswith((leftovers.MAY_BE_KEYS, repeats.MAY_MARK_THE_KEY, repeats.MAY_BE_THE_TEACHERS))

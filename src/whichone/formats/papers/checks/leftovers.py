@@ -12,6 +12,7 @@ from whichone.formats.papers.checks.record import Asked, Doubt, Record
 from whichone.formats.papers.paragraphs import content_words
 from whichone.formats.summary import excerpt
 
+MAY_BE_KEYS = "may be keys"
 _LONGEST_KEY_LINE = 300
 _LONG_TEXT = 300  # Characters. Directions and explanations that are shorter are not suspected of being a passage.
 _NUMBER_OR_NAME = re.compile(r"^[^:：]{0,30}[:：]|^\W*\d+\W")
@@ -71,7 +72,7 @@ def keys(record: Record) -> Iterator[Doubt]:
     if len(found) >= max(3, len(keyless) / 2) and len({sign for _, sign in found}) > 1 + (len(found) > 6):
         forms = [re.sub(r"\d+|\b\w\b|\b[A-E]+\b", "", record.lines[line].text[:_LONGEST_KEY_LINE]) for line, _ in found]
         line = record.lines[found[forms.index(Counter(forms).most_common(1)[0][0])][0]]
-        said = f"no key was found for it; lines such as {excerpt(line.text, 30)} ({line.place}) may be keys"
+        said = f"no key was found for it; lines such as {excerpt(line.text, 30)} ({line.place}) {MAY_BE_KEYS}"
         yield from ((each, said) for each in keyless if not each.has_notice_of("key"))
         return
     for each, around in record.with_neighbours():

@@ -75,13 +75,7 @@ def numbered_lines(record: Record) -> Iterator[Lost]:
 
 def holders(record: Record, lost: Sequence[Lost]) -> Iterator[Doubt]:
     """The questions whose text or passage has taken in a lost one."""
-    kept = [list(group) for _, group in groupby(record.by_index, lambda each: id(each.passage))]
-    for index, part in {part.passage: part for part, _ in reversed(lost)}.items():
-        for each in kept[index] if index is not None else ():
-            yield each, f"its passage holds the line {excerpt(record.text_of(part))}, which may be part of a question"
-    for part, _ in lost:
-        if part.role in ("stem", "option") and part.question is not None:
-            yield (
-                record.by_index[part.question],
-                f"the line {excerpt(record.text_of(part))} is read as a part of its text",
-            )
+    for part in {(part.question, part.passage): part for part, _ in reversed(lost)}.values():
+        line = excerpt(record.text_of(part))
+        said = f"the line {line} is read as a part of its {'passage' if part.role == 'passage' else 'text'}"
+        yield from ((each, said) for each in record.holders_of(part))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 
 from whichone.formats.drafts import PassageDraft, QuestionDraft
 from whichone.formats.paper import Paper, Part
@@ -60,12 +61,19 @@ class Record:
             elif part.role not in ("furniture", "hidden") and (part.role != "key" or part.question is None):
                 self.loose.append(part)
         self.by_index = questions
+        self._by_passage = [list(group) for _, group in groupby(questions, lambda each: id(each.passage))]
         self.questions = [each for each in questions if each.parts]
 
     def with_neighbours(self) -> Iterator[tuple[Asked, list[Asked]]]:
         questions = self.questions
         for at, each in enumerate(questions):
             yield each, [*questions[max(at - NEIGHBOURS, 0) : at], *questions[at + 1 : at + 1 + NEIGHBOURS]]
+
+    def holders_of(self, part: Part) -> list[Asked]:
+        """The questions that have a part in their own text or in their passage."""
+        if part.passage is not None:
+            return self._by_passage[part.passage]
+        return [self.by_index[part.question]] if part.role in _ASKING and part.question is not None else []
 
     def words_of(self, passage: PassageDraft) -> frozenset[str]:
         if id(passage) not in self._words:

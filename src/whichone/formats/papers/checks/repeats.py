@@ -7,11 +7,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from whichone.core.schema import LETTERS
+from whichone.formats.paper import Part
 from whichone.formats.papers.checks.record import Asked, Doubt, Record
 from whichone.formats.summary import excerpt
 
 # A sign at the end, a word that is set off from the rest, and a word with a colon.
 _ADDED = re.compile(r"([^\w\s.,;。])\W?$|(?:[\t\n(\[（【<]|  | [-–—=→]+ )\W{0,3}([^\W\d]{2,})|([^\W\d]{2,}) ?[:：]")
+MAY_MARK_THE_KEY = "it may mark the key"
+MAY_BE_THE_TEACHERS = "elsewhere it is a part of an answer"
+_LONGEST_LINE = 200
 _STYLE = "a style of its own"
 
 
@@ -52,30 +56,31 @@ def in_one_option(record: Record) -> Iterator[Doubt]:
             continue
         what = _STYLE if trait.startswith(" ") else excerpt(trait)
         for asked, place in holders:
-            doubt = "it may be no part of the option" if is_last else "it may mark the key"
+            doubt = "it may be no part of the option" if is_last else MAY_MARK_THE_KEY
             yield asked, f"option {LETTERS[place]} alone has {what}, as one option has in other questions; {doubt}"
 
 
 def lines(record: Record) -> Iterator[Doubt]:
-    """A line that joins several questions' texts, or is left out elsewhere, is likely a running head or a note."""
-    joined, outside = defaultdict[str, dict[int, tuple[Asked, str, str]]](dict), Counter[str]()
+    """A line in a question or a passage that elsewhere is a running head, a heading or the teacher's."""
+    roles, joined = defaultdict[str, Counter[str]](Counter), list[tuple[str, Part]]()
     sizes = Counter((part.role, part.question, part.option) for part in record.paper.parts)
     for part in record.paper.parts:
         text = record.text_of(part)
         form = re.sub(r"[\d\s]+", " ", text).strip()
-        if (
-            len(text) < len(record.lines[part.line].text.strip())
-            or sum(map(str.isalpha, form)) < 6
-            or form[0].islower()
-        ):
-            continue
-        is_one_of_several = sizes[part.role, part.question, part.option] > 1
-        if part.role in ("furniture", "title", "heading", "key"):
-            outside[form] += 1
-        elif part.role in ("stem", "option") and part.question is not None and is_one_of_several:
-            joined[form][part.question] = record.by_index[part.question], part.role, text
-    for form, found in joined.items():
-        in_options = sum(role == "option" for _, role, _ in found.values())
-        if outside[form] or in_options > 2:
-            for asked, _, text in found.values():
-                yield asked, f"the line {excerpt(text)} is read as a part of it, but stands elsewhere in the paper too"
+        is_whole = len(record.lines[part.line].text.strip()) == len(text) < _LONGEST_LINE
+        if is_whole and sum(map(str.isalpha, form)) > 5 and not form[0].islower():
+            roles[form][part.role] += 1
+            is_joined = part.role in ("stem", "option") and sizes[part.role, part.question, part.option] > 1
+            joined += [(form, part)] * (is_joined or part.role == "passage")
+    times = Counter(form for form, part in joined if part.role == "option")
+    for form, part in {(form, part.question, part.passage): (form, part) for form, part in joined}.values():
+        seen = roles[form]
+        is_the_teachers = seen["explanation"] + seen["key"] > max(2, seen[part.role])
+        is_the_pages = (
+            seen["furniture"] or seen["title"] or seen["heading"] or (part.role == "option" and times[form] > 2)
+        )
+        if is_the_teachers or (is_the_pages and part.role != "passage"):
+            whose = "its passage" if part.role == "passage" else "it"
+            doubt = MAY_BE_THE_TEACHERS if is_the_teachers else "stands elsewhere in the paper too"
+            said = f"the line {excerpt(record.text_of(part))} is read as a part of {whose}, but {doubt}"
+            yield from ((each, said) for each in record.holders_of(part))
