@@ -20,6 +20,7 @@ ASKED = [
     ("Why do glaciers crack during summer?", "Melting water|Heavy snowfall|Falling rocks"),
     ("When does the bakery open its shutters?", "Before dawn|Around noon|After sunset"),
 ]
+LINE = re.compile(r"(?:([a-z ]+|\+): )?((?:\d+\.|[A-F]\)) )?(.*)", re.S)
 KEYS = "BACCAB"
 
 
@@ -33,7 +34,7 @@ def record_of(*groups):
     """Lines begin with a number, a label or "role:". "+" goes on with the last part, and "**" underlines a line."""
     paper, passages, index, last = Paper(), [PassageDraft("", "")], -1, None
     for at, text in enumerate(line for group in groups for line in ([group] if isinstance(group, str) else group)):
-        role, mark, rest = re.fullmatch(r"(?:([a-z ]+|\+): )?((?:\d+\.|[A-F]\)) )?(.*)", text.strip("*")).groups("")
+        role, mark, rest = LINE.fullmatch(text.strip("*")).groups("")
         runs = [Run(0, len(mark + rest), emphasis.UNDERLINED)] * text.endswith("**")
         paper.lines.append(Line(mark + rest, f"line {at + 1}", runs))
         if role == "+":
@@ -228,3 +229,16 @@ def test_the_teachers_label_inside_a_passage():
     explained = ([*asked(number), "explanation: Ratkaisu"] for number in (1, 2, 3))
     said = doubted(repeats.lines, *explained, "passage: Bees live in hives.", "passage: Ratkaisu", asked(4))
     assert said == {4: 'the line "Ratkaisu" is read as a part of its passage, but elsewhere it is a part of an answer'}
+
+
+def test_a_translation_that_was_read_as_a_question_under_its_keys_number():
+    assert list(doubted(sequence.strays, *map(asked, (1, 2, 3, 4, 2, 5)))) == [2]
+
+
+def test_lettered_paragraphs_that_were_read_as_options():
+    assert list(doubted(sequence.option_lengths, asked(1), asked(2), asked(3, "Bees", [STORY, STORY]))) == [3]
+
+
+def test_a_line_of_signs_above_several_stems():
+    lines = (asked(number, "####\n" * (number < 4) + "Who rows?") for number in range(1, 5))
+    assert list(doubted(repeats.openings, *lines)) == [1, 2, 3]

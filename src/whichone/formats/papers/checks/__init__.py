@@ -21,10 +21,12 @@ _OF_QUESTIONS = (
     sequence.strays,
     sequence.stems,
     sequence.option_counts,
+    sequence.option_lengths,
     sequence.scraps,
     sequence.passage_ends,
     repeats.in_one_option,
     repeats.lines,
+    repeats.openings,
     leftovers.keys,
     leftovers.passages,
 )

@@ -16,6 +16,7 @@ _ADDED = re.compile(r"([^\w\s.,;。])\W?$|(?:[\t\n(\[（【<]|  | [-–—=→]+
 MAY_MARK_THE_KEY = "it may mark the key"
 MAY_BE_THE_TEACHERS = "elsewhere it is a part of an answer"
 _LONGEST_LINE = 200
+_WORDLESS_LINE = re.compile(r"((?:[^\w\n.…]|\d\.?){1,12})\n")
 _STYLE = "a style of its own"
 
 
@@ -28,10 +29,11 @@ def _traits(record: Record, asked: Asked) -> dict[str, set[int]]:
         if option and not option[0].isalnum():
             traits[option[:1]].add(place)
     for part in asked.parts if not asked.has_key else ():
-        for run in record.lines[part.line].runs if part.option is not None else ():
-            if record.lines[part.line].text[max(run.start, part.start) : min(run.end, part.end)].strip():
-                for bit in range(run.style.bit_length()):
-                    traits[f" {bit}"].update([part.option] * (run.style >> bit & 1))
+        line = record.lines[part.line]
+        for run in line.runs:
+            if part.option is not None and line.text[max(run.start, part.start) : min(run.end, part.end)].strip():
+                for bit in (bit for bit in range(run.style.bit_length()) if run.style >> bit & 1):
+                    traits[f"{_STYLE} {bit}"].add(part.option)
     return traits
 
 
@@ -40,8 +42,8 @@ def in_one_option(record: Record) -> Iterator[Doubt]:
     alone, anywhere = defaultdict[str, list[tuple[int, int]]](list), Counter[str]()
     for index, asked in enumerate(record.questions):
         for trait, places in _traits(record, asked).items() if len(asked.draft.options) > 2 else ():
-            anywhere[trait] += bool(places)
-            alone[trait] += [(index, *places)] if len(places) == 1 else []
+            anywhere[trait] += 1
+            alone[trait] += [(index, min(places))] if len(places) == 1 else []
     for trait, found in alone.items():
         is_a_habit = len(found) > max(2, len(record.questions) / 3) or any(
             later - first < 6 for (first, _), (later, _) in zip(found, found[4:], strict=False)
@@ -54,7 +56,7 @@ def in_one_option(record: Record) -> Iterator[Doubt]:
         is_a_phrase = 2 * len({text.casefold()[:6] for text in texts}) <= len(texts)  # As "None of the above" is.
         if is_a_phrase:
             continue
-        what = _STYLE if trait.startswith(" ") else excerpt(trait)
+        what = _STYLE if trait.startswith(_STYLE) else excerpt(trait)
         for asked, place in holders:
             doubt = "it may be no part of the option" if is_last else MAY_MARK_THE_KEY
             yield asked, f"option {LETTERS[place]} alone has {what}, as one option has in other questions; {doubt}"
@@ -76,11 +78,19 @@ def lines(record: Record) -> Iterator[Doubt]:
     for form, part in {(form, part.question, part.passage): (form, part) for form, part in joined}.values():
         seen = roles[form]
         is_the_teachers = seen["explanation"] + seen["key"] > max(2, seen[part.role])
-        is_the_pages = (
-            seen["furniture"] or seen["title"] or seen["heading"] or (part.role == "option" and times[form] > 2)
-        )
+        ends_options = part.role == "option" and times[form] > 2
+        is_the_pages = seen["furniture"] or seen["title"] or seen["heading"] or ends_options
         if is_the_teachers or (is_the_pages and part.role != "passage"):
             whose = "its passage" if part.role == "passage" else "it"
             doubt = MAY_BE_THE_TEACHERS if is_the_teachers else "stands elsewhere in the paper too"
             said = f"the line {excerpt(record.text_of(part))} is read as a part of {whose}, but {doubt}"
             yield from ((each, said) for each in record.holders_of(part))
+
+
+def openings(record: Record) -> Iterator[Doubt]:
+    """The same line without words above several stems, such as "####" or the "/40." of a number, is no part of them."""
+    firsts = {each: found[1] for each in record.questions if (found := _WORDLESS_LINE.match(each.draft.text))}
+    times = Counter(firsts.values())
+    for each, line in firsts.items():
+        if times[line] > 2:
+            yield each, f"its text begins with {excerpt(line)}, as others do; that may be no part of it"

@@ -7,6 +7,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+from statistics import median
 
 from whichone.formats.papers.checks.record import NEIGHBOURS, Asked, Doubt, Record
 from whichone.formats.summary import counted, excerpt
@@ -36,13 +37,15 @@ def numbers(record: Record) -> Iterator[Doubt]:
 
 
 def strays(record: Record) -> Iterator[Doubt]:
-    """A number that does not follow on, and that a question close by has too, was some other list's."""
-    questions = record.questions
-    for at, (each, around) in enumerate(record.with_neighbours()):
-        above, below = (questions[at + step].number if 0 <= at + step < len(questions) else None for step in (-1, 1))
-        is_odd = each.number not in (None, 1, (above or 0) + 1) and below in ((above or 0) + 1, (above or 0) + 2)
-        if is_odd and any(other.number == each.number for other in around):
-            yield each, f"its number, {each.number}, is out of turn; check where its text starts"
+    """A number that neither follows on nor starts a run, and that another question has too, was some other list's."""
+    numbers = [each.number for each in record.questions]
+    times = Counter(numbers)
+    for each, above, below in zip(record.questions, [None, *numbers], [*numbers[1:], None], strict=False):
+        number = each.number
+        if number is None or number in (1, (above or 0) + 1, below and below - 1) or times[number] < 2:
+            continue
+        if number <= (above or 0) or 1 < (below or 0) <= number:
+            yield each, f"its number, {number}, is out of turn; check where its text starts"
 
 
 def stems(record: Record) -> Iterator[Doubt]:
@@ -67,6 +70,14 @@ def option_counts(record: Record) -> Iterator[Doubt]:
                 each,
                 f"it was read with {counted(len(options), 'option')}, and {most}the questions around it have {usual}",
             )
+
+
+def option_lengths(record: Record) -> Iterator[Doubt]:
+    """Options that are each a paragraph, in a paper whose options are short, were a text with lettered paragraphs."""
+    usual = median([max(map(len, each.draft.options)) for each in record.questions] or [0])
+    for each in record.questions:
+        if median(map(len, each.draft.options)) > 200 + 3 * usual and not re.search("[?？]", each.draft.text):
+            yield each, "its options are far longer than the other questions'; they may be the paragraphs of a text"
 
 
 def scraps(record: Record) -> Iterator[Doubt]:
