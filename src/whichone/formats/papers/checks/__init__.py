@@ -19,6 +19,7 @@ from whichone.formats.papers.questions import PaperQuestion
 _OF_QUESTIONS = (
     sequence.numbers,
     sequence.strays,
+    sequence.starts,
     sequence.stems,
     sequence.option_counts,
     sequence.option_lengths,

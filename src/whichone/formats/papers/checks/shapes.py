@@ -98,7 +98,7 @@ def _key_in(text: str) -> str | None:
     return None
 
 
-def _of_the_text(question: PaperQuestion, neighbours: Sequence[PaperQuestion], marks: Marks) -> Iterator[str]:
+def _of_the_text(question: PaperQuestion, marks: Marks) -> Iterator[str]:
     draft, first = question.draft, question.candidate.run.labels[0]
     above = (marks.first_labels.get(stretch.line) for stretch in question.stem.stretches)
     alike = sum(bool(each and each.sign and (each.family, each.shape) == (first.family, first.shape)) for each in above)
@@ -114,16 +114,6 @@ def _of_the_text(question: PaperQuestion, neighbours: Sequence[PaperQuestion], m
     is_inline = first.setting == "spaced" and first.shape == "enclosed"
     if is_inline and draft.text[-1:].isalpha() and draft.options[-1].endswith("."):
         yield "its letters stand inside a sentence, whose parts were read as the options"
-    if not question.candidate.number and len(neighbours) > 2 and all(each.number for each in neighbours):
-        yield "it has no number, though the questions around it have; check where its text starts"
-    stems = [each.draft.text for each in neighbours]
-    if (
-        len(stems) > 2
-        and all(stem[:1].isupper() for stem in stems)
-        and not question.number
-        and draft.text[:1].islower()
-    ):
-        yield "its text starts in mid-sentence; check that its first line is not missing"
     depths = [len(_OPENING.findall(text)) - len(_CLOSING.findall(text)) for text in (draft.text, *draft.options)]
     if any(one > 0 > other for one, other in pairwise(depths)):
         yield "a bracket opens in one of its parts and closes in the next; check where its options start"
@@ -162,7 +152,7 @@ def check(questions: Sequence[PaperQuestion], marks: Marks) -> None:
         for doubt in (
             *_of_the_labels(question, neighbours),
             *_of_the_options(question, neighbours),
-            *_of_the_text(question, neighbours, marks),
+            *_of_the_text(question, marks),
             *_of_what_follows(question, limit, marks, roles),
         ):
             question.notice(doubt)
