@@ -17,13 +17,14 @@ _GAPS = tuple(
         rf"(?:{_LINE} {{0,3}})?[(（\[] ?(\d{{1,3}}) ?[)）\]] {{0,3}}{_LINE}",
         rf"{_LINE} {{0,3}}(\d{{1,3}})[.．]? {{0,3}}{_LINE}|(?<![\w.,])(\d{{1,3}})[.)．]? {{0,3}}{_LINE}",
         rf"{_LINE} {{0,3}}[(（\[]?(\d{{1,3}})(?!\d)[)）\]]?",
-        r"[(（\[] ?(\d{1,3}) ?[)）\]]",
+        r"[(（\[<] ?(\d{1,3}) ?[)）\]>]|(?<!\S)-(\d{1,3})-(?!\w)",
         r"(?<=\s\s)(\d{1,3})(?=\s\s|\s?[.,;?!])|(?<=\s)(\d{1,3})(?=\s\s)",
         r"(?<![^\s\"“])(\d{1,3})(?![^\s.,;:?!\"”’]|[.,:]\d)",
     )
 )
 # A bare number that lost the space beside it, as in "to view5." It counts only where most gaps are written better.
 _RUN_IN_GAP = re.compile(r"(?<![\d$£€A-Z])(?<!\d[.,:])(\d{1,3})(?![\d%]|[.,:]\d|(?:st|nd|rd|th)\b)")
+_BLANK = re.compile(r"[_＿]{3,}|[.…]{5,}|…{2,}")
 _WEIGHTS = (30, 26, 22, 12, 6, 4, 2)  # Of each of those ways, in that order.
 
 
@@ -54,6 +55,10 @@ def find_gaps(passage: str, numbers: Collection[str]) -> dict[str, Span]:
     best = max(chains.values(), key=lambda each: each[0])[1]
     clear = [gap for gap, rank in best if rank < len(_GAPS)]
     gaps = {gap.label: gap for gap in ([gap for gap, _ in best] if 2 * len(clear) > len(numbers) else clear)}
+    blanks = [] if gaps or blanks_in(passage) else list(_BLANK.finditer(passage))
+    if len(blanks) == len(numbers) and all(map(str.isdecimal, numbers)):
+        in_turn = zip(blanks, sorted(numbers, key=int), strict=True)  # As many blanks have no numbers.
+        return {number: Span(*blank.span(), "gap", number) for blank, number in in_turn}
     return {gap.label: gap for gap, rank in reversed(candidates) if not rank} | gaps
 
 

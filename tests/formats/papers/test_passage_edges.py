@@ -100,3 +100,43 @@ def test_a_number_out_of_turn_is_no_gap(load):
         "His uncle _____ melons there.",
         "They _____ the crates together.",
     ]
+
+
+def test_blanks_with_no_numbers_are_gaps_if_there_is_a_row_for_each(load):
+    text = "On Saturday Omar ______ to market. His uncle ______ melons there. They ______ the crates together.\n"
+    result = load("paper.txt", text + asked(1, *ROWS))
+    assert (result.questions[1].text, result.notices) == ("His uncle _____ melons there.", "")
+
+
+def test_a_stem_that_only_repeats_its_number_is_a_gap(load):
+    text = "On Saturday Omar (1) ____ to market. His uncle (2) ____ melons there. They (3) ____ the crates.\n"
+    result = load("paper.txt", text + asked(1, *(f"({n}) ____\n{row}" for n, row in enumerate(ROWS, 1))))
+    assert [each.gap for each in result.questions] == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize("direction", ["Read the poem.", "Lue teksti.", "Przeczytaj tekst."])
+def test_a_poem_is_a_passage_though_no_question_has_its_words(direction, load):
+    poem = "The Road\nI walked alone\nBeneath the rain\nAnd found a stone\nBeside the lane"
+    questions = (
+        "What is the mood?\nA. sad\nB. happy\nC. angry",
+        "Which device is used?\nA. simile\nB. metaphor\nC. irony",
+        "What is the rhyme scheme?\nA. abab\nB. aabb\nC. abba",
+    )
+    assert load("paper.txt", f"{direction}\n{poem}\n{asked(1, *questions)}").passages == [" ".join(poem.split())] * 3
+
+
+def test_a_passage_s_line_that_reads_as_a_direction_does_not_part_it(load):
+    text = f"<FERRY>\nRead the signs, and choose the right one.\n<BEES>\n{asked(1, *ON_THE_FERRY, *ON_THE_BEES)}"
+    assert set(load("paper.txt", text).passages) == {"<FERRY> Read the signs, and choose the right one. <BEES>"}
+
+
+def test_a_short_text_under_a_question_s_own_direction_reaches_the_next(load):
+    text = (
+        "Pada hari Minggu, Rina pergi ke pasar bersama ibunya. Mereka membeli sayur, ikan, dan buah mangga. "
+        "Setelah itu Rina membantu ibu memasak di dapur."
+    )
+    questions = (
+        f"Bacalah teks berikut!\n{text}\nKe mana Rina pergi?\nA. pasar\nB. sekolah\nC. sawah",
+        "Ide pokok paragraf tersebut adalah ....\nA. kegiatan Rina\nB. harga ikan\nC. hari libur",
+    )
+    assert load("paper.txt", asked(1, *questions)).passages == [text] * 2

@@ -28,7 +28,7 @@ def words_of(draft: QuestionDraft) -> frozenset[str]:
     return content_words(" ".join([draft.text, *draft.options]))
 
 
-def _speaks_of_a_text(draft: QuestionDraft) -> bool:
+def speaks_of_a_text(draft: QuestionDraft) -> bool:
     """Whether a stem names a text or a place in one, and is too short to hold that text itself."""
     return prose.word_count(draft.text) < 40 and any(
         pattern.search(draft.text) for pattern in (phrases.A_TEXT, phrases.A_SHORT_TEXT)
@@ -81,13 +81,13 @@ class Evidence:
         if not draft.text and are_words:
             return max(min(odds, SURE), 0)  # The options for a gap are not in their text.
         if any(quoted in text for quoted in _QUOTED.findall(draft.text)):
-            odds = max(odds, 0) + 1
-        if _speaks_of_a_text(draft):
+            odds = max(odds, 0) + 2
+        if speaks_of_a_text(draft):
             return SURE + max(min(odds, SURE), odds / 2, -1.5 * SURE)
         odds = max(min(odds, 1.5 * SURE), -SURE)
         if _BLANK_IN_A_SENTENCE.search(draft.text) and are_words:
             return odds - SURE / 2  # It tests grammar or a word.
-        return max(odds, odds / 6) if phrases.ON_A_TEXT.search(draft.text) else odds
+        return max(odds, 0.5 + odds / 4) if phrases.ON_A_TEXT.search(draft.text) else odds
 
     def are_unrelated(self, drafts: Sequence[QuestionDraft], text: str) -> bool:
         """Whether some questions have many words, and no more of a text's than chance gives."""

@@ -5,9 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 
 from whichone.core import cloze
-from whichone.formats.drafts import PassageDraft
+from whichone.formats.drafts import PassageDraft, QuestionDraft
 
 _NO_WORDS = " _.…()（）\u3000"
+
+
+def _has_no_stem(draft: QuestionDraft) -> bool:
+    """A stem such as "(7) ____" only repeats the question's number."""
+    return draft.text.strip(_NO_WORDS) in ("", draft.number)
 
 
 def fill(passage: PassageDraft) -> None:
@@ -15,7 +20,7 @@ def fill(passage: PassageDraft) -> None:
 
     Rows that have no numbers, or other numbers than as many gaps have, take the gaps in turn.
     """
-    rows = [draft for draft in passage.drafts if not draft.text.strip(_NO_WORDS)] if passage.text else []
+    rows = list(filter(_has_no_stem, passage.drafts)) if passage.text else []
     stemless = {draft.number: draft for draft in rows if draft.number}
     gaps = cloze.find_gaps(passage.text, stemless.keys()) if stemless else {}
     is_unmatched = 2 * len(gaps) < len(rows) and (len(rows) > 2 or (not stemless and rows == passage.drafts))
@@ -32,7 +37,7 @@ def fill(passage: PassageDraft) -> None:
 def report_lost(passage: PassageDraft) -> None:
     """A row of options under a passage stands for a gap, also if that was not found. It is asked once the gap is."""
     for draft in passage.drafts if passage.text else ():
-        if draft.number and not draft.text.strip(_NO_WORDS):
+        if draft.number and _has_no_stem(draft):
             draft.gap, draft.text = draft.number, ""
             draft.notices = [
                 *draft.notices,

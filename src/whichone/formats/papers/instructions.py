@@ -14,6 +14,7 @@ from whichone.formats.papers.stretches import Text
 
 _STOP = re.compile(r"(?<!Nos)(?<!No)(?<!Q)(?<![Dd]irections)[.:!]\s*(?=[\"“(]?[^\Wa-z\d])|[。：]")
 _QUIZ_FIELD = re.compile(r"(?:quiz title|quiz description|text title):", re.I)
+_TWO_WORDS_APART = re.compile(r"\d [^\W\d]+ [^\W\d]+ \d")  # As in "1 out of 4".
 _REST_OF_A_RANGE = re.compile(r"[\d, –-]+\w{1,3} \d+\.")
 
 
@@ -76,7 +77,8 @@ def _states_the_range(paragraph: Paragraph, following: Following, is_in_a_text: 
     text = paragraph.text
     is_set_off = text[0] in "[(" or not text.isascii() or text.isupper() or paragraph.is_stressed
     stands_out = is_set_off or (paragraph.words < 16 and not is_in_a_text)
-    return stands_out and bool(following.range_in(text)) and not following.has_its_gap_in(text)
+    is_about_a_text = paragraph.words < 8 or phrases.OF_AN_EXAM.search(text) or not _TWO_WORDS_APART.search(text)
+    return stands_out and bool(is_about_a_text and following.range_in(text)) and not following.has_its_gap_in(text)
 
 
 def _is_in_another_tongue(paragraph: Paragraph, longest: str, following: Following, is_announced: bool) -> bool:

@@ -8,13 +8,16 @@ from whichone.core import cloze
 from whichone.core.layout import Layout
 from whichone.formats import prose
 from whichone.formats.drafts import Collector
-from whichone.formats.papers.paragraphs import Following, is_foreign
+from whichone.formats.papers import phrases
+from whichone.formats.papers.paragraphs import Following, is_a_direction, is_foreign
 from whichone.formats.papers.passages import Passages
 from whichone.formats.papers.questions import PaperQuestion
 from whichone.formats.papers.stretches import Text
 
 _OWN_PASSAGE_WORDS = 40
+_ANNOUNCED_WORDS = 20  # Under a direction to read it.
 _ADDS_A_SENTENCE = re.compile(r"\bsentence\b.{1,40}\b(?:added|inserted|fit)\b", re.I)
+_SPEAKER = re.compile(r"[\w. ]{1,15}:\s*\S")
 _ITEM = re.compile(r"^\(?(?:\d|[IVX]{1,4}|[A-Ea-e])\s?[.)–-]+\s")
 _CODE = re.compile(r"[{}]\s*$|[)\w\]];$(?<![a-z]{3};)|\w\(.*\):?$|\w\s?==?\s?\S")
 _NAMES_A_PLACE = re.compile(r"\b(?:paragraphs?|lines?|stanzas?|sentences?) \d|\bfrom the\b", re.I)
@@ -28,9 +31,18 @@ def _is_one_whole(passage: str, asked: str) -> bool:
     return bool(_ITEM.search(asked)) or (not has_prose and ((items > 1 and bool(asked)) or 3 * code > len(lines)))
 
 
+def _asks(line: str) -> bool:
+    """Whether a stem's last line is its question, and not the end of a text."""
+    return (prose.asks(line) or line[-1].isalpha()) and prose.word_count(line) < 45 and not _SPEAKER.match(line)
+
+
 def _own_passage(question: PaperQuestion) -> tuple[int, int] | None:
     """Where in its stem a question has a passage of its own, above or below the line that asks."""
     text = question.stem.text
+    first, *middle, last = text.split("\n")
+    is_announced = is_a_direction(first) and phrases.ANNOUNCES.search(first)
+    if is_announced and prose.word_count(" ".join(middle)) >= _ANNOUNCED_WORDS and _asks(last):
+        return len(first), len(text) - len(last)
     if passage := prose.split_off_passage(text)[0]:
         return text.index(passage), text.index(passage) + len(passage)
     passage, _, asked = text.rpartition("\n")

@@ -20,7 +20,7 @@ from whichone.formats.papers.groups import (
     is_an_exercise,
 )
 from whichone.formats.papers.instructions import is_advice, is_for_a_text
-from whichone.formats.papers.paragraphs import WRITING_SPACE, Following, Paragraph, is_foreign
+from whichone.formats.papers.paragraphs import WRITING_SPACE, Following, Paragraph, content_words, is_foreign
 from whichone.formats.papers.stretches import Body, Stretch, Text
 from whichone.formats.summary import Notice, excerpt
 
@@ -180,7 +180,7 @@ class Passages:
             return False
         if is_an_exercise(group, following):
             return False
-        has_gaps = following.has_no_stem and re.search(r"\d\)?\s?__|__\s?\(?\d", group.text)
+        has_gaps = following.has_no_stem and re.search(r"\d\)?\s?__|__\s?\(?\d|\w ___+ \w.* ___", group.text)
         if (
             group.has("name")
             or has_gaps
@@ -242,7 +242,8 @@ class Passages:
             later.has("section")
             and (later.has("direction") or (not group.has("section") and not prose.is_long(group.text)))
         ):
-            return (share or 0) > 0.3 and prose.is_long(group.text)
+            own = (following.words & content_words(group.text)) - content_words(later.text)
+            return len(own) > max(2, len(following.words) / 8) and prose.is_long(group.text)
         return share is None or share > 0.05 or not later.has("section", "direction")
 
     def _serves_those_above(self, group: Group, following: Following) -> bool:

@@ -4,15 +4,8 @@ from __future__ import annotations
 
 import re
 
-_ANSWER = (
-    r"(?:the\s+)?(?:correct|right)\s+(?:answer|option|choice)s?|answer\s*key|answer|ans|key|correct|solution"
-    r"|respuesta(?: correcta)?|(?:bonne )?réponse(?: correcte)?|(?:richtige )?antwort|lösung"
-    r"|resposta(?: correta)?|gabarito|risposta"
-    r"|(?:chọn )?đáp án(?: đúng)?(?: là)?|đa|(?:kunci )?jawaban|kunci|(?:doğru )?cevap|(?:правильный )?ответ"
-    r"|odpowiedź|เฉลย|정답"
-    r"|正解|解答"
-    r"|(?:正确|正確|参考|參考)?答案|الإجابة(?: الصحيحة)?|उत्तर"
-)
+from whichone.formats.common.key_signs import ANSWER_WORDS as _ANSWER
+
 _REMARK = (
     r"explanation|(?:(?:general|correct|incorrect) )?feedback|rationale|hint|points?|reason(?:ing)?|justification"
     r"|(?:teacher'?’?s? )?notes? (?:to|for) (?:the )?teachers?|teacher['’]?s?['’]? notes?"
@@ -49,12 +42,6 @@ REMARK = re.compile(
 )
 REMARKS_OF_THEIR_OWN = re.compile(
     r"(?:\w+ )?feedback|rationale|hint|points?|marks?|pts|(?:question )?difficulty|dif|ref|obj|skill|standard"
-)
-# What else a letter or a digit may stand for under a question.
-FIELD = re.compile(
-    r"\W*(?:level|nivel|niveau|nível|grade|category|group|type|class|set|form|unit|topic|part|section|passage|text|score"
-    r"|mức độ|tingkat|уровень|难度|難度|난이도)",
-    re.I,
 )
 # Respondus and text2qti put these above a question.
 PREAMBLE = re.compile(
@@ -111,13 +98,18 @@ A_TEXT = re.compile(
     r"\b(?:passage|text|story|article|poem|paragraph|stanza|author|writer|narrator|selection|extract|above"
     r"|teks|textos?|texte|testo|brano|tekst\w*|bacaan|wacana|paragraf\w*|petikan|metn\w+|metin\w*|parça\w*|đoạn"
     r"|văn bản|parágrafo|párrafo|lectura|poema|puisi|kutipan|cerita|autora?|talata|kuwento|tula"
-    r"|trecho|linhas?|líneas?|lignes?|zeilen?|matn\w*|абзац\w*|lines? \d+|l\. ?\d+)\b"
+    r"|trecho|linhas?|líneas?|lignes?|zeilen?|matn\w*|абзац\w*|lines? \d+|l\. ?\d+"
+    r"|(?:gap|blank|space|пропуск\w*|lacuna|hueco) ?(?:number |no\.? ?|№)?\(?\d+)\b"
     r"|短文|本文|文中|윗글|текст",
     re.I,
 )
+_READ = (  # The command, in the languages that put it first.
+    r"(?:re)?leia|lee|lea|lisez|lies|lesen sie|leggi|leggete|llegiu|llegeix|lees|lue|l[äæ]s|olvassa|přečtěte|przeczytaj"
+    r"|citi[tț]i|baca(?:lah)?|basahin|đọc|прочита[йи]\w*|прочти\w*|διαβάστε|اقرأ|קרא\w*"
+)
 ANNOUNCES = re.compile(  # What a direction above a passage says.
-    r"\b(?:read|following|below|berikut|leia|lee|lea|lisez|lies|lesen|leggi|basahin|oku\w+|aşağıdaki)\b"
-    r"|阅读|閱讀|đọc|\bbaca|прочит|読ん|읽고",
+    rf"\b(?:read|following|below|berikut|lesen|oku\w+|aşağıdaki|o.qing|abaixo|a seguir|siguiente|suivant|{_READ})\b"
+    r"|阅读|閱讀|読ん|읽고|อ่าน",
     re.I,
 )
 A_SHORT_TEXT = re.compile(  # Such a text may be only a few words long.
@@ -127,7 +119,10 @@ A_SHORT_TEXT = re.compile(  # Such a text may be only a few words long.
 )
 ON_A_TEXT = re.compile(  # What a question says when it is about a text, though it does not name one.
     r"\b(?:lines? \d|title|main(?:ly)?|infer|impl|according to|underlined|refers?|purpose|tone|in meaning|means?\b"
-    r"|true\b|mention|conclu|summar|learn|speaker|poet|letter|notice|advert|announce|dialog|conversation|message)",
+    r"|true\b|mention|conclu|summar|learn|speaker|poet|letter|notice|advert|announce|dialog|conversation|message"
+    r"|mood|rhyme|figure of speech|theme|character\b|attitude|moral|lesson|suggest|setting|persona"
+    r"|t[ií]tulo|titre|tema\b|ide[ai]? (?:pokok|principal|central)|gagasan|judul|amanat|tokoh"
+    r"|\w*simpulan|tersebut|ý chính|заголов|главная мысль)|主旨|작품|보기",
     re.I,
 )
 SPOKEN = re.compile(r"script|listen|audio|recording|听力|录音|듣기|대본|^\W*(?:M|W|Man|Woman):", re.I)
@@ -144,17 +139,17 @@ DIRECTION = re.compile(
     r"|(?:re)?write (?:the|your|a|an|each|about)\b"
     r"|choose (?:the|a|one|from)\b(?=.*\b(?:word|phrase|sentence|letter|best|correct)|.*:$)"
     r"|(?:circle|underline|tick) the|find the word"
-    r"|(?:complete|finish) (?:the|each)\b|match (?:the|each)|put the \w+ in|identify the|đọc (?:đoạn|bài|kỹ)"
-    r"|chọn (?:đáp|từ|câu|phương)"
-    r"|khoanh|lee (?:el|la|los|atenta)|lea (?:el|la|los|atenta)|leia (?:o|a|os)\b|lisez|lies den|lesen sie"
-    r"|bacalah|pilihlah|(?:perhatikan|cermati|simak|baca)(?:lah)? .{1,40}(?:berikut|bawah)"
-    r"|basahin|piliin|leggi (?:il|la)|(?:observe|analise|considere) [oa]s? .{1,40}(?:abaixo|a seguir)"
-    r"|прочитайте|выберите|阅读|閱讀|请|听下面|注意|次の|다음 글)",
+    r"|(?:complete|finish) (?:the|each)\b|match (?:the|each)|put the \w+ in|identify the|chọn (?:đáp|từ|câu|phương)"
+    r"|(?:reading\W+)?read (?:the|this|these|and|about)\b[^.?!]{0,80}\W*(?:\(.{1,12}\))?$"
+    rf"|(?:{_READ})\b(?=.{{0,60}}(?:te(?:xt|ks|kst|st[oi])|текст|szöveg|đoạn|bài|lectura|poema|:$|!$|berikut|bawah|seguir))"
+    r"|bacalah|pilihlah|lengkapi|isilah|khoanh|(?:perhatikan|cermati|simak)(?:lah)? .{1,40}(?:berikut|bawah)"
+    r"|basahin|piliin|(?:observe|analise|considere) [oa]s? .{1,40}(?:abaixo|a seguir)|complet[ae] (?:l[aoe]s?|[ao]s?) "
+    r"|прочитайте|прочтите|выберите|вставьте|заполните|阅读|閱讀|请|听下面|注意|次の|다음 글)",
     re.I,
 )
 SECTION = re.compile(
     r"(?:phần|bài|parte|partie|teil|bagian|sección|seção|bölüm|часть|задание|section|part|sezione|bahagian|deel|część"
-    r"|раздел|частина|упражнение|tasca|tar[eé]f?a|tâche|exerc[ií]ci[eo]?|exercice|ejercicio|esercizio|übung)"
+    r"|zadanie|раздел|частина|упражнение|tasca|tar[eé]f?a|tâche|exerc[ií]ci[eo]?|exercice|ejercicio|esercizio|übung)"
     r"\s+(?:\d{1,2}|(?-i:[IVX]{1,4}|[A-H]))\b(?:\s*[:：.)(–—-]|\s*$|\t)|\d[.-]\s?(?:část|bölüm|teil|qism|rész)\b"
     r"|第.{1,3}[部节節篇卷]|[一二三四五六七八九十]{1,2}\s*[、.．]|[Ⅰ-Ⅻ]|(?-i:[IVX]{1,4})\s?[.．、)/](?=\s*(?-i:[^\sa-z]))",
     re.I,

@@ -17,7 +17,7 @@ from whichone.formats import prose
 from whichone.formats.common.directions import Direction
 from whichone.formats.drafts import Collector, PassageDraft, QuestionDraft
 from whichone.formats.papers import phrases
-from whichone.formats.papers.evidence import SURE, Evidence, words_of
+from whichone.formats.papers.evidence import SURE, Evidence, speaks_of_a_text, words_of
 from whichone.formats.papers.paragraphs import Paragraph, content_words
 from whichone.formats.summary import SkippedQuestion, excerpt
 
@@ -71,7 +71,8 @@ def _prior(passage: PassageDraft, heading_cost: float, is_used: bool, evidence: 
     said = (phrases.ANNOUNCES.search(heading.text) for heading in passage.headings[-2:])
     is_announced = bool(passage.name or any(said)) and not is_used and heading_cost > 0
     served = 4 + len(content_words(passage.text)) / 6
-    is_stray = prose.word_count(passage.text) < 40 and not (passage.headings or evidence.is_first(passage.drafts[0]))
+    is_expected = passage.headings or evidence.is_first(passage.drafts[0]) or speaks_of_a_text(passage.drafts[0])
+    is_stray = prose.word_count(passage.text) < 40 and not is_expected
     if not is_announced and evidence.are_unrelated(passage.drafts, passage.text):
         yield from [-SURE] * len(passage.drafts)
     else:
@@ -81,7 +82,10 @@ def _prior(passage: PassageDraft, heading_cost: float, is_used: bool, evidence: 
             else (SURE if is_stray or is_used else 5.5) + (heading_cost - _LEAVING) * (heading_cost <= 0)
         )
         for at in range(1, len(passage.drafts)):
-            yield -_ASIDE / (1 + (at > 2)) if passage.lent or is_stray else -(at > served)
+            if passage.lent or is_stray:
+                yield -_ASIDE / (1 + (at > 2))
+            else:  # A text is seldom printed for one question, and a short one has few.
+                yield -1 if at > served else at < 4 and (is_announced or served > 12)
 
 
 def _totals(scores: Sequence[Sequence[float]], leaving: Sequence[float]) -> list[list[float]]:
@@ -115,7 +119,7 @@ def _weighed(
         others = (evidence.of(draft, each.text) - 1 - (not passage.text) for each in earlier)
         scores.append([_STATED if is_stated and passage.text else own, *others, 0])
         cost = signs.cost_of_leaving(draft)
-        is_spent = passage.lent or above.gap or (was_stated and cost <= _LEAVING)
+        is_spent = passage.lent or (draft.text and (above.gap or (was_stated and cost <= _LEAVING)))
         leaving.append(min(cost, 0.5) if is_spent else cost)
         above, was_stated = draft, is_stated
     scores[0][1:-1] = [each - (2 if passage.text else _RETURNING + 2) for each in scores[0][1:-1]]
