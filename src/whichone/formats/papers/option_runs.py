@@ -11,6 +11,7 @@ from whichone.formats import prose
 from whichone.formats.extract.lines import ends_sentence, same_row
 from whichone.formats.papers import unlabelled
 from whichone.formats.papers.marks import Mark, Marks, OptionRun
+from whichone.formats.papers.plain_options import plain_runs
 from whichone.formats.papers.stretches import Body
 
 _GAINS = {"first": 0.4, "apart": 0.35, "spaced": 0.2, "glued": 0.08}
@@ -256,6 +257,10 @@ def _muddled_runs(body: Body, marks: Marks, start: int) -> Iterator[OptionRun]:
             yield OptionRun(tuple(run), score - _MISLABELLED - 0.2 * min(wrong - 2, 2))
 
 
+def _is_a_column(run: OptionRun) -> bool:
+    return len(run.labels) > 2 and run.is_regular and all(label.setting == "first" for label in run.labels)
+
+
 def option_runs(body: Body, marks: Marks) -> list[OptionRun]:
     """All runs, by where they begin. They may overlap."""
     runs = list(unlabelled.bulleted_runs(body, marks))
@@ -281,9 +286,6 @@ def option_runs(body: Body, marks: Marks) -> list[OptionRun]:
             runs += _lettered_runs(body, marks, start, carries_on=True)
         if label.family in _LETTERS and label.setting == "first" and label.shape not in (":", "bare"):
             runs += _muddled_runs(body, marks, start) if has_a_stem or not above or above.family == "digit" else ()
-    runs += list(
-        unlabelled.plain_runs(
-            body, marks, {label.line for run in runs for label in run.labels if label.shape != "bare"}
-        )
-    )
+    in_a_list = (label for run in runs for label in run.labels if label.shape != "bare" or _is_a_column(run))
+    runs += plain_runs(body, marks, {label.line for label in in_a_list})
     return sorted(runs, key=lambda run: run.labels[0].at)

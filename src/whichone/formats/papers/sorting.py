@@ -231,6 +231,7 @@ def _strays(
     """The lists that are unlike the paper's other questions. One with no reason is only text."""
     total = len(questions) + in_sheets
     lettered = in_sheets + sum(each.candidate.run.family in ("upper", "lower") for each in questions)
+    bulleted = sum(each.candidate.run.family == "bullet" for each in questions)
     capitals = sum(each.candidate.run.family == "upper" for each in questions)
     numbered = in_sheets + sum(each.candidate.number is not None for each in questions)
     counts = Counter(len(each.options) for each in questions if each.candidate.number)
@@ -253,6 +254,7 @@ def _strays(
                 yield question, None
                 continue
         is_unlettered = family not in ("upper", "lower", "box") and lettered > total / 2
+        is_unlettered |= family == "bullet" and 7 * bulleted < total
         around = [each.number for each in questions[max(index - 1, 0) : index + 2]]
         is_in_line = family in ("plain", "roman") and around == [(question.number or 0) + step for step in (-1, 0, 1)]
         signs = is_usual + bool(_CHOOSES.search(stem) or not stem or is_in_line)
