@@ -205,7 +205,7 @@ def _unnumbered(body: Body, marks: Marks, run: OptionRun, line: int, is_keyed: b
         "it is in an explanation": bool(note and note.shape == "remark" and not asking and not is_keyed),
         "it is a dialogue": _is_a_dialogue(marks, run),
         "it ends in a paragraph": 0.015 * max(len(lines[last.line].text[:_LONG_STEM].split()) - 40, 0),
-        "it starts in mid-sentence": 0.5 * (first.setting == "spaced"),
+        "it starts in mid-sentence": 0.5 * (not first.stands_out),
     }
     return _UNNUMBERED + asking + 0.4 * (first.value is None and asking > 0.5) - sum(faults.values())
 
@@ -243,7 +243,10 @@ def _candidates(body: Body, marks: Marks, runs: Sequence[OptionRun]) -> Iterator
             yield Candidate(number, number.at, run, own + score - 3.5 * (is_an_option and number.line < first.line - 1))
         if run.labels[-1].line == first.line and first.line in rows and rows & {first.line - 1, first.line + 1}:
             yield Candidate(None, first.at, run, own + _UNNUMBERED + 1)  # A cloze passage's rows have no stems.
-        elif first.setting != "glued" and (line := _unnumbered_start(body, marks, first)) is not None:
+        elif (first.setting != "glued" or run.score > 0.7) and (
+            line := _unnumbered_start(body, marks, first)
+        ) is not None:
+            line = max(line, run.floor)
             yield Candidate(None, (line, 0), run, own + _unnumbered(body, marks, run, line, is_keyed))
 
 
@@ -306,6 +309,13 @@ def _names_its_items(body: Body, run: OptionRun, inner: OptionRun) -> bool:
     return named > 1
 
 
+def _is_a_column_under(inner: OptionRun, run: OptionRun) -> bool:
+    """Whether a list of lines stands right under a sentence whose parts are lettered."""
+    is_in_a_sentence = not any(label.stands_out for label in inner.labels[1:])
+    is_next = run.labels[0].line == inner.labels[-1].line + 1
+    return is_in_a_sentence and is_next and all(label.setting == "first" for label in run.labels)
+
+
 def _cost_in_stem(body: Body, inner: OptionRun, run: OptionRun) -> float:
     """A stem may hold a list, but one that is labelled as the options are is likely another question's options."""
     first, other = inner.labels[0], run.labels[0]
@@ -313,6 +323,8 @@ def _cost_in_stem(body: Body, inner: OptionRun, run: OptionRun) -> float:
         return 0
     if _names_its_items(body, run, inner):
         return -3
+    if len(inner.labels) > 2 and _is_a_column_under(inner, run):
+        return -1
     between = [line.text for line in body.lines[inner.labels[-1].line + 1 : other.line][:3]]
     is_alike, line = (first.family, first.shape) == (other.family, other.shape), body.lines[other.line]
     is_under = _POINTS_BACK.search(between[-1][:200]) if between else not (is_alike and line.spaced)
@@ -393,14 +405,18 @@ def _best_chain(candidates: Sequence[Candidate], weigh: Callable[[Candidate], fl
     return chosen[::-1]
 
 
-def _look(candidate: Candidate) -> tuple[str, str, int]:
+def look_of(candidate: Candidate) -> tuple[str, str, int]:
     return candidate.run.family, candidate.run.labels[0].shape, len(candidate.run.labels)
 
 
 def _kind(candidate: Candidate) -> str:
     """The family of its labels. Two letters in running text are a kind of their own."""
     labels = candidate.run.labels
-    return "pair" if len(labels) == 2 and not labels[1].stands_out else candidate.run.family
+    return (
+        "pair"
+        if len(labels) == 2 and not (labels[1].stands_out or labels[0].setting == "first")
+        else candidate.run.family
+    )
 
 
 def choose(body: Body, marks: Marks) -> list[Candidate]:
@@ -410,20 +426,28 @@ def choose(body: Body, marks: Marks) -> list[Candidate]:
     chosen = _best_chain(candidates, lambda _: 0)
     kinds, shapes = Counter(map(_kind, chosen)), Counter(each.number.shape for each in chosen if each.number)
     is_mixed = len(chosen) > 4 and any(count < len(chosen) / 7 and kind != "upper" for kind, count in kinds.items())
-    unnumbered = Counter(_look(each) for each in chosen if not each.number)
+    unnumbered = Counter(look_of(each) for each in chosen if not each.number)
     habits = {look for look, count in unnumbered.items() if count > max(2, len(chosen) / 3) and look[2] > 2}
     usual = {shape for shape, count in shapes.items() if count > max(3, len(chosen) / 2) and _of_number(shape) < 1.5}
 
-    lettered = {look for look, count in Counter(map(_look, chosen)).items() if count > max(4, len(chosen) / 2)}
+    lettered = {look for look, count in Counter(map(look_of, chosen)).items() if count > max(4, len(chosen) / 2)}
     lettered = {look for look in lettered if look[0] in ("upper", "lower", "plain") and look[2] > 2}
 
     def weigh(candidate: Candidate) -> float:
         kind, number = _kind(candidate), candidate.number
         is_rare = is_mixed and kind != "upper" and kinds[kind] < len(chosen) / 7
         if not number:
-            is_usual = _look(candidate) in lettered and all(label.stands_out for label in candidate.run.labels)
+            is_usual = look_of(candidate) in lettered and all(label.stands_out for label in candidate.run.labels)
             return (
-                _HABITUAL * max(_look(candidate) in habits, is_usual * (1.3 if kind == "plain" else 0.5))
+                _HABITUAL
+                * max(
+                    any(
+                        look[:2] == look_of(candidate)[:2]
+                        and (look == look_of(candidate) or kind in ("upper", "lower"))
+                        for look in habits
+                    ),
+                    is_usual * (1.3 if kind == "plain" else 0.5),
+                )
                 - _RARE * is_rare
             )
         return (1.5 - _of_number(number.shape)) * (

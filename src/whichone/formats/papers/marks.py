@@ -53,6 +53,7 @@ class OptionRun:
     labels: tuple[Mark, ...]
     score: float
     carries_on: bool = False  # Whether its letters go on from those of the question above.
+    floor: int = 0  # No line of its stem lies above this one.
 
     @property
     def family(self) -> str:

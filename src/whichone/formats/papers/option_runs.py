@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from statistics import median
 
 from whichone.formats import prose
 from whichone.formats.extract.lines import ends_sentence, same_row
 from whichone.formats.papers import unlabelled
 from whichone.formats.papers.marks import Mark, Marks, OptionRun
 from whichone.formats.papers.plain_options import plain_runs
-from whichone.formats.papers.stretches import Body
+from whichone.formats.papers.stretches import Body, Position
 
 _GAINS = {"first": 0.4, "apart": 0.35, "spaced": 0.2, "glued": 0.08}
 _MISLABELLED = 0.55  # The cost of a label that is missing, or typed twice.
@@ -43,6 +44,8 @@ def _gain(body: Body, marks: Marks, run: Sequence[Mark], label: Mark) -> float |
     """What a label adds as the next of a run. None if it cannot be."""
     last, gain, is_inline = run[-1], _GAINS[label.setting], label.setting in ("spaced", "glued")
     before, is_empty = _text(body, last, label), not _text(body, label, None)
+    if is_inline and before == "," == body.lines[last.line].text[last.end]:
+        return None  # A direction names the labels, as in "A), B) or C)".
     if label.family != run[0].family:
         if (is_inline and label.family != last.family) or not {label.family, run[0].family} <= set(_LETTERS):
             return None
@@ -116,12 +119,9 @@ def _is_in_columns(places: Sequence[int]) -> bool:
 
 def _finished(run: OptionRun) -> OptionRun | None:
     labels, places = run.labels, run.places
-    if (
-        len(labels) == 2
-        and labels[1].shape == "bare"
-        and not labels[1].stands_out
-        and labels[1].start > labels[0].end + 30
-    ):
+    one, other = labels[:2]
+    is_far = other.line > one.line or other.start > one.end + 30
+    if len(labels) == 2 and "bare" in (one.shape, other.shape) and not other.stands_out and is_far:
         return None  # These are letters in a sentence.
     if places == list(range(len(labels))) or _is_in_columns(places):
         return run
@@ -135,12 +135,8 @@ def _finished(run: OptionRun) -> OptionRun | None:
     return None
 
 
-def _opens_the_next(marks: Marks, last: Mark, label: Mark) -> bool:
-    """Whether a label is plainly the first of another question, under that question's number."""
-    is_first = (
-        label.value == 0 and (label.family, label.shape) == (last.family, last.shape) and label.setting == "first"
-    )
-    return is_first and any(index in marks.first_numbers for index in range(last.line + 1, label.line))
+def _opens_a_list(first: Mark, label: Mark) -> bool:
+    return label.value == 0 and (label.family, label.shape, label.setting) == (first.family, first.shape, "first")
 
 
 def _next_labels(body: Body, marks: Marks, run: Sequence[Mark], index: int) -> Iterator[tuple[int, float, bool]]:
@@ -151,7 +147,10 @@ def _next_labels(body: Body, marks: Marks, run: Sequence[Mark], index: int) -> I
     first, last, passed = run[0], run[-1], list[Mark]()
     expected = (last.value or 0) + 1
     for place, label in enumerate(marks.labels[index + 1 : index + 1 + _LOOKED_AHEAD], index + 1):
-        if label.line > last.line + _LINES_APART or _opens_the_next(marks, last, label):
+        is_under_a_number = any(line in marks.first_numbers for line in range(last.line + 1, label.line)[:_LINES_APART])
+        if label.line > last.line + _LINES_APART or (is_under_a_number and _opens_a_list(last, label)):
+            return
+        if passed and first.shape != "bare" and _opens_a_list(first, passed[-1]) and label.value == 1:
             return
         row = [each.value for each in passed if each.line == label.line and each.family == first.family]
         if label.line > last.line and row[:3] == [0, 1, 2] and label.value == len(row):
@@ -257,6 +256,26 @@ def _muddled_runs(body: Body, marks: Marks, start: int) -> Iterator[OptionRun]:
             yield OptionRun(tuple(run), score - _MISLABELLED - 0.2 * min(wrong - 2, 2))
 
 
+def _banks(body: Body, marks: Marks) -> dict[Position, int]:
+    """The labels of each list that is far longer than the paper's others, as a bank of words is, with its length."""
+    lists: list[list[Mark]] = []
+    for label in marks.labels:
+        if label.family not in _LETTERS or label.shape == "bare" or not label.stands_out:
+            continue
+        own = lists[-1] if lists else [label]
+        between = range(own[-1].line + 1, label.line + 1)[-_LINES_APART:] if len(own) > 2 else ()
+        has_a_stem = any(
+            (line in marks.first_numbers or (line < label.line and prose.asks(body.lines[line].text)))
+            and not (body.runs_on(line - 1, line) or same_row(body.lines, line, label.line))
+            for line in between
+        )
+        is_new = has_a_stem or label.shape != own[0].shape or any(each.value == label.value for each in own)
+        lists += [[]] * is_new
+        lists[-1].append(label)
+    longest = max(median(map(len, lists)) + 2, 6) if len(lists) > 4 else 99
+    return {label.at: len(own) for own in lists if len(own) > longest for label in own}
+
+
 def _is_a_column(run: OptionRun) -> bool:
     return len(run.labels) > 2 and run.is_regular and all(label.setting == "first" for label in run.labels)
 
@@ -286,6 +305,8 @@ def option_runs(body: Body, marks: Marks) -> list[OptionRun]:
             runs += _lettered_runs(body, marks, start, carries_on=True)
         if label.family in _LETTERS and label.setting == "first" and label.shape not in (":", "bare"):
             runs += _muddled_runs(body, marks, start) if has_a_stem or not above or above.family == "digit" else ()
+    banks = _banks(body, marks)  # No part of one is a question's options.
+    runs = [run for run in runs if len(run.labels) >= min(banks.get(label.at, 0) for label in run.labels[-2:])]
     in_a_list = (label for run in runs for label in run.labels if label.shape != "bare" or _is_a_column(run))
     runs += plain_runs(body, marks, {label.line for label in in_a_list})
     return sorted(runs, key=lambda run: run.labels[0].at)

@@ -185,6 +185,7 @@ class _Sheet:
             lambda at: paragraphs[at].asks,
             lambda at: lines[at].is_bold or lines[at].heading,
             lambda at: lines[at].spaced and not (at and (paragraphs[at - 1].asks or paragraphs[at - 1].numbered)),
+            lambda at: not lines[at].spaced,
             lambda at: not paragraphs[at - 1].leads,
             lambda at: not lines[at].cell and at + 1 < len(lines) and lines[at + 1].cell,
             lambda at: (lines[at].cell or (0, 0, 1))[2] == 0,
@@ -217,9 +218,11 @@ class _Sheet:
         return own[1].asks > own[2].asks or (above and first and not second)
 
     def is_no_list(self, block: _Block) -> bool:
-        """Whether the lines are wrapped prose, a dialogue, or a table under a heading that is to be filled in."""
+        """Whether the lines are a table to fill in, lines to write on, a dialogue or wrapped prose."""
         cells = [line.cell for line in self.lines[block.start : block.end] if line.cell]
         if len(cells) > 2 and cells[0].row == 0 < cells[0].column and not any(cell.column for cell in cells[1:]):
+            return True
+        if any(not line.text.strip(" \t_.…") and len(line.text) > 6 for line in self.lines[block.start : block.end]):
             return True
         if all(_SPEAKER.match(line.text) for line in self.lines[block.start : block.start + 2]):
             return True
@@ -370,29 +373,28 @@ def plain_runs(body: Body, marks: Marks, labelled: set[int]) -> Iterator[OptionR
     lettered = sum(label.value in (0, 5) and label.line not in uniform for label in marks.first_labels.values())
     habitual = _habitual(sheet, lettered)
     taken = {at for block in habitual for at in range(block.start, block.end)}
-    runs = [(block, sheet.options(block), 0.2) for block in habitual]
+    for above, block in zip([None, *habitual], habitual, strict=False):
+        floor = paragraphs[above.end - 1].last + 1 if above else 0
+        yield from [OptionRun(tuple(sheet.options(block)), 0.2, floor=floor)] * (not sheet.is_no_list(block))
 
     def is_a_stem(at: int) -> bool:
         own = paragraphs[at]
         return own.numbered or own.mark.line in names or (own.leads and own.asks)
 
-    blocks = [block for block in sheet.blocks(is_a_stem) if block.start not in taken]
+    blocks = [block for block in sheet.blocks(is_a_stem) if block.start not in taken and not sheet.is_no_list(block)]
     for parting in (_GAP, _COMMA):
         rows = {block: row for block in blocks if (row := sheet.side_by_side(block, parting))}
         times = max(Counter(len(row) for row in rows.values() if len(row) > 2).values(), default=0)
         is_habit = times >= max(3, lettered / 2, len(blocks) / 2) + 2 * (parting is _COMMA)
-        is_wanted = {block: is_habit or (parting is _GAP and sheet.is_evident(block)) for block in rows}
-        runs += [(block, row, 0.2) for block, row in rows.items() if is_wanted[block]]
-        blocks = [block for block in blocks if not is_wanted.get(block)]
+        for block, row in rows.items():
+            if len(row) <= _MOST and (is_habit or (parting is _GAP and sheet.is_evident(block))):
+                taken.add(block.start)
+                yield OptionRun(tuple(row), 0.2)
+        blocks = [block for block in blocks if block.start not in taken]
     values = Counter(label.value for label in marks.labels if label.family in ("upper", "lower"))
     usual = sum(2 * values[value] > values[0] > 2 for value in range(_MOST))
     for block in blocks:
         # Among lettered questions, one may have lost its letters.
         is_between = paragraphs[block.top].numbered and paragraphs[block.end - 1].last + 1 in marks.first_numbers
-        if sheet.is_evident(block) or (is_between and block.size == usual > 2):
-            runs.append((block, sheet.options(block), -0.3))
-    return (
-        OptionRun(tuple(own), score)
-        for block, own, score in runs
-        if 2 <= len(own) <= _MOST and not sheet.is_no_list(block)
-    )
+        if 1 < block.size <= _MOST and (sheet.is_evident(block) or (is_between and block.size == usual > 2)):
+            yield OptionRun(tuple(sheet.options(block)), -0.3)

@@ -15,7 +15,7 @@ from whichone.formats.common import key_lists
 from whichone.formats.drafts import Collector
 from whichone.formats.extract.lines import Line
 from whichone.formats.papers import habitual_notes, keys, phrases, respondus
-from whichone.formats.papers.choosing import Candidate, choose, is_a_key_heading
+from whichone.formats.papers.choosing import Candidate, choose, is_a_key_heading, look_of
 from whichone.formats.papers.marks import Marks
 from whichone.formats.papers.mending import mended
 from whichone.formats.papers.questions import PaperQuestion, take_apart
@@ -81,6 +81,7 @@ def sort_out(body: Body, marks: Marks, name: str, needs_answers: bool = False, i
             result.others[candidate.start[0]] = question, reason
         else:
             result.questions.append(question)
+    _take_back_asking_options(result)
     del result.questions[_end_of_the_paper(result.questions, marks) :]
     for bank, reason in dict(_word_banks(result.questions)).items():
         result.questions.remove(bank)
@@ -94,6 +95,18 @@ def sort_out(body: Body, marks: Marks, name: str, needs_answers: bool = False, i
     questions = [each for each in result.questions if each not in strays and each not in repeats]
     result.questions = questions if _are_questions(questions, marks) else []
     return result
+
+
+def _take_back_asking_options(result: Sorted) -> None:
+    """Options that are all questions are no parts to answer, where the questions next in number have the same list."""
+    looks = {each.number: look_of(each.candidate) for each in result.questions}
+    usual = Counter(look_of(each.candidate) for each in result.questions)
+    for line, (question, reason) in list(result.others.items()):
+        look, number = look_of(question.candidate), question.number or 0
+        is_among_them = looks.get(number + 1) == look and (number == 1 or looks.get(number - 1) == look)
+        if reason == _PARTS and is_among_them and usual[look] > 4 and not _BLANK.search(question.draft.options[0]):
+            result.questions.append(result.others.pop(line)[0])
+    result.questions.sort(key=lambda question: question.top)
 
 
 def _stars_are_rare(body: Body, chosen: Sequence[Candidate]) -> bool:
@@ -123,7 +136,15 @@ def _why_no_choice(question: PaperQuestion, marks: Marks, needs_answer: bool) ->
         each.setting == "spaced" or (each.setting == "first" and _is_in_mid_sentence(lines, each.line))
         for each in labels
     ]
-    if labels[-1].line - first.line > 3 and all(inline) and sum(each.setting == "spaced" for each in labels) > 1:
+    stand_under = (
+        not all(options)
+        and all(len(lines[each.line].text.strip()) < 8 for each in labels[:-1])
+        and first.shape == "bare"
+    )
+    is_in_prose = (
+        labels[-1].line - first.line > 3 and all(inline) and sum(each.setting == "spaced" for each in labels) > 1
+    )
+    if stand_under or is_in_prose:
         return "has its options marked inside its text, and not as a list"
     if _is_keyed(question, marks) and (question.has_key or _answer_under(question, marks) != "?"):
         return None
@@ -244,8 +265,9 @@ def _strays(
             above, below = questions[index - 1] if index else None, questions[min(index + 1, len(questions) - 1)]
             fills_a_hole = above and above.number and below.number and below.number > above.number + 1
             notes = (marks.notes.get(line) for line in range(above.end[0] if above else 0, question.top[0]))
+            is_an_example = any(map(phrases.EXAMPLE.match, stem.split("\n")))
             is_in_a_note = not fills_a_hole and any(note and note.shape == "remark" for note in notes)
-            if phrases.EXAMPLE.match(stem) or (is_in_a_note and not is_keyed) or not (is_usual or is_keyed):
+            if is_an_example or (is_in_a_note and not is_keyed) or not (is_usual or is_keyed):
                 yield question, None
                 continue
         if index < start and not (is_keyed or _CHOOSES.search(stem[-80:]) or (is_usual and (question.number or 0) < 2)):
