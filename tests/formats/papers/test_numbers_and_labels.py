@@ -477,3 +477,38 @@ def test_a_worked_example_numbered_0_is_not_asked(load):
 def test_a_matching_task_is_not_asked(load):
     task = "9. Match the words with their meanings.\n1. oar\n2. mast\n3. keel\nA. a pole\nB. a spine\nC. a paddle\n"
     assert asked(load("paper.txt", typed(PLAIN) + task)) == BANK
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "{n}. {stem}\n{0}, {1}, {2}, {3}\n",
+        "{stem}\n\n{0}\n{1}\n{2}\n{3}\n\n",
+        "{stem}\n{0}\n{1}\n{2}\n{3}\nAns: B\n",
+        "{n}. {stem}\n" + listed(["［A］", "［B］", "［C］", "［D］"], "\t"),
+    ],
+)
+def test_options_are_found_by_the_shape_that_most_questions_share(pattern, load):
+    assert asked(load("paper.txt", typed(pattern))) == BANK
+
+
+def test_lines_to_write_on_are_no_options(load):
+    text = "".join(f"{n}\tWhat did she buy on day {n}?\n__________\n" for n in range(9, 21))
+    assert asked(load("paper.txt", typed(PLAIN) + text)) == BANK
+
+
+def test_no_slice_of_a_bank_of_words_is_a_question(load):
+    words = ["oar", "mast", "keel", "deck", "sail", "rope", "hull", "stern", "bow", "helm", "tide", "wave"]
+    rows = "".join(f"{'ABCDEF'[n]}) {words[n]}\t{'GHIJKL'[n]}) {words[n + 6]}\n" for n in range(6))
+    assert asked(load("paper.txt", typed(PLAIN) + "\nWhich of these words fit the text?\n" + rows)) == BANK
+
+
+def test_options_that_are_all_questions(load):
+    bank = [*BANK[:3], ("Put the words in order.", "Old you are?|Are you old?|You are old?|Are old you?"), *BANK[4:]]
+    assert asked(load("paper.txt", typed("{n}. {stem}\n" + listed(["a) ", "b) ", "c) ", "d) "]), bank=bank))) == bank
+
+
+def test_true_or_false_among_questions_with_no_numbers(load):
+    text = typed("{stem}\n" + listed(["A) ", "B) ", "C) ", "D) "]))
+    text = text.replace("Bees are", "Bees can swim.\nA) True B) False\nBees are")
+    assert asked(load("paper.txt", text)) == [*BANK[:4], ("Bees can swim.", "True|False"), *BANK[4:]]

@@ -118,7 +118,7 @@ def _printed_list(cell: str) -> list[str] | None:
 
 
 def _lettered(cell: str) -> list[str] | None:
-    first = re.match(r"(\(?)([Aa])([.):])", cell)
+    first = re.match(r"(\(?)([Aa])([.):．、）])", cell)
     if not first:
         return None
     options, start = [], first.end()

@@ -341,6 +341,8 @@ def _habitual(sheet: _Sheet, lettered: int) -> list[_Block]:
         )
         are_uneven = len(uneven) > max(4, 2 * lettered) and covers > 0.7
         is_even = len(plainest) >= max(3, min(lettered / 2, 8), lists / 2)
+        if lettered > max(len(plainest), 4):  # Footnotes and line numbers are numbered too, and ask nothing.
+            asked = sum(sheet.paragraphs[each.start - 1].asks for each in plainest) * 2 // 3
         if (is_even or are_uneven) and 3 * asked > len(plainest):
             sizes[plainest[0].size] = len(plainest)
             plainest = [each for each in plainest if not sheet.starts_with_a_stem(each)]

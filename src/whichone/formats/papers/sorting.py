@@ -60,7 +60,7 @@ def sort_out(body: Body, marks: Marks, name: str, needs_answers: bool = False, i
     if habitual_notes.propose(body, marks, chosen):
         chosen = list(mended(body, marks, choose(body, marks)))
     result, floor, key_start = Sorted(), (0, 0), len(body.lines)
-    stars_are_rare, usual = _stars_are_rare(body, chosen), Counter(len(each.run.labels) for each in chosen)
+    stars_are_rare, usual = _stars_are_rare(body, marks, chosen), Counter(len(each.run.labels) for each in chosen)
     for index, candidate in enumerate(chosen):
         limit = chosen[index + 1].start if index + 1 < len(chosen) else (len(body.lines), 0)
         question = take_apart(body, marks, candidate, floor, limit, name, stars_are_rare)
@@ -109,7 +109,7 @@ def _take_back_asking_options(result: Sorted) -> None:
     result.questions.sort(key=lambda question: question.top)
 
 
-def _stars_are_rare(body: Body, chosen: Sequence[Candidate]) -> bool:
+def _stars_are_rare(body: Body, marks: Marks, chosen: Sequence[Candidate]) -> bool:
     """Whether too few questions have a star among their options for it to be the paper's mark of a key."""
     in_options = in_stems = 0
     for candidate, below in zip_longest(chosen, chosen[1:]):
@@ -118,7 +118,10 @@ def _stars_are_rare(body: Body, chosen: Sequence[Candidate]) -> bool:
         in_options += any("*" in body.words(each) for each in body.between((labels[0].line, 0), end))
         in_stems += any(body.words(each).endswith("*") for each in body.between(candidate.start, labels[0].at))
     is_a_form = 2 * in_stems > len(chosen)  # Its stars mark the questions that must be answered.
-    return (2 if is_a_form else _ONE_IN) * in_options <= len(chosen)
+    answers = sum(note.family == "answer" for note in marks.notes.values())
+    return (2 if is_a_form or 2 * answers > len(chosen) else _ONE_IN) * in_options <= len(
+        chosen
+    ) or in_options == 1 < len(chosen) - 2
 
 
 def _why_no_choice(question: PaperQuestion, marks: Marks, needs_answer: bool) -> str | None:
@@ -246,13 +249,25 @@ def _word_banks(questions: Sequence[PaperQuestion]) -> Iterator[tuple[PaperQuest
                 yield question, None if not number or number in gaps else _BANK
 
 
+def _islands(questions: Sequence[PaperQuestion]) -> Iterator[PaperQuestion]:
+    """Where many questions have labels, a few with none that are numbered apart from those are tips or tasks."""
+    labelled = {each for each in questions if each.candidate.run.family not in ("plain", "bullet")}
+    sections: list[list[PaperQuestion]] = []
+    for above, question in zip([None, *questions], questions, strict=False):
+        steps = (1, 2) if question.number else (0,)
+        sections += [[]] * (not above or (question.number or 0) - (above.number or 0) not in steps)
+        sections[-1].append(question)
+    for section in sections if len(labelled) > 7 else ():
+        yield from section if len(section) < 4 and labelled.isdisjoint(section) else ()
+
+
 def _strays(
     questions: Sequence[PaperQuestion], marks: Marks, in_sheets: int
 ) -> Iterator[tuple[PaperQuestion, str | None]]:
     """The lists that are unlike the paper's other questions. One with no reason is only text."""
     total = len(questions) + in_sheets
     lettered = in_sheets + sum(each.candidate.run.family in ("upper", "lower") for each in questions)
-    bulleted = sum(each.candidate.run.family == "bullet" for each in questions)
+    islands = set(_islands(questions))
     capitals = sum(each.candidate.run.family == "upper" for each in questions)
     numbered = in_sheets + sum(each.candidate.number is not None for each in questions)
     counts = Counter(len(each.options) for each in questions if each.candidate.number)
@@ -276,12 +291,13 @@ def _strays(
                 yield question, None
                 continue
         is_unlettered = family not in ("upper", "lower", "box") and lettered > total / 2
-        is_unlettered |= family == "bullet" and 7 * bulleted < total
         around = [each.number for each in questions[max(index - 1, 0) : index + 2]]
         is_in_line = family in ("plain", "roman") and around == [(question.number or 0) + step for step in (-1, 0, 1)]
         signs = is_usual + bool(_CHOOSES.search(stem) or not stem or is_in_line)
         if not is_keyed and (
-            (is_unlettered and signs < 2) or (family == "lower" and capitals > total / 2 and not signs)
+            question in islands
+            or (is_unlettered and signs < 2)
+            or (family == "lower" and capitals > total / 2 and not signs)
         ):
             yield question, _PARTS if question.candidate.number else None
 
@@ -293,7 +309,7 @@ def _asks_only_its_key(question: PaperQuestion) -> bool:
     if phrases.ANSWER_WORD.fullmatch(question.draft.text.strip(" >:[]")):
         return True
     answer = phrases.ANSWER.match(text := question.draft.text)
-    return bool(re.fullmatch(r"[A-H]\.?", text[answer.end() if answer else 0 :]))
+    return bool(re.fullmatch(r"[A-Ha-h]\.?", text[answer.end() if answer else 0 :]))
 
 
 def _explains_another(question: PaperQuestion, earlier: Sequence[PaperQuestion], marks: Marks) -> bool:
