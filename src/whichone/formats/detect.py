@@ -29,6 +29,10 @@ def _starts_with(pattern: bytes) -> Sign:
     return lambda source: bool(re.match(pattern, source.data, re.S))
 
 
+def _is_a_paper_after_a_tag(source: Source) -> bool:
+    return not source.text.rstrip().endswith(">") and papers.is_text_paper(source)
+
+
 # The first row whose sign a file shows gives its format's name, or the cause and remedy of its refusal.
 _SIGNS: tuple[tuple[Sign, str | tuple[str, str]], ...] = (
     # Binary files come first, because every later sign decodes the file as text.
@@ -54,7 +58,7 @@ _SIGNS: tuple[tuple[Sign, str | tuple[str, str]], ...] = (
     (package.matches, "qti"),
     (mcscript.matches, "mcscript"),
     (web_page.matches, "html"),
-    (xml_records.matches, "xml"),
+    (lambda source: xml_records.matches(source) and not _is_a_paper_after_a_tag(source), "xml"),
     (mctest.matches, "mctest"),
     (blackboard.matches, "blackboard"),
     (storycloze.matches, "storycloze"),

@@ -329,3 +329,47 @@ def test_something_that_sticks_out_of_a_column_does_not_cut_the_page_in_two():
     wide = [text(200, 300, "A chart's title that is too wide")]
     left, right = [*question(1), *wide, *question(2, y=400)], [*question(3, 330), *question(4, 330, 400)]
     assert [line[0] for line in body([*left, *right]) if line[0].isdigit()] == list("1234")
+
+
+def test_a_credit_above_columns_and_a_heading_below_them_keep_their_places():
+    columns = [*question(1), *question(2, y=260), *question(3, 330), *question(4, 330, 260)]
+    lines = body([text(400, 170, "From The Ferry"), *columns, text(70, 340, "Part B")])
+    assert (lines[0], lines[1][0], lines[9][0], lines[-1]) == ("From The Ferry", "1", "3", "Part B")
+
+
+def test_columns_with_a_narrow_gutter():
+    left = [line.ljust(51, "x") for line in STORY * 2]
+    assert body([*block(0, 200, left), *block(312, 200, [line[:45] for line in STORY * 2])])[:8] == left
+
+
+def test_a_last_column_of_short_lines():
+    first = [*block(20, 200, [line[:44] for line in STORY]), *block(310, 200, [line[:44] for line in STORY])]
+    keys = ["1. B", "2. A", "3. C", "4. A"]
+    assert body(first, [*block(20, 300, [line[:44] for line in STORY]), *block(310, 300, keys)])[-4:] == keys
+
+
+def test_a_number_that_stands_a_little_lower_than_its_stem():
+    assert body([text(100, 200, "Who is on deck?"), text(70, 206, "19")]) == ["19 Who is on deck?"]
+
+
+def test_a_fraction_goes_on_its_line():
+    def option(y, label, over, under):
+        bar = f"0.4 w 90 {803 - y} m {90 + 6 * len(over)} {803 - y} l S"
+        return [text(70, y, label), text(90, y - 6, over), bar, text(87 + 3 * len(over), y + 7, under)]
+
+    assert body([*option(200, "A)", "1", "2"), *option(230, "B)", "x+1", "3")]) == ["A) 1/2", "B) (x+1)/3"]
+
+
+def test_underlines_in_a_frame_make_no_table():
+    underlines = ["68 598 m 94 598 l S", "68 586 m 112 586 l S"]
+    assert body([*grid([67, 400], [188, 242]), *underlines, *block(68, 200, STORY)]) == STORY
+
+
+def test_tiny_text_at_a_word_s_end_is_hidden():
+    data = drawn([text(70, 200, "D. Nobody"), text(124, 200, "[example.org]", 2)])
+    lines = pdf.extract(Source("paper.pdf", data)).lines
+    assert [(line.text, line.hidden) for line in lines] == [("D. Nobody", False), ("[example.org]", True)]
+
+
+def test_a_number_that_ends_the_last_line_is_no_page_number():
+    assert body(block(70, 740, ["A. The number of boats is", "6"]))[-1] == "6"

@@ -250,3 +250,14 @@ def test_a_table_s_section_rows_are_kept_as_directions(tmp_path):
     document.save(tmp_path / "table.docx")
     questions = [question for passage in whichone.read(tmp_path / "table.docx") for question in passage.questions]
     assert [[block.text for block in question.layout.before] for question in questions] == [[each] for each in sections]
+
+
+def test_the_right_answer_s_column_in_an_unknown_language_with_a_table_pasted_into_it(load):
+    rows = [["Kysymys", "Oikea vastaus", "Muu vastaus", "Muu vastaus"]]
+    rows += [[f"Who rows the boat on day {day}?", f"Mina {day}", f"Omar {day}", f"Li {day}"] for day in range(4)]
+    add_table(document := docx.Document(), rows)
+    cell = document.tables[0].cell(2, 1)
+    cell.text = ""
+    cell.add_table(1, 1).cell(0, 0).text = "Mina 1"
+    questions = load("paper.docx", saved(document)).questions
+    assert [question.options[ord(question.key) - 65] for question in questions] == [f"Mina {day}" for day in range(4)]

@@ -139,3 +139,8 @@ def test_a_damaged_picture_does_not_stop_the_reading(load):
 def test_numbers_that_are_typed_as_emoji(load):
     text = "9\ufe0f\u20e3 Who rows?\nA) Mina\nB) Nobody\n\U0001f51f When?\nA) At six\nB) At ten\n"
     assert [row[1] for row in load("paper.txt", text).rows] == ["Who rows?", "When?"]
+
+
+def test_a_typed_paper_that_begins_with_a_tag_is_no_xml(load):
+    text = '<link href="quiz.css">\n\n1. Who rows?\nA) Mina\nB) Nobody\n\n2. When?\nA) At six\nB) At ten\n'
+    assert [row[1] for row in load("paper.txt", text).rows] == ["Who rows?", "When?"]

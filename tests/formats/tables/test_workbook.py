@@ -161,3 +161,13 @@ def test_parquet(nested, load, three, rows):
 def test_a_damaged_parquet_or_arrow_file_is_refused(start, load):
     with pytest.raises(InputError, match="cannot be opened as"):
         load("upload", start + b"\x10\0\0\0 cut short")
+
+
+def test_the_styles_of_all_sheets_are_loaded_once(load, monkeypatch):
+    import openpyxl
+
+    opened, load_workbook = [], openpyxl.load_workbook
+    monkeypatch.setattr(openpyxl, "load_workbook", lambda *a, **k: opened.append(1) or load_workbook(*a, **k))
+    sheets = {name: [HEADER[:-1], *([f"Who is {name}{n}?", "x", "y", "z"] for n in range(4))] for name in "PQR"}
+    assert len(load("bank.xlsx", workbook(sheets)).questions) == 12
+    assert len(opened) == 1

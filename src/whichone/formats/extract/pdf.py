@@ -11,9 +11,9 @@ from typing import Any
 from whichone.core.schema import InputError
 from whichone.formats.common import emphasis
 from whichone.formats.common.emphasis import Piece
-from whichone.formats.extract import cells, pdf_furniture, pdf_order, pdf_page, pdf_tables, symbols
+from whichone.formats.extract import cells, pdf_furniture, pdf_order, pdf_stacks, pdf_tables, symbols
 from whichone.formats.extract.lines import Cell, Document, Line
-from whichone.formats.extract.pdf_page import LABEL, Box, Page, Phrase, Row, phrases_of, raise_initials, with_stops
+from whichone.formats.extract.pdf_page import LABEL, Box, Page, Phrase, Row, phrases_of, without
 from whichone.formats.extract.pdf_tables import Grid, Table
 from whichone.formats.source import NEEDS_TEXT_RECOGNITION, Source
 from whichone.formats.summary import some
@@ -54,6 +54,7 @@ class _Writer:
 
     def __init__(self) -> None:
         self.document, self.place = Document(), ""
+        self.reach = -1e9  # The right edge of the text on the page before, if that had columns.
         self.pictures: list[Box] = []
         self.tables: dict[int, Table] = {}  # Those of the page, by the ids of their stand-ins.
         self.waiting: Table | None = None
@@ -66,7 +67,8 @@ class _Writer:
         for table in list(pdf_tables.tables_of(grids, body, self.place)):
             body.append(table.stand_in())
             self.tables[id(body[-1])] = table
-        parts = pdf_order.parts_of(body, page.divider) if body else []
+        parts = pdf_order.parts_of(body, page.divider, self.reach) if body else []
+        self.reach = max((each.right for each in body), default=-1e9) if len(parts) > 1 else -1e9
         for part in parts:
             self._add_part(part)
             if len(parts) > 1 and len(part) < 5:  # A title does not run on into a column.
@@ -115,8 +117,9 @@ class _Writer:
 def _phrases(page: Page, grids: list[Grid]) -> list[Phrase]:
     """The page's words joined, but never across a cell's wall or the line between columns."""
     groups, line = defaultdict(list), page.divider
-    raise_initials(page.words)
-    for word in with_stops(page.words):
+    pdf_stacks.raise_initials(page.words)
+    pdf_stacks.join_fractions(page)
+    for word in pdf_stacks.with_stops(page.words):
         is_beyond = line and line.top < word.base < line.bottom and word.left + word.right > 2 * line.left
         groups[pdf_tables.cell_of(grids, word) if grids else None, bool(is_beyond)].append(word)
     blanks = [rule for rule in page.rules if not any(grid.has(rule) for grid in grids)]
@@ -163,15 +166,15 @@ def extract(source: Source) -> Document:
         pages.append((page, _phrases(page, grids[-1])))
         page.words, page.rules, page.walls = [], [], []
     _check(pages, source, writer.document)
-    pdf_page.join_stacked_numbers([phrases for _, phrases in pages])
+    pdf_stacks.join_numbers([phrases for _, phrases in pages])
     repeated = Counter(box for page, _ in pages for box in set(page.pictures))
     outside = [
         (page, _outside_long_tables(page, phrases, own)) for (page, phrases), own in zip(pages, grids, strict=True)
     ]
     for index, ((page, phrases), furniture) in enumerate(zip(pages, pdf_furniture.find(outside), strict=True)):
-        writer.place, set_apart = f"page {index + 1}", set(map(id, furniture))
+        writer.place = f"page {index + 1}"
         writer.pictures = [box for box in page.pictures if repeated[box] < 2 and _illustrates(box, page, phrases)]
-        writer.add_page(page, [each for each in phrases if id(each) not in set_apart], grids[index])
+        writer.add_page(page, without(phrases, furniture), grids[index])
         for aside in (*dict.fromkeys(each.text for each in furniture), " ".join(word.text for word in page.sideways)):
             writer.document.lines += [Line(aside, writer.place, furniture=True)] if aside else []
     writer.add_waiting_table()

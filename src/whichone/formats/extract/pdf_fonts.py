@@ -18,6 +18,9 @@ _BOLD = re.compile(rb"(?i:bold|black|heavy|cmbx|sfbx)|-(?:Bd|Demi|Medi(?:Ital)?$
 _NAMELESS = re.compile(rb"F\d+$|^(?:[A-Z]{6}\+)?(?:TT|font|MSTT)[\dA-F]")
 _TRUETYPE_HEADER = b"\x5f\x0f\x3c\xf5"  # The number that marks it. Its style flags end 30 bytes later.
 _ACCENTS = dict(zip("´¨ˆ˜¸ˇ", "\u0301\u0308\u0302\u0303\u0327\u030c", strict=True))
+# What Calibri's and Minion's ligatures are called where a PDF does not spell them out.
+_LIGATURES = {"Ɵ": "ti", "Ʃ": "tt", "ƫ": "tti", "ƞ": "tf", "Ō": "ft", "\ue062": "Th", "\ue0bb": "Th", "\ue09d": "ft"}
+_LIGATURE = re.compile("(?<=[a-z])[ƟƩƫƞŌ\ue09d]|(?<=[A-Z])[ƟƩ\ue09d](?=[a-z])|[Ɵ\ue062\ue0bb](?=[a-z])")
 _ACCENTED = re.compile("([´¨ˆ˜¸ˇ])([a-zA-Zı])")
 
 
@@ -97,6 +100,7 @@ class Fonts:
 def mended(text: str, font: str) -> str:
     """PDFium gives a rare character in two halves, and TeX's old fonts draw an accent before its letter."""
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = _LIGATURE.sub(lambda match: _LIGATURES[match[0]], text)
     if font.rpartition("+")[2].startswith("CM"):
         text = _ACCENTED.sub(lambda match: match[2].replace("ı", "i") + _ACCENTS[match[1]], text)
         return unicodedata.normalize("NFC", text)

@@ -10,7 +10,7 @@ from itertools import chain, islice, pairwise
 from statistics import median_low
 
 from whichone.formats import prose
-from whichone.formats.extract.pdf_page import IN_A_QUESTION, LABEL, Page, Phrase, Row, rows_of
+from whichone.formats.extract.pdf_page import IN_A_QUESTION, LABEL, Page, Phrase, Row, rows_of, without
 
 _KANA = re.compile("[\u3041-\u30ff ]+")
 _NUMBERED = re.compile(r"([^\W\d_]{2,12})[\W_]{0,4}\d{1,3}\W?")
@@ -135,13 +135,14 @@ def _in_margin(margin: _Margin, is_foot: bool, page: int, pages: int, repeats: _
     def is_page_number(phrase: Phrase) -> bool:
         return bool(_PAGE_NUMBER.fullmatch(phrase.text)) and repeats.counting(phrase, page) >= max(many, 3)
 
-    for index, (row, _) in enumerate(margin):
+    for index, (row, room) in enumerate(margin):
         numbers = list(filter(is_page_number, row))
         is_apart = any(min(counts[index : gap + 1]) >= few for gap in gaps if gap >= index)
         in_part = numbers or (not is_foot and any(repeats.as_it_is(each) >= max(many, 3) for each in row))
         is_running = is_apart or counts[index] >= many or (in_part and not index and index in gaps)
         is_running = is_running or (not is_foot and all(repeats.heads_a_part(each, page) for each in row))
-        is_number = is_foot and len(row) == 1 and (numbers or (not index and row[0].text.isdecimal()))
+        is_last = not index and row[0].text.isdecimal() and (room > 1.6 * row[0].size or counts[0] > 1)
+        is_number = is_foot and len(row) == 1 and (numbers or is_last)
         is_kept = IN_A_QUESTION.match(row[0].text) or (not is_foot and _belongs_to_the_exam(row, repeats))
         if is_number or all(each.is_artifact for each in row) or (is_running and not is_kept):
             yield from row
@@ -193,11 +194,6 @@ def _beside_the_text(pages: list[list[Phrase]]) -> Iterator[list[Phrase]]:
         yield _spelled_downwards(own) + [each for each in own if each.text in tabs and len(own) < 4]
 
 
-def _without(phrases: list[Phrase], others: list[Phrase]) -> list[Phrase]:
-    taken = set(map(id, others))
-    return [each for each in phrases if id(each) not in taken]
-
-
 def _names_its_page(foot: _Margin, page: Page, number: int) -> list[Phrase]:
     """A last row that lies very low and ends in the page's own number is a foot, even in a paper of one page."""
     for row, room in foot[:1]:
@@ -220,7 +216,7 @@ def _drawn_first(top: _Margin, foot: _Margin, page: Page, phrases: list[Phrase])
 def find(pages: list[tuple[Page, list[Phrase]]]) -> Iterator[list[Phrase]]:
     """Each page's running heads and number: what stands in the margin, at the same height, on several pages."""
     beside = list(_beside_the_text([phrases for _, phrases in pages]))
-    pages = [(page, _without(phrases, own)) for (page, phrases), own in zip(pages, beside, strict=True)]
+    pages = [(page, without(phrases, own)) for (page, phrases), own in zip(pages, beside, strict=True)]
     margins = list(_margins(pages))
     repeats = _Repeats(pages, margins)
     for page, ((top, foot), (sheet, phrases)) in enumerate(zip(margins, pages, strict=True)):
@@ -230,5 +226,5 @@ def find(pages: list[tuple[Page, list[Phrase]]]) -> Iterator[list[Phrase]]:
         own = [*_in_margin(top, False, page, len(pages), repeats), *_in_margin(foot, True, page, len(pages), repeats)]
         own += [each for each in _drawn_first(top, foot, sheet, phrases) if page or each in foot[0][0]]
         own += _names_its_page(foot, sheet, page + 1)
-        rest = _without(phrases, own)
+        rest = without(phrases, own)
         yield [*own, *beside[page], *_marks(rest), *_reading_aids(rest)]

@@ -11,7 +11,7 @@ from statistics import median
 
 from whichone.formats.common.alphabets import place_of_letter
 from whichone.formats.common.emphasis import Piece
-from whichone.formats.extract.pdf_page import IN_A_QUESTION, LABEL, Box, Phrase, Row, rows_of
+from whichone.formats.extract.pdf_page import IN_A_QUESTION, LABEL, Box, Phrase, Row, rows_of, without
 
 _LATER_LABEL = re.compile(r"[(（\[［]?[B-EG-Kb-e2-6][.)．）、\]］]|[②-⑧Ⓑ-Ⓗ]|[B-EG-K](?: |$)")
 _FIRST_LABEL = re.compile(r"[(（\[［]?[Aa1][.)．）、\]］]|[①Ⓐ]|[A1]$")
@@ -68,9 +68,12 @@ def _crosses(row: Row, x: float) -> bool:
     )
 
 
-def _gutters(phrases: list[Phrase], depth: int) -> list[float]:
-    """The places where a second column may begin, those that the fewest lines cross first."""
-    left, right = min(each.left for each in phrases), max(each.right for each in phrases)
+def _gutters(phrases: list[Phrase], depth: int, reach: float) -> list[float]:
+    """The places where a second column may begin, those that the fewest lines cross first.
+
+    The text of other pages has that `reach` to the right, though this page's second column may hold only short lines.
+    """
+    left, right = min(each.left for each in phrases), max(reach, *(each.right for each in phrases))
     furthest = 0.75 + 0.2 * (right - left < 400 and not depth)
     edges = Counter(round(each.left) for each in phrases if 0.28 < (each.left - left) / (right - left or 1) < furthest)
     costs = {}
@@ -85,6 +88,22 @@ def _gutters(phrases: list[Phrase], depth: int) -> list[float]:
     return sorted(costs, key=lambda x: (costs[x], x))[:6]
 
 
+def _trimmed(left: list[Phrase], right: list[Phrase]) -> list[list[Phrase]]:
+    """What stands above two columns, each of them, and what stands below them.
+
+    A credit on the right may end the text above, and a heading on the left may begin the text below. The file draws
+    them before and after both columns.
+    """
+    before = after = list[Phrase]()
+    if median(each.order for each in left) < median(each.order for each in right):
+        top, first = min(each.base for each in left) - 3, min(each.order for each in left)
+        bottom, last = max(each.base for each in right) + 3, max(each.order for each in right)
+        top = min([top, *(each.base - 3 for each in right if each.order > first)])
+        bottom = max([bottom, *(each.base + 3 for each in left if each.order < last)])
+        before, after = [each for each in right if each.base < top], [each for each in left if each.base > bottom]
+    return [before, without(left, after), without(right, before), after]
+
+
 def _as_drawn(parts: list[list[Phrase]], x: float) -> list[list[Phrase]]:
     """Something that sticks out of a column cuts both in two. The file still draws all of the left one first."""
     middles = [median(each.order for each in part) for part in parts]
@@ -95,10 +114,10 @@ def _as_drawn(parts: list[list[Phrase]], x: float) -> list[list[Phrase]]:
     return [parts[index] for index in by_side] if is_cut and is_so_drawn else parts
 
 
-def _columns(phrases: list[Phrase], depth: int = 0) -> list[list[Phrase]]:
+def _columns(phrases: list[Phrase], depth: int = 0, reach: float = -1e9) -> list[list[Phrase]]:
     """A page's parts in reading order: columns where it has them, and what spans them above, between or below."""
     rows = rows_of(phrases)
-    for x in _gutters(phrases, depth) if depth < 2 else ():
+    for x in _gutters(phrases, depth, reach) if depth < 2 else ():
         bands: list[list[Phrase]] = [[]]
         for row in rows:
             if _crosses(row, x):
@@ -112,7 +131,9 @@ def _columns(phrases: list[Phrase], depth: int = 0) -> list[list[Phrase]]:
             # The wrapped ends of options that stand side by side are drawn around the start of the second.
             are_ends = 0 < len(band) < _TALLEST_CELL and any(min(orders) < each.order < max(orders) for each in above)
             if not are_ends and _are_columns(*sides):
-                parts += [*_columns(sides[0], depth + 1), *_columns(sides[1], depth + 1), []]
+                before, left, right, after = _trimmed(*sides)
+                parts[-1] += before
+                parts += [*_columns(left, depth + 1), *_columns(right, depth + 1), after]
             else:
                 parts[-1] += band
         if len(parts) > 1:
@@ -139,12 +160,12 @@ def _divided(phrases: list[Phrase], line: Box) -> list[list[Phrase]]:
     return [column for index, part in enumerate(parts) if part for column in _columns(part, (2, 1, 1, 0)[index])]
 
 
-def parts_of(phrases: list[Phrase], divider: Box | None) -> list[list[Phrase]]:
+def parts_of(phrases: list[Phrase], divider: Box | None, reach: float) -> list[list[Phrase]]:
     """A page's parts in reading order. Questions that are numbered across the page are read pair by pair."""
     rows = rows_of(phrases)
     edges = {at: edge for at, row in enumerate(rows) if (edge := _pair_edge(row, rows[at + 1 : at + 5]))}
     if len(edges) < 2:
-        return _divided(phrases, divider) if divider else _columns(phrases)
+        return _divided(phrases, divider) if divider else _columns(phrases, 0, reach)
     parts, reached = list[list[Phrase]](), 0
     for start, edge in edges.items():
         above, end = [each for row in rows[reached:start] for each in row], start + 1
@@ -252,6 +273,20 @@ def _label_first(rows: list[Row]) -> list[Row]:
     return [[sign, *rows[0]], *filter(None, rows[1:])]
 
 
+def _with_numbers(rows: list[Row]) -> list[Row]:
+    """A number in a box of its own may stand a little lower than its line."""
+    result = rows[:1]
+    for row in rows[1:]:
+        mark, above = row[0], result[-1][0]
+        is_beside = len(row) == 1 and mark.base - above.base < 0.85 * above.size and mark.right < above.left
+        begins = len(above.text) > 9 and not (above.text[0].islower() or _LABEL_OR_NUMBER.match(above.text))
+        if is_beside and begins and mark.text.rstrip(".)").isdecimal():
+            result[-1] = [replace(mark, base=above.base), *result[-1]]
+        else:
+            result.append(row)
+    return result
+
+
 def _forwards(row: Row) -> Row:
     """A row of options in a script that runs against the page's own has its labels in falling order."""
     signs = [label[0].strip("().（）．、[]［］") for each in row if (label := LABEL.match(each.text))]
@@ -268,5 +303,5 @@ def _paragraphs(rows: list[Row]) -> Iterator[list[Row]]:
 def rows_in_turn(part: list[Phrase]) -> list[Row]:
     """The rows of a column, in the order in which they are read."""
     rows = [row for block in _blocks(rows_of(part)) for row in (_cell_by_cell(block) if block[1:] else block)]
-    rows = [row for paragraph in _paragraphs(rows) for row in _label_first(paragraph)]
+    rows = _with_numbers([row for paragraph in _paragraphs(rows) for row in _label_first(paragraph)])
     return list(map(_forwards, _options_in_turn(rows)))

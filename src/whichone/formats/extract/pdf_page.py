@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 from operator import itemgetter
-from statistics import median
 from typing import NamedTuple
 
 from whichone.formats.common.alphabets import OTHER_LETTERS
 from whichone.formats.common.emphasis import Piece
 
-_INITIAL = re.compile(r"[“\"‘]?[^\W\d]|\d{1,3}[.)]?")
 LABEL = re.compile(rf"[(（\[［]?(?:[A-Ka-k1-6]|[{OTHER_LETTERS}])[.)．）、\]］]|[①-⑧Ⓐ-Ⓗ]|[A-K]$")
 IN_A_QUESTION = re.compile(r"(?!www\.)\(?\w{1,3}[.)](?!\d)|(?:passage|text|question|answer|câu)\b.{0,8}$|answer:", re.I)
 
@@ -87,6 +84,11 @@ def rows_of(parts: Sequence[Phrase]) -> list[Row]:
     return [sorted(row, key=lambda part: part.left) for row in rows]
 
 
+def without(phrases: list[Phrase], others: list[Phrase]) -> list[Phrase]:
+    taken = set(map(id, others))
+    return [each for each in phrases if id(each) not in taken]
+
+
 def _with_blanks(row: Row, rules: Sequence[Box]) -> Row:
     """A line that is drawn among the words, and underlines none of them, is a blank to fill in."""
     for rule in (rule for rule in rules if abs(rule.top - row[0].base) < row[0].size):
@@ -113,39 +115,14 @@ def bullets(words: list[Phrase], dots: list[Box]) -> list[Phrase]:
     return [each for each in found.values() if edges[round(each.left)] > 1]
 
 
-def with_stops(words: list[Phrase]) -> list[Phrase]:
-    """In a very narrow cell, the stop after a label or a number wraps onto a line of its own. It goes back."""
-    kept = words[:1]
-    for above, word in pairwise(words):
-        is_under = 0 < word.base - above.base < 2 * word.size and abs(word.left - above.left) < word.size
-        if is_under and word.text in (".", ")") and len(above.text) < 3 and above.text.isalnum():
-            above.pieces = [*above.pieces, *word.pieces]
-        else:
-            kept.append(word)
-    return kept
-
-
-def raise_initials(words: list[Phrase]) -> None:
-    """A large first letter or question number reaches down several lines, and belongs to the first of them."""
-    usual = median(word.size for word in words) if words else 0
-    for word in (each for each in words if each.size > 1.6 * usual and _INITIAL.fullmatch(each.text)):
-        near = [each for each in words if -0.8 * word.size < each.base - word.base < 2 and each is not word]
-        beside = [each for each in near if -2 < each.left - word.right < 100]
-        if beside and all(each.size < 0.7 * word.size for each in beside):
-            first = rows_of(beside)[0][0]
-            word.base, word.size = first.base, first.size
-            if word.text.isalpha() and first.text[0].islower() and first.left - word.right < first.size:
-                word.right = first.left if word.text not in "AI" or len(first.text) < 3 else word.right
-
-
 def phrases_of(words: Sequence[Phrase], rules: Sequence[Box]) -> Iterator[Phrase]:
     for row in rows_of(words):
         phrase, last = None, row[0]
         for word in _with_blanks(row, rules):
             gap = word.left - phrase.right if phrase else 0
-            # A label that the file does not draw together with its neighbour stands in another cell.
-            is_elsewhere, last = abs(word.order - last.order) > len(last.text) + 9, word
-            is_apart = is_elsewhere and gap > 0.45 * word.size and LABEL.fullmatch(word.text)
+            # What the file draws far from its neighbour stands in another column, or if it is a label, in another cell.
+            between, last = abs(word.order - last.order) - len(last.text), word
+            is_apart = gap > 0.45 * word.size and between > (9 if LABEL.fullmatch(word.text) else 150)
             if phrase and gap < 0.9 * min(word.size, phrase.size) and not is_apart:
                 if gap < -0.5 * word.size and phrase.text.endswith(word.text):
                     continue  # It was drawn twice, to look bold.
@@ -160,23 +137,6 @@ def phrases_of(words: Sequence[Phrase], rules: Sequence[Box]) -> Iterator[Phrase
         if phrase:
             phrase.pieces = _merged(phrase.pieces)
             yield phrase
-
-
-def join_stacked_numbers(pages: list[list[Phrase]]) -> None:
-    """A word that stands over numbers that run on, as "Question" may in the margin, goes with each on one line."""
-    stacks = defaultdict(list)
-    for phrases in pages:
-        words = [each for each in phrases if 2 < len(each.text) < 12 and each.text.isalpha()]
-        for number in [each for each in phrases if len(each.text) < 4 and each.text.isdecimal()] if words else ():
-            area = Box(number.left, number.base - 3 * number.size, number.right, number.base - 0.45 * number.size)
-            for word in (each for each in words if area.meets(Box(each.left, each.base, each.right, each.base))):
-                stacks[word.text].append((phrases, word, number))
-    for own in stacks.values():
-        steps = [int(later.text) - int(number.text) for (_, _, number), (_, _, later) in pairwise(own)]
-        runs_on = steps.count(1) > max(1, len(own) / 2) and len({id(word) for _, word, _ in own}) == len(own)
-        for phrases, word, number in own if runs_on else ():
-            word.pieces, word.right = [*word.pieces, Piece(" ", 0), *number.pieces], max(word.right, number.right)
-            phrases[:] = [each for each in phrases if each is not number]
 
 
 def _merged(pieces: list[Piece]) -> list[Piece]:

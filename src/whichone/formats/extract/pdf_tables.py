@@ -157,11 +157,18 @@ def divider_of(page: Page) -> Box | None:
     return None
 
 
+def _only_touches(rule: _Rule, upright: list[_Rule]) -> bool:
+    """Whether a level line ends at one upright line and meets no other, as an underline may at a frame."""
+    met = [other.at for other in upright if rule.spans(other.at) and other.spans(rule.at)]
+    return len(met) == 1 and min(met[0] - rule.start, rule.end - met[0]) < 8
+
+
 def grids_of(page: Page) -> list[Grid]:
     """The page's grids, the smallest first. Lines that frame the page or part its columns make none."""
     level, upright = _rules(page)
     if max(len(level), len(upright)) > _MOST_LINES:
         return []
+    level = [rule for rule in level if not _only_touches(rule, upright)]
     groups: list[tuple[set[_Rule], list[_Rule]]] = []
     for rule in upright:
         crossed, own = {other for other in level if other.spans(rule.at) and rule.spans(other.at)}, [rule]

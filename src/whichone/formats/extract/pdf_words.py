@@ -28,12 +28,13 @@ _WORD = re.compile(r"[^\s\ufffe\x02]+[\ufffe\x02]?")  # PDFium writes a hyphen a
 _LINE = re.compile(r"[^\r\n]+")
 _LATIN = re.compile("[a-z]")
 _LETTER = re.compile(r"[\ud800-\udbff].|[^\r\n\u200c-\u200f]")
-_TO_MEND = re.compile("[\x00-\x02´¨ˆ˜¸ˇ\ud800-\uffff]")
-_MAY_BE_SHIFTED = re.compile(r"[\w)\]]-?\d")
+_TO_MEND = re.compile("[\x00-\x02´¨ˆ˜¸ˇƟƩƫƞŌ\ud800-\uffff]")
+_MAY_BE_SHIFTED = re.compile(r"^(?!\W\d+$).*?[\w)\]]-?\d")
 _GAP_NUMBER = re.compile(r"[(（]?\d{1,3}[)）]?[.,;]?")
 _SPELLED: dict[int, str | int] = {}
 _SPELLED |= str.maketrans({"\ufffe": "-", "\x02": "-", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _SPELLED |= dict.fromkeys(range(2), "\ufffd")
+_TINY = 2.3  # Text of 2 points or less, as programs round it, cannot be seen.
 _MOST_DRAWN = 200  # On a page with more lines and painted areas, each word is looked at by itself.
 
 _Spelled = tuple[str, int, Font]  # A word, its place in the page's text, and its first letter's font.
@@ -74,15 +75,16 @@ class _PageReader:
         last, (left, base) = start + len(text) - 1, self._origin(start)
         left = self._box(start).left if self.is_mirrored else left
         last_font = font if next_font is font else self._font(last)
+        is_partly_tiny = (font.size < _TINY) != (last_font.size < _TINY)
         if last_font.size > 1.2 * font.size:  # It starts with a footnote's raised number.
             base, font = self._origin(last)[1], last_font
         right, style, size, behind = max(self._box(last).right, left), 0, font.size, []
         for box, is_coloured in self.fills:
             if box.top < base - size / 3 < box.bottom and box.left < (left + right) / 2 < box.right:
                 behind.append(is_coloured and box.bottom - box.top < 2 * size)
-        if size < 2 and self._box(start).height > 4:  # A font of bitmaps has a scale of its own.
+        if size < _TINY and self._box(start).height > 4:  # A font of bitmaps has a scale of its own.
             size = 10
-        if size < 2 or (font.is_white and not behind) or (font.is_unpainted and has_painted_text):
+        if size < _TINY or (font.is_white and not behind) or (font.is_unpainted and has_painted_text):
             style = emphasis.HIDDEN
         style |= emphasis.HIGHLIGHTED * (True in behind)
         lines = []
@@ -91,7 +93,7 @@ class _PageReader:
                 lines += [box for box in self.lines[height] if box.left < right + 1 and left - 1 < box.right]
         if last_font is not font and _MAY_BE_SHIFTED.search(text):
             text = self._with_shifted_digits(text, start, base, size)
-        if not lines and last_font.style == font.style:
+        if not lines and last_font.style == font.style and not is_partly_tiny:
             return Phrase([Piece(text, font.style | style)], left, right, base, size, start)
         under = [box for box in lines if box.bottom > base - size / 8] if _GAP_NUMBER.fullmatch(text) else []
         ends = min((box.left for box in under), default=left), max((box.right for box in under), default=right)
@@ -108,6 +110,7 @@ class _PageReader:
             own = [box for box in lines if box.left < (letter.left + letter.right) / 2 < box.right]
             self.used.update(own)
             marks = {emphasis.HIDDEN if box.bottom < base - size / 8 else emphasis.UNDERLINED for box in own}
+            marks |= {emphasis.HIDDEN} if is_partly_tiny and self._font(index).size < _TINY else set()
             styles.append(self._font(index).style | style | sum(marks))
         letters = groupby(zip(text, styles, strict=True), lambda pair: pair[1])
         pieces = [Piece("".join(pair[0] for pair in run), each) for each, run in letters]
@@ -157,7 +160,7 @@ class _PageReader:
 
         Some programs hide a space under a ligature, in the middle of a word.
         """
-        is_whole = not (word.text.endswith(("fi", "fl", "ff", "_")) or following.text.startswith("_"))
+        is_whole = not (word.text.endswith(("fi", "fl", "_")) or following.text.startswith("_"))
         if is_whole and raw.FPDFText_IsGenerated(self.handle, space := following.order - 1) == 0:
             start, least = self._origin(space)[0], 0.1 * word.size
             if self._origin(space - 1)[0] + least < start < following.left - least:
@@ -166,9 +169,9 @@ class _PageReader:
     def _words(self, spelled: list[_Spelled], has_painted_text: bool) -> Iterator[tuple[Phrase, Font]]:
         for (letters, start, font), (_, _, next_font) in pairwise([*spelled, ("", 0, NO_FONT)]):
             word = self._word(letters, start, font, next_font, has_painted_text)
-            is_narrow = word.right - word.left < word.size and letters[1:] and not font.angle
-            if is_narrow and self._origin(start + len(letters) - 1)[1] > word.base + word.size:
-                # PDFium makes one word of single letters that stand one under another, as labels may.
+            is_in_parts = letters[1:] and next_font is not font and not font.angle
+            if is_in_parts and self._origin(start + len(letters) - 1)[1] > word.base + word.size:
+                # PDFium may make one word of letters that stand one under another, as labels may.
                 apart = [(letter, at, self._font(at)) for at, letter in enumerate(letters, start)]
                 yield from self._words(apart, has_painted_text)
                 continue

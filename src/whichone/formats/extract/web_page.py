@@ -9,6 +9,7 @@ from typing import Any
 
 from whichone.formats.common import emphasis, markup, xml_tree
 from whichone.formats.common.emphasis import Piece
+from whichone.formats.extract import cells
 from whichone.formats.extract.lines import Cell, Document
 from whichone.formats.extract.word_numbering import written
 from whichone.formats.source import Source, opening
@@ -168,4 +169,5 @@ def extract(source: Source) -> Document:
     document, text = Document(), source.text
     with opening(source.name, "a web page"):
         add(text, document)
+    document.lines = cells.arranged(document.lines)
     return document

@@ -7,6 +7,7 @@ import email.policy
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from whichone.formats import containers
@@ -155,6 +156,8 @@ class _Body:
             if child.tag == _PARAGRAPH:
                 self.counted += place is None
                 self._paragraph(child, place or f"paragraph {self.counted}", cell)
+            elif child.tag == f"{W}tbl" and cell and len(inner := list(islice(_own(child, f"{W}tc"), 2))) == 1:
+                self.read(inner[0], place, cell)  # Text that is pasted into a cell may bring a table of one cell.
             elif child.tag == f"{W}tbl":
                 self._table(child)
             else:

@@ -10,7 +10,7 @@ from whichone.formats.common import markup
 M = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 
 
-def _grouped(text: str) -> str:
+def grouped(text: str) -> str:
     return text if re.fullmatch(r"[\w.,]*|\([^()]*\)", text) else f"({text})"
 
 
@@ -26,12 +26,12 @@ def text_of(element: Any) -> str:
     parts = [text_of(child) for child in element if not child.tag.endswith(("Pr", "}del"))]
     text = "".join(parts)
     if kind == "f":
-        return "/".join(map(_grouped, parts))
+        return "/".join(map(grouped, parts))
     if kind in ("sup", "sub") and text:
         sign = "^" if kind == "sup" else "_"
-        return markup.shifted(text, kind) if re.fullmatch("[-+0-9]+", text) else sign + _grouped(text)
+        return markup.shifted(text, kind) if re.fullmatch("[-+0-9]+", text) else sign + grouped(text)
     if kind == "rad" and parts:
-        return markup.shifted("".join(parts[:-1]), "sup") + "√" + _grouped(parts[-1])
+        return markup.shifted("".join(parts[:-1]), "sup") + "√" + grouped(parts[-1])
     if kind == "d":
         inside = _setting(element, "sepChr", "|").join(parts)
         return _setting(element, "begChr", "(") + inside + _setting(element, "endChr", ")")

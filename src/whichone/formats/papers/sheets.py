@@ -76,7 +76,7 @@ class Sheet:
 def _guessed(rows: list[list[str]]) -> tuple[int, Roles] | None:
     """Under a header in an unknown language, or none, most rows must ask, with three options or more and a key."""
     found = tables.guess_header(rows[:200]) if len(rows) > 2 else None
-    if not found or len(found[1]["option"]) < 3 or not found[1]["key"]:
+    if not found or (len(found[1]["option"]) < 3 and not found[1]["wrong"]) or not found[1]["key"]:
         return None
     stems = ["".join(row[found[1]["question"][0] :][:1]) for row in rows[found[0] :]]
     return found if 2 * sum(map(prose.asks, stems)) > len(stems) else None
@@ -106,7 +106,7 @@ def find(body: Body, marks: Marks, settings: Settings) -> list[Sheet]:
         rows = [row for _, row in table.values()]
         named = tables.find_header(rows[:3], settings.columns) if len(table) > 1 else None
         if not (named and named[1]["question"]):  # A table with many labels in it is read as any paper is.
-            named = _guessed(rows) if sum(index in marks.first_labels for _, index in own) <= len(rows) + 5 else None
+            named = _guessed(rows) if sum(index in marks.first_labels for _, index in own) < 2 * len(rows) else None
         if named and own[0][1] not in marks.key_lines and _asks(table.values(), settings):
             sheets.append(Sheet(body, list(range(own[0][1], own[-1][1] + 1)), list(table.values()), *named))
     taken = {index for sheet in sheets for index in sheet.lines}

@@ -178,6 +178,12 @@ def _holds_stems(rows: Rows, position: int, fewest_words: int) -> bool:
     return _share(rows, position, prose.asks) >= 0.2 or is_worded >= 0.5
 
 
+def _begins_with_the_right_one(names: Sequence[str]) -> bool:
+    """Whether the options' headers go as "Right answer", "Other answer", "Other answer" do, in any language."""
+    words = [set(name.casefold().split()) for name in names]
+    return len(words) > 2 and words[0] != words[1] and bool(words[0] & words[1]) and words[1:-1] == words[2:]
+
+
 def guess(rows: Rows) -> tuple[int, Roles] | None:
     """For a table with no header that we know: how many rows come before the questions, and the columns' roles."""
     full = [index for index, row in enumerate(rows) if sum(bool(cell.strip()) for cell in row) >= 3]
@@ -218,6 +224,8 @@ def guess(rows: Rows) -> tuple[int, Roles] | None:
     roles = Roles(first if is_header else [""] * max(map(len, body)), {"question": [question], "option": options})
     roles.guessed = True
     roles.positions["key"] = [] if key is None else [key]
+    if is_header and key is None and _begins_with_the_right_one([first[at] for at in options if at < len(first)]):
+        roles.positions |= {"key": options[:1], "wrong": options[1:], "option": []}
     roles.positions["passage"] = [passage] if passage is not None and has_passage else []
     return (full[0] + 1 if is_header else 0), roles
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import io
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from whichone.formats.common import emphasis
@@ -28,21 +29,35 @@ def _styles(cell: Any) -> tuple[bool, ...]:
     return _is_coloured(fill), _is_coloured(cell.font.color), bool(cell.font.b)
 
 
+class StyledBook:
+    """An xlsx file's cells with their styles and number formats. It is opened once, and only if they are needed."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+
+    @cached_property
+    def _book(self) -> Any:
+        import openpyxl
+
+        return openpyxl.load_workbook(io.BytesIO(self.source.data), read_only=True, data_only=True)
+
+    def rows(self, sheet: str, **extent: int) -> Iterator[Any]:
+        with warnings.catch_warnings(action="ignore"), opening(self.source.name, "a spreadsheet"):
+            (cells := self._book[sheet]).reset_dimensions()
+            yield from cells.iter_rows(**extent)
+
+
 def take_keys(
-    source: Source, sheet: str, table: Sequence[Row], drafts: Sequence[QuestionDraft], collector: Collector
+    book: StyledBook, sheet: str, table: Sequence[Row], drafts: Sequence[QuestionDraft], collector: Collector
 ) -> None:
     """One style must single out an option in three rows of four, and not always in the same column."""
     if not 3 < len(drafts) <= len(table) < _MOST_ROWS or any(draft.key or draft.marked for draft in drafts):
         return
-    import openpyxl
-
-    with warnings.catch_warnings(action="ignore"), opening(source.name, "a spreadsheet"):
-        cells = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True)[sheet]
-        rows = cells.iter_rows(min_row=1, max_row=len(table), min_col=1, max_col=len(table[0][1]))
-        styled = {
-            place: {text.strip(): _styles(cell) for text, cell in zip(texts, row, strict=False)}
-            for (place, texts), row in zip(table, rows, strict=False)
-        }
+    rows = list(book.rows(sheet, min_row=1, max_row=len(table), min_col=1, max_col=len(table[0][1])))
+    styled = {
+        place: {text.strip(): _styles(cell) for text, cell in zip(texts, row, strict=False)}
+        for (place, texts), row in zip(table, rows, strict=False)
+    }
     for kind in range(3):
         marked = [
             [

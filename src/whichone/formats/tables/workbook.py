@@ -5,7 +5,6 @@ from __future__ import annotations
 import datetime
 import io
 import re
-import warnings
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, BinaryIO
 
@@ -20,6 +19,7 @@ from whichone.formats.omissions import Omissions
 from whichone.formats.source import Source, opening
 from whichone.formats.tables import header, own_sheet, rows, styled_cells
 from whichone.formats.tables.number_formats import shown
+from whichone.formats.tables.styled_cells import StyledBook
 
 _CELL_CHARACTERS = 32_767
 _ROWS = 1_048_576
@@ -61,19 +61,14 @@ def _check_extent(source: Source) -> None:
                 raise InputError(cause, "Delete stray cells far below or beside the table.", source.name)
 
 
-def _number_formats(source: Source, sheet: str) -> dict[tuple[int, int], str]:
+def _number_formats(book: StyledBook, sheet: str) -> dict[tuple[int, int], str]:
     """The format of each cell that is not text. Only xlsx gives them, and only to a slower library."""
-    if "xl/styles.xml" not in containers.zip_names(source):
+    if "xl/styles.xml" not in containers.zip_names(book.source):
         return {}
-    if not _NUMBER_FORMAT.search(containers.zip_file(source, "xl/styles.xml")):
+    if not _NUMBER_FORMAT.search(containers.zip_file(book.source, "xl/styles.xml")):
         return {}
-    import openpyxl
-
-    with warnings.catch_warnings(action="ignore"):
-        cells = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True)[sheet]
-        cells.reset_dimensions()
-        numbers = (cell for row in cells.iter_rows() for cell in row if not isinstance(cell.value, str | None))
-        return {(cell.row - 1, cell.column - 1): cell.number_format for cell in numbers}
+    numbers = (cell for row in book.rows(sheet) for cell in row if not isinstance(cell.value, str | None))
+    return {(cell.row - 1, cell.column - 1): cell.number_format for cell in numbers}
 
 
 def _ods_merges(source: Source) -> dict[str, list[Merge]]:
@@ -94,12 +89,12 @@ def _ods_merges(source: Source) -> dict[str, list[Merge]]:
     return merges
 
 
-def _texts(source: Source, sheet: Any, merges: list[Merge], place: str, collector: Collector) -> list[list[str]]:
+def _texts(book: StyledBook, sheet: Any, merges: list[Merge], place: str, collector: Collector) -> list[list[str]]:
     """A sheet's cells as they are shown, with a cell merged downwards repeated in each of its rows."""
     values = sheet.to_python(skip_empty_area=False)
     typed = [(r, c) for r, row in enumerate(values) for c, value in enumerate(row) if not isinstance(value, str)]
-    codes = _number_formats(source, sheet.name) if typed else {}
-    formats_known = is_xlsx(source)
+    codes = _number_formats(book, sheet.name) if typed else {}
+    formats_known = is_xlsx(book.source)
     for r, c in typed:
         value, values[r][c] = values[r][c], shown(values[r][c], codes.get((r, c), ""))
         if isinstance(value, datetime.date) or (not formats_known and isinstance(value, float) and value % 1):
@@ -111,11 +106,11 @@ def _texts(source: Source, sheet: Any, merges: list[Merge], place: str, collecto
     return values  # type: ignore[no-any-return]
 
 
-def sheets(source: Source, collector: Collector) -> dict[str, list[rows.Row]]:
+def _sheets(styled: StyledBook, collector: Collector) -> dict[str, list[rows.Row]]:
     """The rows of each visible sheet that holds anything."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    _check_extent(source)
+    _check_extent(source := styled.source)
     tables: dict[str, list[rows.Row]] = {}
     with opening(source.name, "a spreadsheet"):
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
@@ -127,7 +122,7 @@ def sheets(source: Source, collector: Collector) -> dict[str, list[rows.Row]]:
             elif about.typ == SheetTypeEnum.WorkSheet:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=ods is None)
                 cells = _texts(
-                    source, sheet, sheet.merged_cell_ranges if ods is None else ods[about.name], place, collector
+                    styled, sheet, sheet.merged_cell_ranges if ods is None else ods[about.name], place, collector
                 )
                 if any(map(any, cells)):
                     tables[about.name] = [(f"{place}row {n}", row) for n, row in enumerate(cells, 1)]
@@ -139,7 +134,7 @@ def _filled(table: list[rows.Row]) -> list[rows.Row]:
 
 
 def key_lines(source: Source) -> list[str]:
-    tables = sheets(source, Collector(source.name)).values()
+    tables = _sheets(StyledBook(source), Collector(source.name)).values()
     return ["\t".join(cells) for table in tables for _, cells in _filled(table)]
 
 
@@ -174,7 +169,7 @@ def _read_sheet(
 
 
 def read(source: Source, collector: Collector, read_as_paper: _PaperReader) -> None:
-    tables = sheets(source, collector)
+    tables = _sheets(styled := StyledBook(source), collector)
     listed = {name: _listed_passages(_filled(table)) for name, table in tables.items()} if len(tables) > 1 else {}
     passages = {id: text for sheet in listed.values() for id, text in sheet.items()}
     errors = []
@@ -193,7 +188,7 @@ def read(source: Source, collector: Collector, read_as_paper: _PaperReader) -> N
                 count = sum(1 for _ in collector.drafts())
                 _read_sheet(table, source, collector, passages, read_as_paper)
                 if is_xlsx(source):
-                    styled_cells.take_keys(source, name, table, list(collector.drafts())[count:], collector)
+                    styled_cells.take_keys(styled, name, table, list(collector.drafts())[count:], collector)
         except InputError as error:
             errors.append(error)
             collector.skip(collector.at(f"sheet {name}"), error.cause)
