@@ -161,7 +161,8 @@ class _PageReader:
         Some programs hide a space under a ligature, in the middle of a word.
         """
         is_whole = not (word.text.endswith(("fi", "fl", "_")) or following.text.startswith("_"))
-        if is_whole and raw.FPDFText_IsGenerated(self.handle, space := following.order - 1) == 0:
+        is_spaced = raw.FPDFText_GetUnicode(self.handle, space := following.order - 1) in (0x20, 0xA0)
+        if is_whole and is_spaced and raw.FPDFText_IsGenerated(self.handle, space) == 0:
             start, least = self._origin(space)[0], 0.1 * word.size
             if self._origin(space - 1)[0] + least < start < following.left - least:
                 word.right = min(word.right, start)

@@ -19,6 +19,7 @@ Rows = Sequence[Sequence[str]]
 Chosen = Mapping[str, Sequence[str]]
 
 _KEY = re.compile(r"\(?[A-Ha-h][.)]?|[0-8]")
+_NUMBER = re.compile(r"[Qq]?\s*[0-9]{1,4}\.?")
 _LABELS = (
     "12345678",
     "ABCDEFGH",
@@ -132,7 +133,7 @@ def complete(roles: Roles, rows: Rows) -> None:
     for role in ("passage", "question", "key"):
         roles.positions[role] = sorted(roles[role], key=lambda position: not _column(rows, position))
     for position in roles["question"] + roles["vague"]:
-        if _share(rows, position, re.compile(r"[Qq]?\s*[0-9]{1,4}\.?").fullmatch) > 0.9:
+        if _share(rows, position, _NUMBER.fullmatch) > 0.9:
             roles.assign("number", [*roles["number"], position])
     count, after = len(roles["option"]), max(roles["option"], default=-2) + 1
     is_next = after in roles.unknown() and count < 8 and after < max(roles["key"], default=0)
@@ -226,6 +227,7 @@ def guess(rows: Rows) -> tuple[int, Roles] | None:
     roles.positions["key"] = [] if key is None else [key]
     if is_header and key is None and _begins_with_the_right_one([first[at] for at in options if at < len(first)]):
         roles.positions |= {"key": options[:1], "wrong": options[1:], "option": []}
+    roles.positions["number"] = [0] if question and _share(body[is_header:], 0, _NUMBER.fullmatch) > 0.9 else []
     roles.positions["passage"] = [passage] if passage is not None and has_passage else []
     return (full[0] + 1 if is_header else 0), roles
 
