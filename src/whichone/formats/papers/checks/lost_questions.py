@@ -24,7 +24,7 @@ _UNLETTERED = re.compile(rf"{_ASKS}((?:[^\n]{{0,50}}\w\n){{3}})")
 Lost = tuple[Part, Notice]
 
 
-def _lists(text: str, look: Sequence[str]) -> Iterator[int]:
+def _lists(text: str, look: Sequence[str], has_a_table: bool) -> Iterator[int]:
     """Where a list starts that has the paper's own labels, or that stands under a line which asks something."""
     if len(set(look)) > 2 and not any(map(str.isdecimal, look[0])):
         first, second, third = (rf"(?<![^\s.]){re.escape(label)}(?!(?<=\w)\w)" for label in look[:3])
@@ -34,7 +34,7 @@ def _lists(text: str, look: Sequence[str]) -> Iterator[int]:
     for match in _LETTERED.finditer(text):
         yield from [match.start()] * bool(re.search(f"{_ASKS}$", text[max(match.start() - 160, 0) : match.start()]))
     unlettered = [match.start(1) for match in _UNLETTERED.finditer(text)]
-    yield from unlettered if len(unlettered) > bool(look) else ()
+    yield from unlettered if len(unlettered) > bool(look) and not has_a_table else ()
 
 
 def option_lists(record: Record) -> Iterator[Lost]:
@@ -44,8 +44,9 @@ def option_lists(record: Record) -> Iterator[Lost]:
     for _, group in groupby(enumerate(parts), lambda pair: pair[1].line - pair[0]) if looks[look] > 2 else ():
         own = [part for _, part in group]
         texts = [f"{record.text_of(part)}\n" for part in own]
+        has_a_table = any(record.lines[part.line].cell for part in own)
         starts, reached = list(accumulate(map(len, texts), initial=0)), -1
-        for at in sorted({bisect(starts, start) - 1 for start in _lists("".join(texts), look)}):
+        for at in sorted({bisect(starts, start) - 1 for start in _lists("".join(texts), look, has_a_table)}):
             above = [line.text[:500] for line in record.lines[max(own[at].line - 6, 0) : own[at].line + 1]]
             if at > reached and not any(phrases.EXAMPLE.search(line) or re.match(r"\W*0\W", line) for line in above):
                 text, reached = "".join(texts[max(at - 3, 0) : at + 4]).strip(), at + 2

@@ -39,7 +39,9 @@ def numbers(record: Record) -> Iterator[Doubt]:
 def strays(record: Record) -> Iterator[Doubt]:
     """A number that neither follows on nor starts a run, and that another question has too, was some other list's."""
     numbers = [each.number for each in record.questions]
-    times = Counter(numbers)
+    times, in_turn = Counter(numbers), sum(below == (above or 0) + 1 for above, below in pairwise(numbers))
+    if 2 * in_turn < len(numbers) - times[None] - 1:  # The paper does not count its questions.
+        return
     for each, above, below in zip(record.questions, [None, *numbers], [*numbers[1:], None], strict=False):
         number = each.number
         if number is None or number in (1, (above or 0) + 1, below and below - 1) or times[number] < 2:
