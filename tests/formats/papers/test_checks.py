@@ -242,11 +242,3 @@ def test_lettered_paragraphs_that_were_read_as_options():
 def test_a_line_of_signs_above_several_stems():
     lines = (asked(number, "####\n" * (number < 4) + "Who rows?") for number in range(1, 5))
     assert list(doubted(repeats.openings, *lines)) == [1, 2, 3]
-
-
-def test_a_question_without_a_number_is_doubted_unless_it_fills_a_gap():
-    for numbers, count in (((1, 2, 3, 4, 5), 0), ((1, 2, 3, 3, 4), 1)):
-        record = record_of(*map(asked, numbers))
-        third = record.questions[2]
-        third.draft.number, third.parts = None, third.parts[1:]
-        assert [each for each, _ in sequence.starts(record)] == [third] * count

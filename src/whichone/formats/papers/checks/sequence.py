@@ -51,15 +51,13 @@ def strays(record: Record) -> Iterator[Doubt]:
 
 
 def starts(record: Record) -> Iterator[Doubt]:
-    """A question without a number, whose start is in doubt. One that just fills a gap in the numbers is not."""
-    for at, (each, around) in enumerate(record.with_neighbours()):
+    """A question without a number, whose start is in doubt."""
+    for each, around in record.with_neighbours():
         if each.with_role("number") or each.draft.gap or len(around) < 3:
             continue
-        beside = [other.number or 0 for other in record.questions[max(at - 1, 0) : at + 2]]
-        fills_a_gap = beside[-1] == beside[0] + 2 and not re.match(r"\W?\d", each.draft.text)
         if each.draft.text[:1].islower() and all(other.draft.text[:1].isupper() for other in around):
             yield each, "its text starts in mid-sentence; check that its first line is not missing"
-        elif all(other.number for other in around) and not fills_a_gap:
+        elif all(other.number for other in around):
             yield each, "it has no number, though the questions around it have; check where its text starts"
 
 
