@@ -60,6 +60,8 @@ def read(load, text):
     "end",
     [
         "\nAns ({digit})",
+        "\nSvar: {digit}",
+        "\n{n}. Svar: {key}",
         "\nRätt svar: {key} {text}",
         "\nRätt svar är {text}.",
         "\nRätt svar\n{text}",
@@ -136,6 +138,9 @@ def test_a_word_that_one_option_has_in_nearly_all_questions(right, wrong, load):
         each("Läsning 3 {n} {key} {skill}\n"),
         each("{n}．{key}细节理解题。根据第一段可知。\n"),
         each("{small}\n"),
+        each("{n}. {stem}\n{key}. {text}\n"),
+        "".join(f"{at + 1}\t{101 + at // 2}\tLäsning\t{8 - at % 3}\t{key}\n" for at, key in enumerate(KEYS)),
+        "1-3 ACB 4-5 DBAD 8-10 CCA",
         each("{n}. {key} ") + "\n" + each("{n}. {key} - Texten säger det.\n"),
         "1～5：A、C、B、D、B\n6～10：A、D、C、C、A",
         "1. ACBDB 6. ADCCA",
@@ -211,3 +216,27 @@ def test_a_mistyped_number_takes_the_key_of_its_place(load):
 )
 def test_other_numbered_lists_at_the_end_give_no_keys(after, load):
     assert read(load, paper() + after).keys == NONE
+
+
+@pytest.mark.parametrize(
+    "stem", ["{n}. {stem} *", "{n}. {stem} (2 p.)", "{n}. (0,5 poäng) {stem}", "{n}. {stem}\nNivå: lätt"]
+)
+def test_what_every_stem_has_at_one_end_leaves_it(stem, load):
+    assert read(load, paper(stem)).keys == NONE
+
+
+def test_rows_of_options_in_square_brackets_are_no_keys(load):
+    rows = (
+        f"{n}. [A]{a}\t[B]{b}{' ' if n % 3 else chr(9)}[C]{c}\t[D]{d}\n"
+        for n, (_, a, b, c, d) in enumerate(QUESTIONS, 1)
+    )
+    result = load("paper.txt", "".join(rows))
+    assert (result.keys, [row[2] for row in result.rows]) == (NONE, [options for _, options in TEXTS])
+
+
+def test_rows_of_letters_end_before_those_of_a_task_with_more_letters(load):
+    assert read(load, f"{paper()}Answer key\nACBDB\nADCCA\nGAFCE").keys == KEYS
+
+
+def test_digits_and_letters_may_give_the_keys_of_one_paper(load):
+    assert read(load, paper(end="\nAnswer: {digit}").replace("Answer: 2", "Answer: B")).keys == KEYS

@@ -5,14 +5,14 @@ from __future__ import annotations
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
 
 from whichone.core.schema import InputError, digest
 from whichone.formats.common.alphabets import OTHER_LETTERS, plain_sign
 from whichone.formats.common.key_matching import Entry as Entry
-from whichone.formats.common.key_matching import Heading, Match, pair_up, series
-from whichone.formats.common.key_signs import ENDS_AN_ENTRY, ROUND, Block, Sign, by_habit, is_a_list
+from whichone.formats.common.key_matching import Heading, Match, pair_up
+from whichone.formats.common.key_series import NARROWED, Asked, set_alike
+from whichone.formats.common.key_signs import ROUND
 from whichone.formats.drafts import Collector, QuestionDraft
 from whichone.formats.key_styles import WrittenKey
 from whichone.formats.summary import excerpt, some
@@ -38,27 +38,9 @@ _ROW_OF_OPTIONS = re.compile(r"\(?A[.)、].{1,80}\s\(?B[.)、].{1,80}\s\(?C[.)�
 _DIGITS_FOR_KEYS = re.compile(r"(?:[0-9]{1,3}(?:\.\s|\s?[):=-])\s*[1-5](?:[\s,;]+|$)){2,}")
 _NAMED = re.compile(r""""?(.+?)"?\s*[:.,;=|\t ]\s*"?([A-Za-z])"?[,;.]*""")
 _FILLER = re.compile(r"[\s.,;|•/-]*+(?:\([^()]{2,20}\)\s*$)?")  # A line may end in a note, such as "(2 marks each)".
-_A_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,3}(?![0-9]|[.,][0-9])")
-_BEFORE_A_NUMBER = re.compile(r"(?:[0-9][. ]|(?:[^\W\d\u3040-\u9fff]{2,12}|[Q第問#])[ .#]*)$")
 _NAMED_NUMBER = re.compile(r"(?<![^\t])(?:[^\W\d]{1,10}\.? ?|[0-9]\.)(?=[0-9]{1,3}\W?(?:\t|$))")  # "Q1" in a header.
-FIRST_OPTION = re.compile(
-    r"\W*[AaАа](?: ?[.):、．]|\t)|.{0,300}\s\(?[Aa][.)].{1,200}\s\(?[Bb][.)]|\s*(?:[-•*○☐①]|\(1\))"
-)
 _BLOCKS_OF_LETTERS = re.compile(r"\s*(?:[A-O]{3,10}(?:[\s,;/-]+|$))+")
-_TICK = re.compile("[Xx×✓✔√+●•]")
 _CELL = re.compile(r"[^\s,;|()]+")
-_BLOCK = 30  # The most lines between a number and its key.
-_NARROWED = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(map(ord, '*∗_`"\u3000'), 32)
-
-
-Asked = Callable[[int], Sequence[QuestionDraft]]  # The questions that have a number.
-
-
-class _Number(NamedTuple):
-    value: int
-    line: int
-    start: int
-    end: int
 
 
 def _entries_from(line: str, position: int) -> list[Entry]:
@@ -72,7 +54,7 @@ def _entries_from(line: str, position: int) -> list[Entry]:
                 if len(numbers) == len(signs):
                     entries.append(Entry(str(number), plain_sign(signs[index][0]), 0, ends[index] - 1, ends[index]))
                 else:  # Which letter is missing cannot be known, so none can be trusted.
-                    entries.append(Entry(str(number), match[0].strip()))
+                    entries.append(Entry(str(number), match[0].strip(), 0, *match.span()))
         elif match := _PAIR.match(line, position):
             entries.append(Entry(str(int(match[1])), plain_sign(match[2]), 0, *match.span()))
         else:
@@ -83,7 +65,7 @@ def _entries_from(line: str, position: int) -> list[Entry]:
 
 def entries_in(line: str) -> list[Entry]:
     """The keys on a line of numbers with their letters: "1. B  2. A", "21-25 BADCB" or "Passage 1: 1. B 2. A"."""
-    line = line.translate(_NARROWED)
+    line = line.translate(NARROWED)
     if entries := _entries_from(line, 0):
         return entries
     for number in itertools.islice(re.finditer(r"(?<![0-9])[(\[]?[0-9]", line[:60]), 4):
@@ -110,99 +92,25 @@ def _entries_with_words(line: str) -> list[Entry]:
     return [Entry(str(int(worded[1])), worded[2].strip(), 0, *worded.span(), plain=False)]
 
 
-def _runs_of_numbers(lines: Sequence[str]) -> Iterator[list[tuple[_Number, _Number | None]]]:
-    """Each series of numbers that are set alike and count up, each with the number that ends its text."""
-    by_form = defaultdict(list)
-    for index, line in enumerate(lines):
-        for match in _A_NUMBER.finditer(line, 0, 3000):
-            before = _BEFORE_A_NUMBER.search(line, max(match.start() - 15, 0), match.start())
-            after = line[match.end() : match.end() + 1]
-            form = re.sub(r"\d", "0", before[0]).strip() if before else "", re.sub(r"[A-Za-z.:)\s、]", "", after)
-            by_form[form].append(_Number(int(match[0]), index, *match.span()))
-    for own in by_form.values():
-        runs = [run for run in series([each.value for each in own], [each.start for each in own]) if len(run) > 2]
-        following = dict(itertools.pairwise(sorted(itertools.chain(*runs))))
-        yield from ([(own[at], own[following[at]] if at in following else None) for at in run] for run in runs)
-
-
-def _block(lines: Sequence[str], number: _Number, end: _Number | None, drafts: Sequence[QuestionDraft]) -> Block:
-    last = min(end.line if end else len(lines) - 1, number.line + _BLOCK)
-    pieces = [
-        (at, number.end if at == number.line else 0, end.start if end and at == end.line else len(lines[at]))
-        for at in range(number.line, last + 1)
-    ]
-    labels = [label for draft in drafts for label in draft.option_labels or "ABCDEFGH"[: len(draft.options)]]
-    return Block(pieces, labels, [option for draft in drafts for option in draft.options])
-
-
-def _without_questions(lines: Sequence[str], number: _Number, block: Block, asked: set[int]) -> Block:
-    """In a whole paper, a key is on its number's line, unless that number has had options before."""
-    below = (at for at, (line, start, _) in enumerate(block.pieces) if FIRST_OPTION.match(lines[line], start))
-    count, is_again = next(below, None), number.value in asked
-    if re.match(r"\W*[A-Ha-h][.)]", lines[number.line]):
-        return Block(())  # The number is in an option.
-    asked.update([number.value] * (count is not None))
-    is_alone = bool(re.fullmatch(r"\W*(?:(?:[^\W\d]{2,}|[Q第問])[ .#]*)?[0-9]+\W*", lines[number.line][:40]))
-    return block._replace(pieces=block.pieces[:count][: None if is_again else 1 + is_alone])
-
-
-def _is_an_entry(lines: Sequence[str], number: _Number, sign: Sign) -> bool:
-    """Whether a key stands near its number or its line's start, and not deep in an explanation."""
-    return (
-        sign.is_set_off
-        and len(lines[sign.line][number.end * (sign.line == number.line) : sign.start].split("\t")[-1]) < 45
-    )
-
-
-def set_alike(lines: Sequence[str], asked: Asked | None = None, *, is_a_paper: bool = False) -> list[Entry]:
-    """The keys of a list in any language: its numbers run on, and each has its key after the same words.
-
-    Only where the questions are known may a key be a digit, an option's text, or a letter within a sentence.
-    """
-    lines, found, with_options = [line.translate(_NARROWED) for line in lines], {}, set[int]()
-    for run in sorted(_runs_of_numbers(lines), key=lambda run: run[0][0][1:]):
-        blocks = [_block(lines, number, end, asked(number.value)[-6:] if asked else ()) for number, end in run]
-        if is_a_paper:
-            blocks = [
-                _without_questions(lines, own[0], each, with_options) for own, each in zip(run, blocks, strict=True)
-            ]
-        signs = {
-            at: sign
-            for at, sign in sorted(by_habit(lines, blocks).items())
-            if asked or (_is_an_entry(lines, run[at][0], sign) and ENDS_AN_ENTRY.match(lines[sign.line], sign.end))
-        }
-        first = run[0][0]  # Where a letter comes first, each may belong to the number after it.
-        follows_a_letter = first.line and len(lines[first.line - 1].strip()) == 1 and lines[first.line].isdecimal()
-        if follows_a_letter or not (
-            is_a_list([sign.key for sign in signs.values()]) or any(each.is_text for each in signs.values())
-        ):
+def _with_ranges_mended(entries: Sequence[Entry]) -> Iterator[Entry]:
+    """A range with too few or too many letters is mistyped if they just fill the gap between its neighbours."""
+    groups = [list(group) for _, group in itertools.groupby(entries, lambda entry: entry[1:5])]
+    for at, own in enumerate(groups):
+        match = _RANGE.fullmatch(own[0].key) if own[0].plain and 0 < at < len(groups) - 1 else None
+        letters = list(re.finditer(r"\w", match[3])) if match else []
+        numbers = range(int(groups[at - 1][-1].number or 0) + 1, int(groups[at + 1][0].number or 0)) if match else ()
+        if not match or len(letters) != len(numbers):
+            yield from own
             continue
-        for at, sign in signs.items():
-            value, line, start, end = run[at][0]
-            if _is_an_entry(lines, run[at][0], sign):
-                line, start, end = sign.line, start if sign.line == line else 0, sign.end
-            found.setdefault(sign[1:3], Entry(str(value), sign.key, line, start, end, above=line - run[at][0].line))
-    return sorted([*found.values(), *_ticked(lines)], key=lambda entry: (entry.line, entry.start))
-
-
-def _ticked(lines: Sequence[str]) -> list[Entry]:
-    """The keys of numbered rows that each have one tick under a row of letters."""
-    header, entries = list[str](), []
-    for index, line in enumerate(lines):
-        cells = [cell.strip(" .") for cell in line.split("\t")] if "\t" in line else [""]
-        ticks = [at for at, cell in enumerate(cells) if _TICK.fullmatch(cell)]
-        if not re.fullmatch("[0-9]{1,3}", cells[0]):
-            if sum(bool(re.fullmatch("[A-Ha-h]", cell)) for cell in cells) > 2:
-                header = [""] * (cells[0] in ("A", "a")) + cells  # Its first cell may be empty, and so left out.
-        elif len(ticks) == 1 and re.fullmatch("[A-Ha-h]", letter := "".join(header[ticks[0] : ticks[0] + 1])):
-            entries.append(Entry(str(int(cells[0])), letter, index, 0, len(line)))
-    return entries if is_a_list([entry.key for entry in entries]) else []
+        for number, letter in zip(numbers, letters, strict=True):
+            start = own[0].start + match.start(3) + letter.start()
+            yield own[0]._replace(number=str(number), key=plain_sign(letter[0]), start=start, end=start + 1)
 
 
 def parse(lines: Iterable[str], asked: Asked | None = None) -> list[Entry]:
     """The keys in a list of them. Headings and explanations between them are passed over."""
     lines = list(lines)
-    entries = _line_by_line(lines)
+    entries = list(_with_ranges_mended(_line_by_line(lines)))
     plain = [entry for entry in entries if entry.plain and entry.number]
     read = {(entry.line, entry.number) for entry in plain}
     whole = {entry.line for entry in plain if entry.version or not entry.end or entry.end - entry.start == 1}
@@ -222,7 +130,7 @@ def _line_by_line(lines: Iterable[str]) -> list[Entry]:
     above: list[str] = []  # A row of question numbers, whose keys are in the rows below.
     rows: list[str] = []  # The names of those rows.
     versions: list[str] = []  # A row of versions' codes, whose keys are in the columns below.
-    for index, line in enumerate(line.translate(_NARROWED) for line in lines):
+    for index, line in enumerate(line.translate(NARROWED) for line in lines):
         if len(names := _NAMED_NUMBER.findall(line[:2000])) > 2 and len(set(names)) == 1:
             line = _NAMED_NUMBER.sub(" " * len(names[0]), line)
         is_one_block = len(line.strip()) == len(above) and re.fullmatch(r"\s*[A-H]+\s*", line)
@@ -266,19 +174,21 @@ def _line_by_line(lines: Iterable[str]) -> list[Entry]:
             numbered += [Entry(str(int(pair[1])), pair[2], index, *pair.span()) for pair in pairs]
         else:
             numbered += [entry._replace(line=index) for entry in entries_in(line) or _entries_with_words(line)]
-    letters = [entry for entry in bare if not entry.key.isdecimal()]
-    return numbered or (letters if len(letters) > 3 else bare)
+    lettered = [entry for entry in bare if not entry.key.isdecimal()]
+    return numbered or (lettered if len(lettered) > 3 else bare)
 
 
 def counted_on(lines: Iterable[str], first: int, last: int) -> list[Entry]:
     """The keys of rows such as "CBDAA DBDAC", counted from the first number. Each must end where the numbers say."""
     entries, waiting, number = list[Entry](), list[Entry](), first
-    for index, line in enumerate((*(line.translate(_NARROWED) for line in lines), f"{last + 1}. ")):
+    for index, line in enumerate((*(line.translate(NARROWED) for line in lines), f"{last + 1}. ")):
         if _BLOCKS_OF_LETTERS.fullmatch(line):
             waiting += [Entry(None, letter[0], index, *letter.span()) for letter in re.finditer("[A-O]", line)]
         elif numbers := re.findall(r"(?:^|\t|\s\s)\s*([0-9]{1,3})[.)]", line):
-            if number + len(waiting) == int(numbers[0]):
-                entries += [entry._replace(number=str(number + step)) for step, entry in enumerate(waiting)]
+            count = int(numbers[0]) - number  # Further rows may be for a task with more letters to choose from.
+            rest = [entry for entry in waiting[count:] if entry.line > waiting[count - 1].line] if count > 0 else []
+            if len(waiting) - len(rest) * any(entry.key > "E" for entry in rest[:7]) == count:
+                entries += [entry._replace(number=str(number + step)) for step, entry in enumerate(waiting[:count])]
             waiting, number = [], int(numbers[-1]) + 1
     return entries
 

@@ -94,7 +94,7 @@ def _is_a_copy(own: _List, other: _List) -> bool:
     """Whether a list gives another's keys again, as their explanations do."""
     both = [own[number][0].key.upper() == other[number][0].key.upper() for number in own if number in other]
     is_enough = len(both) > min(len(own) - 1, 2) or min(own) > 1
-    return bool(both) and (len(own) == 1 or (is_enough and sum(both) > 0.6 * len(both)))
+    return is_enough and sum(both) > 0.6 * len(both)
 
 
 def _down_columns(entries: Iterable[Entry]) -> Iterator[Entry]:
@@ -124,7 +124,8 @@ def _lists(entries: Sequence[Entry], wanted: int) -> list[_List]:
     kept: list[_List] = []
     for index, keys in enumerate(lists):
         near = kept[-min(wanted, 50) - 9 :] if len(kept) + len(lists) - index > wanted else []
-        if first := next((other for other in reversed(near) if _is_a_copy(keys, other)), None):
+        is_a_second_key = len(keys) == len(near) == 1  # If it differs from the first, neither is used.
+        if first := next((other for other in reversed(near) if is_a_second_key or _is_a_copy(keys, other)), None):
             first |= {number: first.get(number, []) + own for number, own in keys.items()}
         else:
             kept.append(keys)
@@ -220,7 +221,7 @@ def _by_number(
     place: str,
     heading: Heading | None,
     latest: bool,
-) -> list[Match]:
+) -> list[Match] | None:
     listed, skipped, readings = {int(entry.number or 0) for entry in entries}, collector.skipped_numbers, []
     asked = [draft for draft in drafts if draft.options]
     for items in (asked, drafts)[: 1 + (len(asked) < len(drafts))]:  # What was skipped may or may not be listed.
@@ -228,6 +229,8 @@ def _by_number(
         lists = _lists(entries, len(sections))
         readings.append((*_line_up(sections, lists, skipped, heading, latest), sections, lists))
     _, chosen, sections, lists = max(readings, key=lambda reading: reading[0])
+    if not chosen:
+        return None
     by_list, pairs = defaultdict(list), list[Match]()
     for row, column in chosen:
         by_list[column].append(sections[row])
@@ -242,7 +245,7 @@ def _by_number(
     if len(by_list) < len(lists) and pairs:
         collector.note("lists of keys for other tasks, tests or versions", "passed over")
     used, numbers = {entry for _, entry in pairs}, {draft.number for draft in asked}
-    lost = [keys for column in by_list or range(len(lists)) for keys in lists[column].values()]
+    lost = [keys for column in by_list for keys in lists[column].values()]
     spare = {own[0].number: own[0].key for own in lost if own[0].plain and own[0] not in used}
     collector.skipped_keys |= {number: key for number, key in spare.items() if number not in numbers}
     if missing := [number or "" for number in spare if number not in numbers and number not in skipped]:
@@ -265,11 +268,12 @@ def pair_up(
     asked = [draft for draft in drafts if draft.options]
     numbers, own = [entry.number for entry in entries], [draft.number for draft in asked]
     counts = [int(number) for number in numbers if number]
-    is_in_order = len(entries) == len(asked) and all(after in (1, before + 1) for before, after in pairwise(counts))
+    is_in_order = len(entries) == len(asked) and all(after == 1 or after > before for before, after in pairwise(counts))
     counts_through = own.count("1") > 1 == numbers.count("1") and len(asked) == len(drafts)
     if all(numbers) and not set(own).isdisjoint(numbers) and not (is_in_order and (counts_through or not all(own))):
-        return _by_number(entries, drafts, collector, place, heading, latest)
-    if is_in_order:
+        if (pairs := _by_number(entries, drafts, collector, place, heading, latest)) is not None:
+            return pairs
+    elif is_in_order:
         return list(zip(asked, entries, strict=True))
     # A skipped item may or may not have been counted by whoever made the list.
     countable = not any(own) and not collector.summary.skipped and len(set(counts)) == len(entries)

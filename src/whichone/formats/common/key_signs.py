@@ -59,6 +59,15 @@ class Sign(NamedTuple):
     is_text: bool
 
 
+class _Context(NamedTuple):
+    """What stands around a sign: the words before it, the punctuation after those, and anything else."""
+
+    kind: str  # "letter", "digit" or "text".
+    words: str
+    joint: str
+    setting: str = ""
+
+
 def is_a_list(keys: Sequence[str]) -> bool:
     """Whether these could be keys. Options all begin with A, and the sides of a matching task run A, B, C."""
     places = [place_of_letter(key[0]) for key in keys]
@@ -68,7 +77,7 @@ def is_a_list(keys: Sequence[str]) -> bool:
 
 def _named(text: str, start: int, end: int, block: Block) -> Iterator[tuple[str, int, int, bool]]:
     """Each label and each option's text in a piece of a line: the key, where it stands, and whether it is a text."""
-    labels, spans = {label.upper() for label in block.labels}, []
+    labels, spans = {label.upper() for label in block.labels}, list[tuple[int, int]]()
     for option in sorted({each.rstrip(".") for each in block.options} - {""}, key=len, reverse=True):
         at = text.find(option, start, end)
         stop = at + len(option)
@@ -84,60 +93,81 @@ def _named(text: str, start: int, end: int, block: Block) -> Iterator[tuple[str,
             yield key, *match.span(), False
 
 
-def _signs(lines: Sequence[str], block: Block) -> Iterator[tuple[tuple[str, ...], Sign]]:
-    """Each sign of a block, once for each way to say what stands around it."""
+def _contradicts(key: str, after: str, block: Block) -> bool:
+    """Whether a label is followed by the text of another option, and not by its own."""
+    said = after.strip(" .)]-–—:")
+    labels = {
+        label.upper() for label, text in zip(block.labels, block.options, strict=False) if text.rstrip(".") == said
+    }
+    return bool(said and labels) and key.upper() not in labels
+
+
+def _signs(lines: Sequence[str], block: Block) -> Iterator[tuple[Sign, int]]:
+    """A block's possible keys, each with where its piece starts. A small letter may be a word."""
     for line, first, last in block.pieces:
         text, last = lines[line], min(last, first + _LONGEST)
         for key, start, end, is_text in _named(text, first, last, block):
             floor = max(first, start - 60)
             lead = opening.end() if (opening := _PHRASE_START.match(text, floor, start)) else floor
-            words = list(_WORD.finditer(text, lead, start))
-            joint = words[-1].end() if words else lead
-            tail, after = re.sub(r"\d+", "0", "".join(text[joint:start].split())), text[end:last]
-            is_led = not words or bool(tail) or not text[start - 1].isascii()
-            is_set_off = bool(ENDS_AN_ENTRY.match(after)) or (
-                is_led and (is_text or key.isupper() or not key.isalpha())
-            )
-            if _FIELD.search(text, lead, start) or not (is_set_off or key.isupper()):
-                continue
-            ends_a_short_line = len(words) <= _MOST_WORDS and lead == first and not after.strip(" .)")
-            may_be_a_word = is_text or key.islower() or key.isdecimal()
-            if may_be_a_word and not (is_led or ends_a_short_line or _ANSWER_WORD.search(text, lead, start)):
-                continue
-            if not is_text and any(
-                re.fullmatch(rf"\W*{re.escape(option)}\W*", after) and label.upper() != key.upper()
-                for label, option in zip(block.labels, block.options, strict=False)
-                if option and option in after
-            ):
-                continue  # Its letter and its text are those of different options.
-            sign = Sign(key, line, start, end, joint, is_set_off, is_text)
-            kind = "text" if is_text else "digit" if key.isdecimal() else "letter"
-            if not words:
-                opens = "first" if (line, first) == block.pieces[0][:2] and not text[first:lead].strip(" .\t") else ""
-                opens = opens or ("\t" * text.count("\t", first, start) if text[lead - 1 : lead] == "\t" else "")
-                yield (kind, "", opens or ("line" if not text[first:lead].strip() else "sentence"), tail), sign
-                continue
-            if tail.strip(".,"):
-                yield (kind, "", "word", tail), sign
-            capitals = [word.start() for word in words[-_MOST_WORDS:] if word[0][0].isupper()]
-            known = [word.start() for word in _ANSWER_WORD.finditer(text, lead, start)]
-            for at in {
-                words[-1].start(),
-                *known[-1:],
-                *capitals[-1:],
-                *[words[0].start()] * (len(words) <= _MOST_WORDS),
-            }:
-                said = " ".join(_WORD.findall(text, at, start)).casefold()
-                opens_a_phrase = at == words[0].start() and (lead > floor or floor == first)
-                is_named = opens_a_phrase or at in known or at in capitals or text[at - 1] in "([（【"
-                own = sign._replace(lead=lead if opens_a_phrase else at) if is_named else sign
-                yield (kind, said, "", tail), own
-                if not is_set_off:
-                    yield (kind, said, " ".join(_WORD.findall(after[:40])[:4]), tail), own
+            before, after, is_a_capital = text[lead:start], text[end:last], key.isupper() and not is_text
+            is_led = not before.rstrip()[-1:].isalpha() or not before[-1].isascii()
+            is_set_off = bool(ENDS_AN_ENTRY.match(after)) or (is_led and (is_text or not key.islower()))
+            ends_a_short_line = lead == first and len(before.split()) <= _MOST_WORDS and not after.strip(" .)")
+            stands_out = is_a_capital or (is_set_off and (is_led or ends_a_short_line or _ANSWER_WORD.search(before)))
+            if stands_out and not _FIELD.search(before) and (is_text or not _contradicts(key, after, block)):
+                yield Sign(key, line, start, end, lead, is_set_off, is_text), first
 
 
-def _is_a_habit(context: tuple[str, ...], signs: dict[int, Sign], blocks: Sequence[Block]) -> bool:
-    kind, words, _, tail = context
+def _after_words(text: str, sign: Sign, kind: str) -> Iterator[tuple[_Context, Sign]]:
+    """A sign with each stretch of the words before it that could name it, and with only their punctuation."""
+    words = [word.span() for word in _WORD.finditer(text, sign.lead, sign.start)]
+    joint, bare = _form(text[words[-1][1] : sign.start]), sign._replace(lead=words[-1][1])
+    if joint.strip(".,"):
+        yield _Context(kind, "", joint, "word"), bare
+    capitals = [start for start, _ in words[-_MOST_WORDS:] if text[start].isupper() or text[start - 1] in "([（【"]
+    known = [word.start() for word in _ANSWER_WORD.finditer(text, sign.lead, sign.start)]
+    names = {*known[-1:], *capitals[-1:], *[sign.lead] * (len(words) <= _MOST_WORDS)}
+    for start in sorted({words[-1][0], *names}):
+        said = " ".join(_WORD.findall(text, start, sign.start)).casefold()
+        own = sign._replace(lead=start) if start in names else bare
+        yield _Context(kind, said, joint), own
+        if not sign.is_set_off:
+            yield _Context(kind, said, joint, " ".join(_WORD.findall(text, sign.end, sign.end + 40)[:4])), own
+
+
+def _form(punctuation: str) -> str:
+    return re.sub(r"\d+", "0", "".join(punctuation.split()))
+
+
+def _in_context(lines: Sequence[str], block: Block) -> Iterator[tuple[_Context, Sign]]:
+    """Each sign of a block, once for each way to say what stands around it."""
+    signs = list(_signs(lines, block))
+    # Among a row of options, a label's place says nothing. A row of a table of keys has only letters that stand alone.
+    lists_options = "ABC" in "".join(
+        sign.key.upper() for sign, _ in signs if lines[sign.line][sign.end :].split("\t")[0].strip(" .)")
+    )
+    for sign, first in signs:
+        text, kind = lines[sign.line], "text" if sign.is_text else "digit" if sign.key.isdecimal() else "letter"
+        if _WORD.search(text, sign.lead, sign.start):
+            yield from _after_words(text, sign, kind)
+        elif (sign.line, first) == block.pieces[0][:2] and not text[first : sign.lead].strip(" .\t"):
+            yield _Context(kind, "", _form(text[sign.lead : sign.start]), "first"), sign
+        elif not lists_options or not text[sign.end :].strip(" .)"):
+            column = text.count("\t", first, sign.start) * (text[sign.lead - 1 : sign.lead] == "\t")
+            setting = f"column {column}" if column else "sentence" if text[first : sign.lead].strip() else "line"
+            yield _Context(kind, "", _form(text[sign.lead : sign.start]), setting), sign
+
+
+def _are_options_numbers(signs: dict[int, Sign], blocks: Sequence[Block]) -> bool:
+    """Whether digits count the options. Marks and levels stay low, or rise through the paper."""
+    keys, labels = [sign.key for sign in signs.values()], {label for at in signs for label in blocks[at].labels}
+    is_labelled = labels.issuperset(keys)
+    is_even = len(set(keys)) >= len(labels) - is_labelled and max(keys) == str(len(labels)) and keys != sorted(keys)
+    return is_even and is_a_list(keys) and (is_labelled or len(keys) > max(7, 0.8 * len(blocks)))
+
+
+def _is_a_habit(context: _Context, signs: dict[int, Sign], blocks: Sequence[Block]) -> bool:
+    kind, words, joint, _ = context
     keys, places = [sign.key for sign in signs.values()], list(signs)
     is_named, is_set_off = bool(_ANSWER_WORD.search(words)), all(sign.is_set_off for sign in signs.values())
     is_a_run = words and any(last - first < _RUN for first, last in zip(places, places[_RUN - 1 :], strict=False))
@@ -148,26 +178,24 @@ def _is_a_habit(context: tuple[str, ...], signs: dict[int, Sign], blocks: Sequen
     runs_on = all(ord(after[0]) - ord(before[0]) == 1 for before, after in pairwise(keys))
     if runs_on and kind == "digit":
         return False  # They are the questions' numbers.
-    if any(kind == "digit" and sign.key not in blocks[at].labels for at, sign in signs.items()):
-        return is_named  # The options have letters, so a digit is most likely something else.
-    if kind == "digit" and not is_named:  # A question's marks are seldom as high as its last label.
-        return is_a_list(keys) and len(set(keys)) > 2 and str(len(set(blocks[places[0]].labels)) or 4) in keys
+    if kind == "digit" and not is_named:
+        return _are_options_numbers(signs, blocks)
     is_varied = len(set(keys)) > 1 and (is_a_list(keys) if len(keys) > 5 else not runs_on)
-    return is_varied or is_named or bool(words and tail.startswith((":", "：")))
+    return is_varied or is_named or bool(words and joint.startswith((":", "：")))
 
 
 def by_habit(lines: Sequence[str], blocks: Sequence[Block]) -> dict[int, Sign]:
     """The key that each block gives, by the block's place. Two habits that differ give none, unless one is plainer."""
-    found: dict[tuple[str, ...], dict[int, list[Sign]]] = defaultdict(lambda: defaultdict(list))
+    found: dict[_Context, dict[int, list[Sign]]] = defaultdict(lambda: defaultdict(list))
     for place, block in enumerate(blocks):
-        for context, sign in _signs(lines, block):
+        for context, sign in _in_context(lines, block):
             found[context][place].append(sign)
     habits = defaultdict(list)
     for context, by_block in found.items():
         single = {place: own[0] for place, own in by_block.items() if len({sign.key.upper() for sign in own}) == 1}
         if 5 * len(single) >= 4 * len(by_block) and _is_a_habit(context, single, blocks):
             is_set_off = 2 * sum(sign.is_set_off for sign in single.values()) > len(single)
-            habits[is_set_off, context[0] != "text", bool(_ANSWER_WORD.search(context[1]))].append(single)
+            habits[is_set_off, context.kind != "text", bool(_ANSWER_WORD.search(context.words))].append(single)
     keys: dict[int, Sign] = {}
     for own in sorted(habits[max(habits)], key=len, reverse=True) if habits else ():
         differing = [place for place, sign in own.items() if keys.get(place, sign).key.upper() != sign.key.upper()]

@@ -41,11 +41,8 @@ def _answers(body: Body, marks: Marks, chosen: Sequence[Candidate]) -> Iterator[
         ends = [each.start if each.line == label.line else None for label, each in pairwise(labels)] + [None]
         options = [texts[label.line][label.end : end].strip() for label, end in zip(labels, ends, strict=True)]
         is_answered = any(index in marks.notes and marks.notes[index].family == "answer" for index in below)
-        own = [
-            at
-            for at in below
-            if not (is_answered or at in marks.notes or at in marks.key_lines or texts[at].strip().isdecimal())
-        ]
+        is_listed = len(marks.key_lines.intersection(below)) > 1
+        own = [at for at in below if not (is_answered or at in marks.notes or (at in marks.key_lines and is_listed))]
         signs = [label.sign if label.sign.isalnum() else chr(ord("A") + at) for at, label in enumerate(labels)]
         blocks.append(Block([(at, 0, len(texts[at])) for at in own if len(texts[at]) < 600], signs, options))
     found = by_habit(texts, blocks[1:])
@@ -119,6 +116,7 @@ def propose(body: Body, marks: Marks, chosen: Sequence[Candidate]) -> bool:
         marks.notes |= notes
     marks.labels[:] = [label for label in marks.labels if label.line not in notes]
     marks.numbers[:] = [number for number in marks.numbers if number.line not in notes or number.setting != "first"]
+    marks.key_lines -= notes.keys()
     for line in notes:
         marks.first_labels.pop(line, None)
         marks.first_numbers.pop(line, None)

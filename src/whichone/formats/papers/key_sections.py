@@ -185,10 +185,10 @@ class KeySections:
 
     def _counted(self, entries: Sequence[Entry], paragraphs: Sequence[Paragraph]) -> list[Entry]:
         """Letters without numbers, if there is one for each question. The next text's name may be a letter too."""
+        if len(entries) < 4:
+            return []
         above_a_name = list(itertools.takewhile(lambda entry: paragraphs[entry.line].kind != "name", entries))
-        for own, drafts in (
-            itertools.product((entries, above_a_name), (self._unanswered(), self._since())) if entries else ()
-        ):
+        for own, drafts in itertools.product((entries, above_a_name), (self._unanswered(), self._since())):
             if len(own) == len(drafts) > 3 and all(map(names_an_option, drafts, (entry.key for entry in own))):
                 return list(own)
         return []
@@ -300,7 +300,8 @@ class KeySections:
         elif any(entry.plain for entry in entries) or any(map(phrases.KEY_IN_EXPLANATION.search, texts)):
             entries = [entry for entry in entries if entry.plain or (entry.number and self._names_an_option(entry))]
         if not any(entry.plain and entry.number for entry in entries) and (asked := self._numbers()):
-            entries = key_lists.counted_on(texts, min(asked), max(asked)) or entries
+            counted = (key_lists.counted_on(texts, first, max(asked)) for first in (min(asked), 1))
+            entries = next(filter(None, counted), entries)
         indents = [each.line.indent + 20 * (each.line.cell.column if each.line.cell else 0) for each in own]
         return [self._as_a_letter(entry)._replace(indent=indents[entry.line]) for entry in entries]
 

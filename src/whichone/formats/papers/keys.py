@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from whichone.core.schema import LETTERS
 from whichone.formats.common import alphabets, key_lists
-from whichone.formats.common.key_signs import Block, by_habit
+from whichone.formats.common.key_signs import Block, Sign, by_habit
 from whichone.formats.drafts import QuestionDraft
 from whichone.formats.papers import phrases
 from whichone.formats.papers.questions import PaperQuestion, add_note
@@ -16,7 +16,7 @@ from whichone.formats.summary import excerpt
 
 _LETTER_ALONE = re.compile(
     r"[(（\[【]\s*([A-Ha-hＡ-Ｈ]|A?,? ?B?,? ?C?,? ?D?,? ?E?(?<=[A-E]))\s*[)）\]】]|(?<!_)_++\s*([A-H])\s*_+"
-    r"|(?<=[?？_])[ \t]+([A-H])(?=\n|$)|(?:\t|\s\s)([A-H])$"
+    r"|(?<=[?？_])[ \t]+([A-H])(?=\n|$)|(?:\t|\s\s)([A-H])$|(?:\n|(?<=[:：.])\s?)([A-H])$"
 )
 _SET_OFF = re.compile(r"[:：=>→?？。{(（\[【\t\n]|\s\s|\s[-–—]")
 _LETTER = r"(?P<letter>[A-Ha-h]|iv|i{1,3})"
@@ -28,6 +28,7 @@ _EXPLAINED = re.compile(
     re.S,
 )
 _FURTHER_LETTER = re.compile(r"(?:(?:[&+/,]|[a-zà-ỹа-я]{1,4}\s)\s*)?\(?[A-H]\b(?:[\s.)]*$|\s*[,&]|\s\w+\s[A-H]\b)")
+_CLOSERS = " .。)）]】}"
 _QUOTES = "\"'“”‘’«»"
 _NAMED_LETTER = re.compile(
     r"(?:option|choice|letter|letra|lettre|lettera|alternativ[ae]|opci[oó]n|opção|huruf|буква)\s+(?=\W?\w\b)", re.I
@@ -90,46 +91,51 @@ def give_answer(draft: QuestionDraft, said: str) -> None:
         add_note(draft, "explanation", rest if "(" in rest else rest.rstrip(")"))
 
 
-def _labels(question: PaperQuestion) -> Sequence[str]:
-    return question.draft.option_labels or LETTERS[: len(question.options)]
+def _labels_of(draft: QuestionDraft) -> Sequence[str]:
+    return draft.option_labels or LETTERS[: len(draft.options)]
 
 
-def _take_from_edge(questions: Sequence[PaperQuestion], edge: str) -> None:
-    """Take the key that most questions have at the stem's "start", at its "end" or after the last "option"."""
-    texts: list[Text] = [each.options[-1] if edge == "option" else each.stem for each in questions]
-    blocks = []
-    for at, (question, text) in enumerate(zip(questions, texts, strict=True)):
-        start, end = (0, 9) if edge == "start" else (max(len(text.text) - 200, 1), len(text.text))
-        blocks.append(Block([(at, start, end)] * (not question.has_key), _labels(question), question.draft.options))
-    for at, sign in by_habit([text.text for text in texts], blocks).items():
-        question, text = questions[at], texts[at].text
-        lead, rest = text[max(sign.lead - 2, 0) : sign.start], text[sign.end :].lstrip(" .。)）]】}")
-        is_named = phrases.ANSWER_WORD.search(text, sign.lead, sign.start)
-        if edge == "start":
-            is_a_key = sign.start == 0 and sign.key.isalpha() and rest[:1].isupper() and not sign.is_text
-        else:
-            is_plain = _SET_OFF.search(lead) and not (rest or sign.is_text or sign.key.isdecimal())
-            is_a_key = sign.lead > 0 and bool(is_named or is_plain)
-        if is_a_key:
-            key_lists.add_key(question.draft, sign.key)
-            start = len(text[: sign.lead].rstrip(" ([（【{"))
-            kept = question.without(texts[at], start, len(text) - len(rest), "key")
-            if rest and edge != "start":
-                add_note(question.draft, "explanation", rest)
-                kept = question.without(kept, start, len(kept.text), "explanation")
-            question.stem, question.options[-1] = (
-                (question.stem, kept) if edge == "option" else (kept, question.options[-1])
-            )
+def _at_an_edge(questions: Sequence[PaperQuestion], texts: Sequence[Text], is_start: bool = False) -> dict[int, Sign]:
+    """The key that most of the texts end in, or start with. It is set off by a sign, or follows a word for "answer"."""
+    lines, blocks, keys = [text.text for text in texts], [], dict[int, Sign]()
+    for at, (question, line) in enumerate(zip(questions, lines, strict=True)):
+        piece = (at, 0, 9) if is_start else (at, max(len(line) - 200, 1), len(line))
+        blocks.append(Block([piece], _labels_of(question.draft), question.draft.options))
+    for at, sign in by_habit(lines, blocks).items():
+        lead, rest = lines[at][max(sign.lead - 2, 0) : sign.start], lines[at][sign.end :].lstrip(_CLOSERS)
+        is_a_letter = not (sign.is_text or sign.key.isdecimal())
+        opens = is_a_letter and not sign.start and rest[:1].isupper()
+        ends = (is_a_letter and _SET_OFF.search(lead) and not rest) or phrases.ANSWER_WORD.search(lead)
+        keys |= {at: sign} if (opens if is_start else ends and sign.lead > 1) else {}
+    return keys
+
+
+def _without_key(question: PaperQuestion, text: Text, sign: Sign) -> Text:
+    """A stem or an option without the key at its edge, and without an explanation that follows a key at its end."""
+    key_lists.add_key(question.draft, sign.key)
+    start, rest = len(text.text[: sign.lead].rstrip(" ([（【{")), text.text[sign.end :].lstrip(_CLOSERS)
+    kept = question.without(text, start, len(text.text) - len(rest), "key")
+    add_note(question.draft, "explanation", rest * bool(start))
+    return question.without(kept, start, len(kept.text), "explanation") if start and rest else kept
+
+
+def _take_from_edges(questions: Sequence[PaperQuestion]) -> None:
+    for is_start in (False, True):
+        for at, sign in _at_an_edge(questions, [each.stem for each in questions], is_start).items():
+            questions[at].stem = _without_key(questions[at], questions[at].stem, sign)
+    for at, sign in _at_an_edge(questions, [each.options[-1] for each in questions]).items():
+        questions[at].options[-1] = _without_key(questions[at], questions[at].options[-1], sign)
 
 
 def take_from_stems(questions: Sequence[PaperQuestion], body: Body) -> None:
     """A bare "(B)" is a key only where it ends the stem or is the paper's habit, and names nothing in the texts."""
-    alone = []
+    alone, taken = [], set()
     for question in questions:
         text = question.stem.text
         if (typed := phrases.TYPED_KEY.search(text)) and not typed["pointed"]:
             key_lists.add_key(question.draft, alphabets.plain_sign(typed[typed.lastgroup or 0]))
             question.stem = question.without(question.stem, *typed.span(), "key")
+            taken.add(question)
         elif len(letters := list(_LETTER_ALONE.finditer(text))) == 1:
             letter = alphabets.plain_sign(letters[0][letters[0].lastindex or 0])
             signs = [label.upper() for label in question.draft.option_labels if label.isalpha()]
@@ -143,13 +149,13 @@ def take_from_stems(questions: Sequence[PaperQuestion], body: Body) -> None:
         else ""
     )
     named = set(re.findall(r"[(\[]([A-Ha-h])[)\]]", texts))
-    is_habit = 2 * len(alone) > len(questions) > 1
+    is_habit = 2 * sum(not match[5] for _, match, _ in alone) > len(questions) > 1
     for question, match, letter in alone:
         text = question.stem.text
         stands_apart = match.end() >= len(text.rstrip(".。")) and re.search(
             r"(?:[.?!:？。_]\W*|^)$", text[: match.start()]
         )
-        if len(letter) > 1 and not (is_habit or stands_apart):
+        if not is_habit and (match[5] or (len(letter) > 1 and not stands_apart)):
             continue
         is_spaced = len(match[0]) > 3 and not match[0].endswith("_")
         if (is_habit and (stands_apart or letter not in named)) or (
@@ -161,13 +167,15 @@ def take_from_stems(questions: Sequence[PaperQuestion], body: Body) -> None:
                 start, end = match.span(1)
             end = len(text) if stands_apart and not match[2] and text[:start].rstrip()[-1:] in (*"?？。.",) else end
             question.stem = question.without(question.stem, start, end, "key")
-        elif letter not in named:
+            taken.add(question)
+        elif letter not in named and 8 * len(alone) > len(questions):
             said = (
                 f'{excerpt(match[0].strip())} is kept in the question; if it is the key, write it as "Answer: {letter}"'
             )
             question.notice(said)
-    for edge in ("end", "start", "option"):
-        _take_from_edge(questions, edge)
+    others = [each for each in questions if each not in taken]
+    if len(others) > min(3, len(questions) - 1):
+        _take_from_edges(others)
 
 
 def take_from_explanations(questions: Sequence[PaperQuestion]) -> None:
@@ -184,6 +192,16 @@ def take_from_explanations(questions: Sequence[PaperQuestion]) -> None:
         if not question.has_key and " " in question.draft.extra.get("explanation", "")
     ]
     texts = [question.draft.extra["explanation"] for question in keyless]
-    blocks = [Block([(at, 0, len(texts[at]))], _labels(question)) for at, question in enumerate(keyless)]
+    blocks = [Block([(at, 0, len(texts[at]))], _labels_of(question.draft)) for at, question in enumerate(keyless)]
     for at, sign in by_habit(texts, blocks).items() if 2 * len(keyless) > len(questions) > 3 else ():
         keyless[at].draft.key = sign.key
+    _letter_the_digits([question.draft for question in questions if question.draft.key])
+
+
+def _letter_the_digits(drafts: Sequence[QuestionDraft]) -> None:
+    """Where some keys are letters, the digits of the others count the options from 1."""
+    keys = {draft.key or "" for draft in drafts}
+    for draft in drafts if "0" not in keys and not keys.isdisjoint(LETTERS) else ():
+        place = int(key) - 1 if (key := draft.key or "").isdecimal() and key not in draft.options else -1
+        if 0 <= place < len(draft.options) and key not in _labels_of(draft):
+            draft.key = _labels_of(draft)[place]

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 
 from whichone.formats.common import key_lists
+from whichone.formats.common.key_series import FIRST_OPTION, set_alike
 from whichone.formats.common.key_signs import is_a_list
 from whichone.formats.extract.lines import Line
 from whichone.formats.papers import phrases
@@ -76,7 +77,7 @@ def _in_text(texts: Sequence[str]) -> Iterator[int]:
             and _are_keys([texts[index - 1], text], 3)
         ):
             yield from (index - 1, index)
-    entries = key_lists.set_alike(texts, is_a_paper=True)
+    entries = set_alike(texts, is_a_paper=True)
     listed: set[int] = set()
     headings = (at for at, text in enumerate(texts) if len(text) < 60 and phrases.KEY_HEADING.fullmatch(text.strip()))
     heading = next(headings, len(texts)) if entries else 0
@@ -85,13 +86,13 @@ def _in_text(texts: Sequence[str]) -> Iterator[int]:
             texts[entry.line],
             texts[entry.line + 1 : min(later.line if later else len(texts), entry.line + 5)],
         )
-        is_a_stem = any(map(key_lists.FIRST_OPTION.match, below[: 4 if "?" in text or "__" in text else 1]))
+        is_a_stem = any(map(FIRST_OPTION.match, below[: 4 if "?" in text or "__" in text else 1]))
         is_a_stem &= not (
             phrases.REMARK.match(text[entry.end :].lstrip(" .)")) or "".join(below[:1]).lstrip()[:1] in "-•*"
         )
         is_a_stem &= not (entry.line > heading and phrases.NUMBERED_ANSWER.fullmatch(text))
         opens_its_line = len(text[: entry.start].strip()) < 25 and not (
-            _OPTION.match(text) or _is_an_option(texts, entry.line)
+            (_OPTION.match(text) and not entry.above) or _is_an_option(texts, entry.line)
         )
         if not is_a_stem and (entry.line in listed or opens_its_line):
             listed |= {entry.line, entry.line - entry.above}

@@ -21,13 +21,22 @@ _SETTINGS = (
     (re.compile(r"^(\w{2,15}:|%\d+%)\s*(?=\S)"), 3 / 4),
 )
 _TAIL = re.compile(r"(?<=\S)\s+(?=([(\[【]).*[)\]】]$|([^\W\d]+[:：])|((?:www\.|https?:).*|[^\W\d]{0,9}\W?\d+$))")
+_FIELD = r"[^\W\d_]{3,15}(?:(?: \w+)?[:：] ?\w+)?"
+_MARKS = r"[(\[（]\d[\d.,]* ?[^\W\d]{1,9}\.?[)\]）]"
+_FIELDS = (
+    re.compile(rf"^({_FIELD}(?=[\n\t])|{_MARKS})\W?\s*(?=\S)"),
+    re.compile(rf"(?<=\S)\s*((?<=\n){_FIELD}|{_MARKS}|(?<=[\s?])\*)$"),
+)
 _GRADE = re.compile(r"[(\[%](-?\d+)(?:[.,]\d+)? ?%[)\]]?")
 
 
 def _marks(question: PaperQuestion, pattern: re.Pattern[str]) -> dict[int, re.Match[str]]:
     texts = [option.text for option in question.options]
     found = (pattern.search(text, 0 if pattern.pattern[0] == "^" else max(len(text) - 150, 0)) for text in texts)
-    return {place: match for place, match in enumerate(found) if match}
+    # A word on a line of its own may be said of the option above it or of the one below.
+    return {
+        place: each for place, each in enumerate(found) if each and not re.search(r"\n[A-Z]\w+( \w+)?!?$", each.string)
+    }
 
 
 def _habit(marks: Sequence[dict[int, re.Match[str]]], share: float) -> str | None:
@@ -55,7 +64,8 @@ def _habit(marks: Sequence[dict[int, re.Match[str]]], share: float) -> str | Non
 
 def _take_tails(questions: Sequence[PaperQuestion]) -> None:
     """Take off a source, a level or an address that ends the last option of most questions, and no other option."""
-    tails, elsewhere = defaultdict(list), Counter[str]()
+    tails: dict[str, list[tuple[PaperQuestion, re.Match[str]]]] = defaultdict(list)
+    elsewhere = Counter[str]()
     for question in questions:
         for place, tail in _marks(question, _TAIL).items():
             form = re.sub(r"\d+|(?<=:)//.*", "", tail[tail.lastindex or 0])
@@ -72,9 +82,24 @@ def _take_tails(questions: Sequence[PaperQuestion]) -> None:
                 )
 
 
+def _take_fields_of_stems(questions: Sequence[PaperQuestion]) -> None:
+    """Take out what nearly all stems have at one end in just a few wordings, such as "Level: hard" or "(2 p.)"."""
+    for pattern in _FIELDS:
+        found = {
+            each: field for each in questions if len(each.stem.text) < 999 and (field := pattern.search(each.stem.text))
+        }
+        if len(found) > max(5, 0.8 * len(questions), 3 * len({field[1] for field in found.values()})):
+            for question, field in found.items():
+                add_note(question.draft, "note", field[1].strip("*"))
+                question.stem = question.without(
+                    question.stem, *field.span(), "furniture" if field[1] == "*" else "explanation"
+                )
+
+
 def take(questions: Sequence[PaperQuestion]) -> None:
     """Take the habit's mark off the keys, and with it any mark that most questions put on their wrong options."""
     _take_tails(questions)
+    _take_fields_of_stems(questions)
     keyless = [question for question in questions if not question.has_key]
     for pattern, share in _SETTINGS if 2 * len(keyless) > len(questions) else ():
         marks = [_marks(question, pattern) for question in keyless]

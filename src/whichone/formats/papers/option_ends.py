@@ -15,6 +15,7 @@ from whichone.formats.papers.stretches import Body, Position, Stretch
 
 _LINES = 30  # The most of a last option.
 _UNFINISHED = re.compile(r"(?:,|\b(?:[a-z]{1,2}|the|and|for|from|with|that))$")
+_CUT_SHORT = re.compile(r"[a-z]{2} (?:the|and)$")
 _NAMED_NOTE = re.compile(r"[^\W\d]{4,15}(?: [^\W\d]+)?[:：]\s")
 _DIRECTION_AT_END = re.compile(
     r"\s(?:请?(?:听|聽|阅读|閱讀)|Read the |Listen to |Questions (?=\d)).{0,80}?(?<!\d)(\d{1,3})"
@@ -37,6 +38,8 @@ def _is_plainly_more(body: Body, marks: Marks, label: Mark, index: int, are_long
     changes = (line.place != above.place and line.place.startswith("page")) + (line.is_bold != above.is_bold)
     hangs = above.full and not line.spaced and first.indent + 1 < line.indent < first.indent + 8
     if hangs and is_open and line.place == above.place and not _NAMED_NOTE.match(words):
+        return True
+    if above.full and not (line.spaced or changes) and _CUT_SHORT.search(above.text[-30:]):
         return True
     if changes > words[0].islower():
         return False
@@ -71,7 +74,7 @@ def _goes_on_with(body: Body, marks: Marks, label: Mark, index: int, is_hanging:
         return verdict
     line, above, first = body.lines[index], body.lines[index - 1], body.lines[label.line]
     words, own, is_open = line.text.strip(), marks.first_labels.get(index), not ends_sentence(above.text)
-    is_a_name = prose.passage_name(words) or (len(words) == 1 and not line.indent > first.indent)
+    is_a_name = prose.passage_name(words) or (len(words) == 1 and not (is_open and line.indent > first.indent))
     is_a_marker = (
         is_a_name or prose.is_section(words) or phrases.KEY_HEADING.fullmatch(words) or prose.is_instruction(words)
     )
@@ -145,7 +148,7 @@ def _last_option(body: Body, marks: Marks, candidate: Candidate, rest: Sequence[
             is_its_own = (
                 _goes_on_with(body, marks, label, index, is_hanging, are_long)
                 if count
-                else bool(have_own_lines or lines[label.line].full)
+                else bool(have_own_lines or lines[label.line].full or lines[index].text.lstrip()[0].islower())
             )
         if not is_its_own:
             return count

@@ -58,9 +58,17 @@ def _stressed(question: PaperQuestion, style: int) -> dict[int, int]:
                 whole[place] = end
     shares = [_styled_share(body, option.stretches, style) for option in question.options]
     fewest = 0.1 if style == emphasis.HIGHLIGHTED else 0.6  # A style is often put on with a letter or two missed.
-    is_one = sum(map(bool, shares)) == 1 and max(shares) > fewest and style != emphasis.ITALIC
-    mostly = {place: len(question.options[place].text) for place, share in enumerate(shares) if share and is_one}
+    if whole and style in _COLOURS:
+        whole = {place: len(question.options[place].text) for place, share in enumerate(shares) if share > 0.5} | whole
+    mostly = _touched(question, style) if max(shares) > fewest and style != emphasis.ITALIC else {}
     return next((each for each in (whole, by_label, mostly) if 0 < len(each) < len(question.options)), {})
+
+
+def _touched(question: PaperQuestion, style: int) -> dict[int, int]:
+    """The one option with any of a style in it, as `_stressed` gives it. Among keys in that style, it is one too."""
+    shares = [_styled_share(question.body, option.stretches, style) for option in question.options]
+    is_one = sum(map(bool, shares)) == 1 and max(shares) > 0.1
+    return {place: len(question.options[place].text) for place, share in enumerate(shares) if share and is_one}
 
 
 def _take_notes(question: PaperQuestion, key: int, end: int) -> None:
@@ -96,6 +104,9 @@ class StyledKeys:
                 if used & style and (own := _stressed(question, style)):
                     self.by_style[style][question] = own
         self.style = max(_STYLES, key=lambda style: len(self._single(style)))
+        for question in questions if self.are_shown and self.style != emphasis.ITALIC else ():
+            if question not in self.by_style[self.style] and (own := _touched(question, self.style)):
+                self.by_style[self.style][question] = own
 
     def _single(self, style: int) -> dict[PaperQuestion, int]:
         return {question: min(own) for question, own in self.by_style[style].items() if len(own) == 1}
