@@ -30,6 +30,7 @@ def printed(*, below="", stem="", option="", end="", text="Mina rows to the isla
         {"stem": " (Answer: {})"},
         {"stem": " [Key {}]"},
         {"end": "【答案】例文：\nMy island\nIt is small.\n【解析】\n记叙文"},
+        {"end": "4. 【答案】\nDear Tom,\nThe island is small."},
         {"end": "Sample answer\nFor example, an island."},
         {"option": " (oikein)"},
         {"end": "1. B 2. A 3. C"},

@@ -30,8 +30,9 @@ _LISTS = re.compile(
 )
 _WHOSE = r"(?:model|sample|suggested|possible|expected|acceptable|teacher['’]?s?['’]?)"
 _MODEL = re.compile(
-    rf"\W*(?:{_WHOSE} (?:answer|response|note)s?|notes? (?:to|for) (?:the )?teachers?|for (?:the )?teachers?(?: only)?"
-    r"|(?:参考|參考)范文|one possible version)\s*(?:[:：】\])–—-]|$)",
+    rf"\W*(?:\d{{1,3}}[.)．、]\W*)?(?:{_WHOSE} (?:answer|response|note)s?|notes? (?:to|for) (?:the )?teachers?"
+    r"|for (?:the )?teachers?(?: only)?|(?:参考|參考)范文|(?<=【)答案(?=】$)|one possible version)"
+    r"\s*(?:[:：】\])–—-]|$)",
     re.I,
 )
 _EXAMPLE = re.compile(
