@@ -140,3 +140,20 @@ def test_a_short_text_under_a_question_s_own_direction_reaches_the_next(load):
         "Ide pokok paragraf tersebut adalah ....\nA. kegiatan Rina\nB. harga ikan\nC. hari libur",
     )
     assert load("paper.txt", asked(1, *questions)).passages == [text] * 2
+
+
+@pytest.mark.parametrize("direction", ["A. True or false?", "Write T or F.", "Vrai ou faux ?"])
+def test_statements_to_judge_under_a_passage_are_no_part_of_it(direction, load):
+    statements = "1. Mina took a plane.\n2. The engine was loud.\n3. She met her aunt.\n"
+    result = load("paper.txt", f"<FERRY>\n{direction}\n{statements}Choose the best answer.\n{asked(1, *ON_THE_FERRY)}")
+    assert (result.passages, len(result.summary.skipped)) == (["<FERRY>"] * 2, 3)
+
+
+def test_statements_with_the_numbers_between_two_questions_are_no_passage(load):
+    statements = "3\tThe hives stand on the roof.\n4\tThe pupils bought seeds.\n5\tThe garden is by the gate.\n\n"
+    result = load("paper.txt", f"{asked(1, *GRAMMAR[:2])}2. ČÁST\n{statements}3. ČÁST\n{asked(6, *ON_THE_BEES)}")
+    assert result.passages == [""] * 4
+
+
+def test_an_essay_s_prompt_above_its_writing_space_is_no_part_of_the_next_passage(load):
+    assert load("paper.txt", f"<BEES>\n{'_' * 70}\n<FERRY>\n{asked(1, *ON_THE_FERRY)}").passages == ["<FERRY>"] * 2

@@ -56,6 +56,12 @@ class Group:
     def words(self) -> int:
         return sum(each.words for each in self.body)
 
+    def is_numbered_between(self, last: int, following: int) -> bool:
+        """Whether its lines have the numbers that are missing between two questions, as statements to judge do."""
+        numbers = [each.number.value or 0 for each in self.body if each.number]
+        runs_on = len(numbers) > max(2, len(self.body) / 2) and numbers == list(range(numbers[0], numbers[-1] + 1))
+        return runs_on and max(last, 1) < numbers[0] and numbers[-1] < following
+
     def has(self, *kinds: str) -> bool:
         return any(paragraph.kind in kinds for paragraph in self.above)
 

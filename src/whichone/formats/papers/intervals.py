@@ -82,6 +82,7 @@ class Intervals:
         self.last = question
         self.last_number = int(draft.number) if draft.number and draft.number.isdecimal() else None
         self.lists.passed(draft, self.last_number)
+        self.passages.last_number = self.last_number or 0
         self.passages.is_used, self.passages.is_at_top = True, False
 
     def read(self, paragraphs: Sequence[Paragraph], following: Following) -> None:
@@ -207,6 +208,8 @@ class Intervals:
             return self.following.is_end or not (prose.is_instruction(text) or self.following.range_in(text))
         if text.lower().startswith("read") and prose.is_instruction(paragraph.text):
             return False
+        if index and above.is_a_marker and phrases.TRUE_OR_FALSE.search(above.text):
+            return paragraph.words < 25
         last, after = self.last_number, self.following.number
         has_room = any(WRITING_SPACE.fullmatch(each.text) or each.is_an_answer for each in below)
         beside = [each for each in (above, *below) if each is not paragraph and each.number and _is_a_task(each)]

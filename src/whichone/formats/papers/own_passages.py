@@ -9,6 +9,7 @@ from whichone.core.layout import Layout
 from whichone.formats import prose
 from whichone.formats.drafts import Collector
 from whichone.formats.papers import phrases
+from whichone.formats.papers.groups import UNRELATED
 from whichone.formats.papers.paragraphs import Following, is_a_direction, is_foreign
 from whichone.formats.papers.passages import Passages
 from whichone.formats.papers.questions import PaperQuestion
@@ -69,7 +70,7 @@ def lend(question: PaperQuestion, following: Following, passages: Passages, coll
         and collector.has_passage()
         and not (passages.is_closed or cloze.blanks_in(passages.current))
         and (
-            not passages.is_used
+            (not passages.is_used and (Following([question]).share_in(passages.current) or 0) > 2 * UNRELATED)
             or prose.word_count(stem.text[own[0] : own[1]]) < _OWN_PASSAGE_WORDS
             or _ADDS_A_SENTENCE.search(stem.text)
             or _NAMES_A_PLACE.search(f"{stem.text[: own[0] + 60]} {stem.text[own[1] :]}")

@@ -23,6 +23,7 @@ _LABELS_NAMED = re.compile(
     r"(?<![A-Za-z])\(?A\)?\s?[,、，/]\s*\(?B\)?\s?[,、，/]?\s*(?:\w{1,4}\s)?\(?C(?![A-Za-z])|\(A\s?[-–]\s?[C-H]\)"
 )
 _DIRECTIONS = re.compile(r"(?:directions?|instructions?)\s*[:：.]", re.I)
+_IS_ALL_ASKED = re.compile(r"(?:[A-H][.)]\s*)?(?!\d)[^.?!]{5,70}\W*")  # One short sentence with no number.
 _RANGE = re.compile(
     r"(?<![\d.,:])\d{1,3}(?:[^\d\s_]{0,3}\s?(?:[-–—~～〜∼至到、&]|, "
     r"|\s(?:[^\d\s_,A-Z]{1,7}|[AEY])\s(?:[^\d\s_,.]{1,9}\s)?)\s?[問问第Q]?\d{1,3}){1,9}"
@@ -138,6 +139,8 @@ class Paragraph:
 def is_a_direction(text: str) -> bool:
     if prose.is_instruction(text) or (_DIRECTIONS.match(text) and len(phrases.OF_AN_EXAM.findall(text)) > 2):
         return True
+    if _IS_ALL_ASKED.fullmatch(text) and phrases.TRUE_OR_FALSE.search(text):
+        return True
     if _LABELS_NAMED.search(text) and not phrases.EXPLAINS.match(text):
         return True
     return (
@@ -176,6 +179,8 @@ def _goes_on(body: Body, marks: Marks, own: list[Stretch], stretch: Stretch) -> 
         and (ends_sentence(above.text) or above.text.endswith("_") or first in marks.first_numbers)
     ) or phrases.SECTION.match(words):
         return False
+    if words.isupper() and line.place.startswith("page") and line.place != above.place and not line.cell:
+        return False  # A page begins with a heading.
     if len(own) == 1 and len(above.text) < 40 and words[0].isupper() and not body.lines[stretch.line].full:
         return False
     if not ends_sentence(above.text):

@@ -35,6 +35,7 @@ class Passages:
         self.blocks_above: dict[str, int] = {}  # The same for each passage so far, by its place.
         self.is_used = False  # Whether the last passage has had questions, of any type.
         self.is_at_top = True
+        self.last_number = 0  # Of the last multiple-choice question.
         self.signs = reach.Signs()
         self.is_closed = False  # Whether a new section has begun under the last passage.
         self.stated: Sequence[int] = ()  # The questions that a direction gave to the last passage.
@@ -178,7 +179,7 @@ class Passages:
         words, share = group.words, following.share_in(group.text)
         if phrases.EXAMPLE.match(group.text) and words < 40:
             return False
-        if is_an_exercise(group, following):
+        if is_an_exercise(group, following) or group.is_numbered_between(self.last_number, following.number or 0):
             return False
         has_gaps = following.has_no_stem and re.search(r"\d\)?\s?__|__\s?\(?\d|\w ___+ \w.* ___", group.text)
         if (
@@ -230,9 +231,14 @@ class Passages:
             return False
         if (group.name and later.name) or any(Direction.of(each.text).announces_several for each in first.above):
             return not later.has("section") or (share or 0) > RELATED
-        opens = later.has("name") or any(
-            each.kind == "direction" and (phrases.ANNOUNCES.search(each.text) or following.range_in(each.text))
-            for each in later.above
+        has_writing_space = any(len(each.text) > 60 and WRITING_SPACE.fullmatch(each.text) for each in later.above)
+        opens = (
+            has_writing_space
+            or later.has("name")
+            or any(
+                each.kind == "direction" and (phrases.ANNOUNCES.search(each.text) or following.range_in(each.text))
+                for each in later.above
+            )
         )
         if group.has("name") and not later.has("section", "direction"):
             return True

@@ -134,6 +134,11 @@ ASKS = re.compile(
     r"|complete)\b",
     re.I,
 )
+TRUE_OR_FALSE = re.compile(
+    r"\b(?:true|right|verdade\w+|vrai|richtig|vero|benar|đúng|верно|doğru|(?-i:[TV]))\W{1,8}(?:\w{1,4}\W{1,3}){0,2}"
+    r"(?:fals\w+|wrong|faux|salah|sai|неверно|yanlış|(?-i:F))\b|判断[题正对]",
+    re.I,
+)
 DIRECTION = re.compile(
     r"(?:[(\[]?\w{1,4}[.)\]]\s*)?(?:mark the letter|blacken|listen (?:to|and|carefully)|fill in"
     r"|(?:re)?write (?:the|your|a|an|each|about)\b"
