@@ -47,7 +47,8 @@ class Signs:
                 return _STATED
             if phrases.A_TEXT.search(each.text) or (is_topic and prose.stays_with_passage(each.text)):
                 return 0 if is_topic and phrases.ANNOUNCES.search(each.text) else _RETURNING
-            costs.append(-SURE if is_topic else _LEAVING if draft.text.endswith("?") else 0.5)
+            asks_on = draft.text.endswith("?") and phrases.OF_AN_EXAM.search(each.text)  # As "Questions 3-4" may.
+            costs.append(-SURE if is_topic else _LEAVING if asks_on else 0.5)
         return min(costs, default=_LEAVING)
 
 
