@@ -138,6 +138,8 @@ def test_a_word_that_one_option_has_in_nearly_all_questions(right, wrong, load):
         each("Läsning 3 {n} {key} {skill}\n"),
         each("{n}．{key}细节理解题。根据第一段可知。\n"),
         each("{small}\n"),
+        each("{n} {skill} {key} 1 4.{n}\n"),
+        "No\tLevel\tSvar\n" + "".join(f"{at + 1}\t{KEYS[at - 1]}\t{key}\n" for at, key in enumerate(KEYS)),
         each("{n}. {stem}\n{key}. {text}\n"),
         "".join(f"{at + 1}\t{101 + at // 2}\tLäsning\t{8 - at % 3}\t{key}\n" for at, key in enumerate(KEYS)),
         "1-3 ACB 4-5 DBAD 8-10 CCA",
@@ -211,8 +213,10 @@ def test_a_mistyped_number_takes_the_key_of_its_place(load):
             f"{n}. {name}, {key}. Boats.\n"
             for n, (name, key) in enumerate(zip(("Ek", "Alm", "Berg"), "CAD", strict=True), 1)
         ),
+        "No\tSkill\tDifficulty\n" + each("{n}\t{skill}\t{key}\n"),
+        "Arvosanat\n10 A\n9 A\n8 B\n7 C\n6 D\n5 D\n",
     ],
-    ids=["marks", "references"],
+    ids=["marks", "references", "levels", "grades"],
 )
 def test_other_numbered_lists_at_the_end_give_no_keys(after, load):
     assert read(load, paper() + after).keys == NONE
@@ -240,3 +244,9 @@ def test_rows_of_letters_end_before_those_of_a_task_with_more_letters(load):
 
 def test_digits_and_letters_may_give_the_keys_of_one_paper(load):
     assert read(load, paper(end="\nAnswer: {digit}").replace("Answer: 2", "Answer: B")).keys == KEYS
+
+
+@pytest.mark.parametrize("stem", ["{n}. {stem} Katso kuva {key}.", "{n}. {stem} (Text {key})"])
+def test_a_letter_that_names_something_else_stays_in_the_stem(stem, load):
+    result = load("paper.txt", paper(stem))
+    assert (result.keys, result.rows[0][1]) == (NONE, filled(stem, 0).removeprefix("1. "))

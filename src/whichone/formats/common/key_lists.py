@@ -12,7 +12,7 @@ from whichone.formats.common.alphabets import OTHER_LETTERS, plain_sign
 from whichone.formats.common.key_matching import Entry as Entry
 from whichone.formats.common.key_matching import Heading, Match, pair_up
 from whichone.formats.common.key_series import NARROWED, Asked, set_alike
-from whichone.formats.common.key_signs import ROUND
+from whichone.formats.common.key_signs import FIELD, ROUND
 from whichone.formats.drafts import Collector, QuestionDraft
 from whichone.formats.key_styles import WrittenKey
 from whichone.formats.summary import excerpt, some
@@ -107,9 +107,24 @@ def _with_ranges_mended(entries: Sequence[Entry]) -> Iterator[Entry]:
             yield own[0]._replace(number=str(number), key=plain_sign(letter[0]), start=start, end=start + 1)
 
 
+def _without_fields(lines: Iterable[str]) -> Iterator[str]:
+    """The lines with spaces in a table's columns of levels or marks, which may be letters and digits too."""
+    header: list[str] = []
+    for line in lines:
+        cells = line.split("\t")
+        if len(cells) != len(header) or not re.match(r"\W*\d", line):
+            header = cells
+        elif any(map(FIELD.search, header[1:])) and not any(map(str.isdecimal, header)):
+            cells[1:] = [
+                " " * len(cell) if FIELD.search(name) else cell
+                for name, cell in zip(header[1:], cells[1:], strict=True)
+            ]
+        yield "\t".join(cells)
+
+
 def parse(lines: Iterable[str], asked: Asked | None = None) -> list[Entry]:
     """The keys in a list of them. Headings and explanations between them are passed over."""
-    lines = list(lines)
+    lines = list(_without_fields(lines))
     entries = list(_with_ranges_mended(_line_by_line(lines)))
     plain = [entry for entry in entries if entry.plain and entry.number]
     read = {(entry.line, entry.number) for entry in plain}

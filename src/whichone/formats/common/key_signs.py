@@ -20,8 +20,9 @@ ANSWER_WORDS = (
 )
 _ANSWER_WORD = re.compile(rf"(?<![a-z])(?:{ANSWER_WORDS})(?![a-z])", re.I)
 # What else a letter or a digit may stand for beside a question.
-_FIELD = re.compile(
+FIELD = re.compile(
     r"(?<![a-z])(?:level|nivel|niveau|nível|grade|category|group|type|class|set|form|unit|topic|part|section|passage"
+    r"|speaker|person|picture|figure|table"
     r"|text|paragraph|score|marks?|points?|difficulty|cefr|mức độ|tingkat|уровень|难度|難度|난이도)\W*$",
     re.I,
 )
@@ -109,12 +110,16 @@ def _signs(lines: Sequence[str], block: Block) -> Iterator[tuple[Sign, int]]:
         for key, start, end, is_text in _named(text, first, last, block):
             floor = max(first, start - 60)
             lead = opening.end() if (opening := _PHRASE_START.match(text, floor, start)) else floor
-            before, after, is_a_capital = text[lead:start], text[end:last], key.isupper() and not is_text
+            before, after, is_a_capital = (
+                text[lead:start],
+                text[end:last],
+                (key.isupper() or key != text[start:end]) and not is_text,
+            )
             is_led = not before.rstrip()[-1:].isalpha() or not before[-1].isascii()
             is_set_off = bool(ENDS_AN_ENTRY.match(after)) or (is_led and (is_text or not key.islower()))
             ends_a_short_line = lead == first and len(before.split()) <= _MOST_WORDS and not after.strip(" .)")
             stands_out = is_a_capital or (is_set_off and (is_led or ends_a_short_line or _ANSWER_WORD.search(before)))
-            if stands_out and not _FIELD.search(before) and (is_text or not _contradicts(key, after, block)):
+            if stands_out and not FIELD.search(before) and (is_text or not _contradicts(key, after, block)):
                 yield Sign(key, line, start, end, lead, is_set_off, is_text), first
 
 
@@ -124,6 +129,8 @@ def _after_words(text: str, sign: Sign, kind: str) -> Iterator[tuple[_Context, S
     joint, bare = _form(text[words[-1][1] : sign.start]), sign._replace(lead=words[-1][1])
     if joint.strip(".,"):
         yield _Context(kind, "", joint, "word"), bare
+    elif sign.key.isupper() and re.match(r"$|\s\d", after := text[sign.end : sign.end + 2]):
+        yield _Context(kind, "", joint, f"before {_form(after)}"), bare  # The words are another column's.
     capitals = [start for start, _ in words[-_MOST_WORDS:] if text[start].isupper() or text[start - 1] in "([（【"]
     known = [word.start() for word in _ANSWER_WORD.finditer(text, sign.lead, sign.start)]
     names = {*known[-1:], *capitals[-1:], *[sign.lead] * (len(words) <= _MOST_WORDS)}

@@ -302,6 +302,8 @@ class KeySections:
         if not any(entry.plain and entry.number for entry in entries) and (asked := self._numbers()):
             counted = (key_lists.counted_on(texts, first, max(asked)) for first in (min(asked), 1))
             entries = next(filter(None, counted), entries)
+        if len(entries) > 3 and all(int(a.number or 0) > int(b.number or 0) for a, b in itertools.pairwise(entries)):
+            return []  # It gives the grade for each score.
         indents = [each.line.indent + 20 * (each.line.cell.column if each.line.cell else 0) for each in own]
         return [self._as_a_letter(entry)._replace(indent=indents[entry.line]) for entry in entries]
 

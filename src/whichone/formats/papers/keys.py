@@ -18,7 +18,7 @@ _LETTER_ALONE = re.compile(
     r"[(（\[【]\s*([A-Ha-hＡ-Ｈ]|A?,? ?B?,? ?C?,? ?D?,? ?E?(?<=[A-E]))\s*[)）\]】]|(?<!_)_++\s*([A-H])\s*_+"
     r"|(?<=[?？_])[ \t]+([A-H])(?=\n|$)|(?:\t|\s\s)([A-H])$|(?:\n|(?<=[:：.])\s?)([A-H])$"
 )
-_SET_OFF = re.compile(r"[:：=>→?？。{(（\[【\t\n]|\s\s|\s[-–—]")
+_SET_OFF = re.compile(r"(?:[:：=>→?？。{(（\[【\t\n]|\s\s|\s[-–—])\W*$|[(（\[【]")
 _LETTER = r"(?P<letter>[A-Ha-h]|iv|i{1,3})"
 _LETTER_FIRST = re.compile(rf"\(?{_LETTER}(?:[.)]\s*|\s*[-–—:]\s*|\s+|$)(?P<text>.*)", re.S)
 _LETTER_LAST = re.compile(rf"(?P<text>.+?)\s*[(\[](?:(?i:option|choice) )?{_LETTER}[)\]]\.?", re.S)

@@ -13,7 +13,7 @@ from whichone.formats.common.key_signs import is_a_list
 from whichone.formats.extract.lines import Line
 from whichone.formats.papers import phrases
 
-_TWO_KEYS = re.compile(r"\d\W{0,4}[A-Ka-e]\W{0,9}(?:\d|[A-K]{2})")
+_TWO_KEYS = re.compile(r"\d\W{0,4}(?:[A-Ka-e]|\([1-5])\W{0,9}(?:\d|[A-K]{2})")
 _LETTERS_ALONE = re.compile(r".{0,30}(?:(?:^|[\s|]+)[A-K]){3,}[\s|]*")
 _OPENS_WITH_A_LABEL = re.compile(r"\s*\(?[A-Ea-e][.)、．]\s*[(（]?[0-9①-⑧]")
 _LABELLED = re.compile(r"(?:^\s*|\s)\(?[A-Ea-e][.)、．]\s*[(（]?[1①](?![0-9])")  # An option such as "A) 1-b, 2-c".
