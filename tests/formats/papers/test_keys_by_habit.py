@@ -138,6 +138,7 @@ def test_a_word_that_one_option_has_in_nearly_all_questions(right, wrong, load):
         each("Läsning 3 {n} {key} {skill}\n"),
         each("{n}．{key}细节理解题。根据第一段可知。\n"),
         each("{small}\n"),
+        each("{n}. ({digit})  "),
         each("{n} {skill} {key} 1 4.{n}\n"),
         "No\tLevel\tSvar\n" + "".join(f"{at + 1}\t{KEYS[at - 1]}\t{key}\n" for at, key in enumerate(KEYS)),
         each("{n}. {stem}\n{key}. {text}\n"),

@@ -35,7 +35,7 @@ _LETTERS_ONLY = re.compile(
     rf"(?:[^:]{{2,30}}:\s*)?((?:\(?[A-Ha-h{OTHER_LETTERS}{ROUND}](?:[\s,;.、)–-]++|\Z)|[A-H]{{2,}}+(?:[\s,;/-]++|\Z))++)"
 )
 _ROW_OF_OPTIONS = re.compile(r"\(?A[.)、].{1,80}\s\(?B[.)、].{1,80}\s\(?C[.)、]|\W*A\W+B\W+C(?:\W+[DE])*\W*$", re.I)
-_DIGITS_FOR_KEYS = re.compile(r"(?:[0-9]{1,3}(?:\.\s|\s?[):=-])\s*[1-5](?:[\s,;]+|$)){2,}")
+_DIGITS_FOR_KEYS = re.compile(r"(?:[0-9]{1,3}(?:\.?\s*\([1-5]\)|(?:\.\s|\s?[):=-])\s*[1-5])(?:[\s,;]+|$)){2,}")
 _NAMED = re.compile(r""""?(.+?)"?\s*[:.,;=|\t ]\s*"?([A-Za-z])"?[,;.]*""")
 _FILLER = re.compile(r"[\s.,;|•/-]*+(?:\([^()]{2,20}\)\s*$)?")  # A line may end in a note, such as "(2 marks each)".
 _NAMED_NUMBER = re.compile(r"(?<![^\t])(?:[^\W\d]{1,10}\.? ?|[0-9]\.)(?=[0-9]{1,3}\W?(?:\t|$))")  # "Q1" in a header.
@@ -185,7 +185,7 @@ def _line_by_line(lines: Iterable[str]) -> list[Entry]:
         elif re.fullmatch(r"\s*[0-9]{1,2}\s*", line):
             bare += signs
         elif _DIGITS_FOR_KEYS.fullmatch(line.strip()):
-            pairs = re.finditer(r"([0-9]+)\D+([1-5])", line)
+            pairs = re.finditer(r"([0-9]+)\D+([1-5])\)?", line)
             numbered += [Entry(str(int(pair[1])), pair[2], index, *pair.span()) for pair in pairs]
         else:
             numbered += [entry._replace(line=index) for entry in entries_in(line) or _entries_with_words(line)]

@@ -104,9 +104,7 @@ def _keys_of(lines: Sequence[str], run: Sequence[_Number], blocks: Sequence[Bloc
         if not is_sure or (is_near and ENDS_AN_ENTRY.match(lines[sign.line], sign.end)):
             found[sign.line, sign.start] = entry
     are_keys = is_a_list([entry.key for entry in found.values()]) or any(sign.is_text for sign in signs.values())
-    is_thin = (
-        is_sure and any(entry.above for entry in found.values()) and len(found) < 0.8 * (run[-1].value - run[0].value)
-    )
+    is_thin = is_sure and any(entry.above for entry in found.values()) and len(found) < min(6, 0.8 * len(run))
     return found if are_keys and not is_thin else {}
 
 

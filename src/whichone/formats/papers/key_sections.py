@@ -165,14 +165,9 @@ class KeySections:
             return own if len(fitting) >= min(keyless / 2, 10) else range(0)
         # Between questions, a passage may have a table of numbers and letters.
         around = " ".join(each.text[:100] for each in paragraphs[max(own.start - 2, 0) : own.start + 3])
-        is_whole = fitting[-1].number in (None, self.asked[-1].number) and len(keys) > 0.8 * sum(
-            each.plain for each in entries
-        )
-        return (
-            own
-            if is_whole and (len(keys) > 4 or not fitting[0].number or phrases.ANSWER_WORD.search(around))
-            else range(0)
-        )
+        is_whole = fitting[-1].number in (None, self.asked[-1].number) or len(keys) > 7
+        is_sure = len(keys) > 4 or not fitting[0].number or phrases.ANSWER_WORD.search(around)
+        return own if is_whole and is_sure and len(keys) > 0.8 * sum(each.plain for each in entries) else range(0)
 
     def _numbered(self, entries: Sequence[Entry]) -> list[Entry]:
         """The entries that name an option of a question with their number and no key."""
