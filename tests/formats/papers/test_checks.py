@@ -75,6 +75,7 @@ PAPER = [line for number in range(1, 7) for line in asked(number)]
         [f"explanation: Oikea vastaus: {key.lower()}" for key in KEYS],
         ["other question: 1B2A3C4C5A6B"],
         ["heading: BACCA B"],
+        [*["+: Marking"] * 4, *(f"+: {number}---{key}" for number, key in enumerate(KEYS, 1))],
         [f"passage: {key}" for key in KEYS],
         [
             f"explanation: {n}. {row[1].split('|')[ord(key) - 65]}"
@@ -85,7 +86,7 @@ PAPER = [line for number in range(1, 7) for line in asked(number)]
 def test_text_that_looks_like_the_missing_keys(left_out):
     said = doubted(leftovers.keys, PAPER, left_out)
     assert list(said) == [1, 2, 3, 4, 5, 6]
-    assert all(re.search(r"\(line (2[5-9]|30)\) may be keys", each) for each in said.values())
+    assert all(re.search(r"\(line (2[5-9]|3\d)\) may be keys", each) for each in said.values())
 
 
 @pytest.mark.parametrize(

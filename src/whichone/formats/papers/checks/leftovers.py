@@ -34,12 +34,14 @@ def _key_pattern(signs: set[str]) -> re.Pattern[str]:
 
 
 def _ends_of(record: Record, asked: Asked) -> Iterator[tuple[int, str]]:
-    """The places in a question where a key that was not seen is left: the stem's lines and the last option's."""
-    last = asked.parts[-1]
-    for part in asked.parts:
-        if part.role == "stem" or (part.role == "option" and part.option == last.option):
-            text = record.text_of(part)
-            if found := re.search(r"(?:[:：=(\[（\t]|  )\s*\w\W{0,3}$|^\W{1,3}\w\W{1,3}(?=\w\w)", text[-200:]):
+    """The ends of the lines of its stem and its last option. Where these have many lines, the whole of each."""
+    last = [part for part in asked.with_role("option") if part.option == asked.parts[-1].option]
+    for parts in (asked.with_role("stem"), last):
+        for part in parts:
+            text = record.text_of(part)[-_LONGEST_KEY_LINE:]
+            if len(parts) > 8:
+                yield part.line, text
+            elif found := re.search(r"(?:[:：=(\[（\t]|  )\s*\w\W{0,3}$|^\W{1,3}\w\W{1,3}(?=\w\w)", text):
                 yield part.line, found[0]
 
 
