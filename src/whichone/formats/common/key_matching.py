@@ -30,6 +30,7 @@ class Entry(NamedTuple):
     end: int = 0
     plain: bool = True
     version: str = ""  # The name of its row or column, in a table that has keys for several versions of a paper.
+    is_implied: bool = False  # Whether an explanation names it in passing.
     above: int = 0  # How many lines higher its number stands.
     indent: int = 0  # How far to the right its line starts.
 
@@ -214,6 +215,12 @@ def _line_up(
     return sum({column: fit(row, column) for row, column in pairs}.values()), pairs
 
 
+def _plainest(keys: Sequence[Entry]) -> list[Entry]:
+    """The entries for one question, but for those that differ from a plainer one."""
+    best = max(keys, key=lambda entry: (entry.plain, not entry.is_implied))
+    return [each for each in keys if each.key == best.key or (each.plain, each.is_implied) == (best.plain, best.is_implied)]
+
+
 def _by_number(
     entries: Sequence[Entry],
     drafts: Sequence[QuestionDraft],
@@ -238,7 +245,7 @@ def _by_number(
         for number, keys in lists[column].items():
             same = [section[number] for section in own if number in section and section[number].options]
             if len(own) == 1:
-                pairs += [(draft, entry) for draft in same for entry in keys if entry.plain or not keys[0].plain]
+                pairs += [(draft, entry) for draft in same for entry in _plainest(keys)]
             for draft in same if len(own) > 1 else ():
                 said = f"could be for any of {len(own)} sections with a question {number}, so it was not used"
                 collector.warn(draft.source, f"the list at {place} {said}")

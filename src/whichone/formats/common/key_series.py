@@ -98,6 +98,7 @@ def _keys_of(lines: Sequence[str], run: Sequence[_Number], blocks: Sequence[Bloc
     found, signs = _Found(), dict(sorted(by_habit(lines, blocks).items()))
     for number, sign in ((run[at], sign) for at, sign in signs.items()):
         entry, is_near = Entry(str(number.value), sign.key, *number[:3]), _is_an_entry(lines, number, sign)
+        entry = entry._replace(is_implied=not is_near)
         if is_near:
             above = sign.line - number.line
             entry = entry._replace(line=sign.line, start=0 if above else number.start, end=sign.end, above=above)

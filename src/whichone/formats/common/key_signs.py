@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from statistics import mode
 from typing import NamedTuple
 
 from whichone.formats.common.alphabets import OTHER_LETTERS, place_of_letter, plain_sign
@@ -167,10 +168,11 @@ def _in_context(lines: Sequence[str], block: Block) -> Iterator[tuple[_Context, 
 
 def _are_options_numbers(signs: dict[int, Sign], blocks: Sequence[Block]) -> bool:
     """Whether digits count the options. Marks and levels stay low, or rise through the paper."""
-    keys, labels = [sign.key for sign in signs.values()], {label for at in signs for label in blocks[at].labels}
-    is_labelled = labels.issuperset(keys)
-    is_even = len(set(keys)) >= len(labels) - is_labelled and max(keys) == str(len(labels)) and keys != sorted(keys)
-    return is_even and is_a_list(keys) and (is_labelled or len(keys) > max(7, 0.8 * len(blocks)))
+    keys, count = [sign.key for sign in signs.values()], mode(len(set(blocks[at].labels)) for at in signs)
+    is_labelled = all(sign.key in blocks[at].labels for at, sign in signs.items())
+    is_even = len(set(keys)) >= count - is_labelled and str(count) in keys and keys != sorted(keys)
+    fits = 10 * sum(int(key) > count for key in keys) < len(keys)
+    return is_even and fits and is_a_list(keys) and (is_labelled or len(keys) > max(7, 0.7 * len(blocks)))
 
 
 def _is_a_habit(context: _Context, signs: dict[int, Sign], blocks: Sequence[Block]) -> bool:

@@ -85,6 +85,8 @@ def give_answer(draft: QuestionDraft, said: str) -> None:
     if draft.key and key != draft.key and re.match(rf"{re.escape(draft.key)}(?![^\W\u3040-\ud7ff])", said):
         key, rest = None, said[len(draft.key) :].lstrip(" \t.,;:|)]）】-–—")  # The paper's habit has shown the key.
         rest = "" if any(_is_said(rest, option) for option in draft.options) else rest
+    if key and draft.key and len(key) > 8 and not names_an_option(key, draft.options):
+        key, rest = None, said  # A question that has its key can only be explained further.
     if key:
         key_lists.add_key(draft, key)
     if not re.match(r"[A-Z]+:", rest):  # ExamView's fields follow its "ANS:".
