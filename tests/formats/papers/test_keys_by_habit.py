@@ -251,3 +251,9 @@ def test_digits_and_letters_may_give_the_keys_of_one_paper(load):
 def test_a_letter_that_names_something_else_stays_in_the_stem(stem, load):
     result = load("paper.txt", paper(stem))
     assert (result.keys, result.rows[0][1]) == (NONE, filled(stem, 0).removeprefix("1. "))
+
+
+def test_a_letter_that_an_explanation_names_in_passing_gives_way_to_the_list(load):
+    explained = each("{n}. Texten säger det tydligt i sin andra mening, och därför är {key} rätt svar.\n")
+    listed = each("{n}. {key} ") + "\n" + explained.replace("är D rätt", "är A rätt")
+    assert read(load, f"{paper()}Facit\n{listed}").keys == KEYS

@@ -218,7 +218,9 @@ def _line_up(
 def _plainest(keys: Sequence[Entry]) -> list[Entry]:
     """The entries for one question, but for those that differ from a plainer one."""
     best = max(keys, key=lambda entry: (entry.plain, not entry.is_implied))
-    return [each for each in keys if each.key == best.key or (each.plain, each.is_implied) == (best.plain, best.is_implied)]
+    return [
+        each for each in keys if each.key == best.key or (each.plain, each.is_implied) == (best.plain, best.is_implied)
+    ]
 
 
 def _by_number(

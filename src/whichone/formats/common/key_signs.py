@@ -172,7 +172,7 @@ def _are_options_numbers(signs: dict[int, Sign], blocks: Sequence[Block]) -> boo
     is_labelled = all(sign.key in blocks[at].labels for at, sign in signs.items())
     is_even = len(set(keys)) >= count - is_labelled and str(count) in keys and keys != sorted(keys)
     fits = 10 * sum(int(key) > count for key in keys) < len(keys)
-    return is_even and fits and is_a_list(keys) and (is_labelled or len(keys) > max(7, 0.7 * len(blocks)))
+    return is_even and fits and is_a_list(keys) and (is_labelled or len(keys) > max(7, 0.6 * len(blocks)))
 
 
 def _is_a_habit(context: _Context, signs: dict[int, Sign], blocks: Sequence[Block]) -> bool:
