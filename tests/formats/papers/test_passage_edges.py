@@ -157,3 +157,8 @@ def test_statements_with_the_numbers_between_two_questions_are_no_passage(load):
 
 def test_an_essay_s_prompt_above_its_writing_space_is_no_part_of_the_next_passage(load):
     assert load("paper.txt", f"<BEES>\n{'_' * 70}\n<FERRY>\n{asked(1, *ON_THE_FERRY)}").passages == ["<FERRY>"] * 2
+
+
+@pytest.mark.parametrize("first", ["W: Good afternoon, Dr. Brown's office.", "Date: 1st-31st May"])
+def test_a_passage_keeps_a_first_line_that_looks_foreign_or_like_a_range(first, load):
+    assert load("paper.txt", f"{first}\n<BEES>\n{asked(1, *ON_THE_BEES)}").passages == [f"{first} <BEES>"] * 2

@@ -136,7 +136,7 @@ class _Section:
         if named := self.earlier.named(direction):
             is_all = self.passage.parts and len(named) == len(self.passage.parts) and self._are_own(named)
             return self.own if is_all else named
-        if direction.several and self.is_several:
+        if direction.several and (self.is_several or (direction.several > 2 and self.own and not self.passage.name)):
             return self.own
         return self.earlier.texts[-direction.several :] if 0 < direction.several <= len(self.earlier.texts) else []
 

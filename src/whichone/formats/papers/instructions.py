@@ -15,6 +15,7 @@ from whichone.formats.papers.stretches import Text
 _STOP = re.compile(r"(?<!Nos)(?<!No)(?<!Q)(?<![Dd]irections)[.:!]\s*(?=[\"“(]?[^\Wa-z\d])|[。：]")
 _QUIZ_FIELD = re.compile(r"(?:quiz title|quiz description|text title):", re.I)
 _TWO_WORDS_APART = re.compile(r"\d [^\W\d]+ [^\W\d]+ \d")  # As in "1 out of 4".
+_SPEAKER = re.compile(r"[A-Z][a-z]{0,9} ?: [ -~’]+$")
 _REST_OF_A_RANGE = re.compile(r"[\d, –-]+\w{1,3} \d+\.")
 
 
@@ -84,7 +85,9 @@ def _states_the_range(paragraph: Paragraph, following: Following, is_in_a_text: 
 def _is_in_another_tongue(paragraph: Paragraph, longest: str, following: Following, is_announced: bool) -> bool:
     """Whether a paragraph is in the teacher's language, where the passage or the questions are in English."""
     text = paragraph.text
-    if text == longest and paragraph.words > 25 and (is_announced or following.speaks_of_a_text):
+    if _SPEAKER.match(text) or (
+        text == longest and paragraph.words > 25 and (is_announced or following.speaks_of_a_text)
+    ):
         return False
     names_the_next = paragraph.words < 30 and str(following.number) in re.findall(r"\d+", text)
     return is_foreign(text, following.text if text == longest else longest) or (names_the_next and is_foreign(text))

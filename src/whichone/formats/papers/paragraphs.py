@@ -25,7 +25,7 @@ _LABELS_NAMED = re.compile(
 _DIRECTIONS = re.compile(r"(?:directions?|instructions?)\s*[:：.]", re.I)
 _IS_ALL_ASKED = re.compile(r"(?:[A-H][.)]\s*)?(?!\d)[^.?!]{5,70}\W*")  # One short sentence with no number.
 _RANGE = re.compile(
-    r"(?<![\d.,:])\d{1,3}(?:[^\d\s_]{0,3}\s?(?:[-–—~～〜∼至到、&]|, "
+    r"(?<![\d.,:])\d{1,3}(?!st|nd|rd|th|[ap]m)(?:[^\d\s_]{0,3}\s?(?:[-–—~～〜∼至到、&]|, "
     r"|\s(?:[^\d\s_,A-Z]{1,7}|[AEY])\s(?:[^\d\s_,.]{1,9}\s)?)\s?[問问第Q]?\d{1,3}){1,9}"
     r"(?!\d|[.,:]\d)"
 )

@@ -122,7 +122,7 @@ ON_A_TEXT = re.compile(  # What a question says when it is about a text, though 
     r"|true\b|mention|conclu|summar|learn|speaker|poet|letter|notice|advert|announce|dialog|conversation|message"
     r"|mood|rhyme|figure of speech|theme|character\b|attitude|moral|lesson|suggest|setting|persona"
     r"|t[ií]tulo|titre|tema\b|ide[ai]? (?:pokok|principal|central)|gagasan|judul|amanat|tokoh"
-    r"|\w*simpulan|tersebut|ý chính|заголов|главная мысль)|主旨|작품|보기",
+    r"|the (?:wo)?man\b|\w*simpulan|tersebut|ý chính|заголов|главная мысль)|主旨|작품|보기",
     re.I,
 )
 SPOKEN = re.compile(r"script|listen|audio|recording|听力|录音|듣기|대본|^\W*(?:M|W|Man|Woman):", re.I)
