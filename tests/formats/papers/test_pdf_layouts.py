@@ -373,3 +373,24 @@ def test_tiny_text_at_a_word_s_end_is_hidden():
 
 def test_a_number_that_ends_the_last_line_is_no_page_number():
     assert body(block(70, 740, ["A. The number of boats is", "6"]))[-1] == "6"
+
+
+def test_lines_that_run_through_the_words_make_no_table():
+    assert body([*grid(range(60, 420, 40), [185, 215, 245]), *block(70, 200, STORY)]) == STORY
+
+
+def test_a_label_that_ends_a_column_s_line_does_not_join_the_next_column():
+    lines = [line[:40] for line in STORY * 2]
+    left = [*block(40, 200, lines[:4]), text(40, 248, "A. Her aunt"), text(274, 248, "B."), *block(40, 260, lines[4:])]
+    assert body([*left, *block(300, 200, [*lines, "The end."])])[4:6] == ["A. Her aunt B.", lines[4].strip()]
+
+
+def test_options_in_two_uneven_columns():
+    options = [*block(70, 220, ["A. rice", "B. oats"]), *block(300, 214, ["C. corn", "D. rye"])]
+    stem = text(70, 200, "1. Which of these did the old fisherman grow on the island long ago?")
+    assert body([stem, *options, text(70, 260, STORY[0] + " " + STORY[1][:20])])[1:5] == [
+        "A. rice",
+        "B. oats",
+        "C. corn",
+        "D. rye",
+    ]

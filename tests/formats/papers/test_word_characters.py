@@ -144,3 +144,17 @@ def test_numbers_that_are_typed_as_emoji(load):
 def test_a_typed_paper_that_begins_with_a_tag_is_no_xml(load):
     text = '<link href="quiz.css">\n\n1. Who rows?\nA) Mina\nB) Nobody\n\n2. When?\nA) At six\nB) At ten\n'
     assert [row[1] for row in load("paper.txt", text).rows] == ["Who rows?", "When?"]
+
+
+def test_text_boxes_are_read_as_they_lie_on_the_page():
+    document = docx.Document()
+    for words, across in (("B. At ten", 3_000_000), ("A. At six", 0)):
+        place = f"<wp:positionH><wp:posOffset>{across}</wp:posOffset></wp:positionH>"
+        box = f"<w:txbxContent><w:p><w:r><w:t>{words}</w:t></w:r></w:p></w:txbxContent>"
+        run = f"<w:r {nsdecls('w', 'wp')}><w:drawing><wp:anchor>{place}{box}</wp:anchor></w:drawing></w:r>"
+        (document.paragraphs or [document.add_paragraph()])[0]._p.append(parse_xml(run))
+    document.save(stream := io.BytesIO())
+    assert [line.text for line in word.extract(Source("paper.docx", stream.getvalue())).lines] == [
+        "A. At six",
+        "B. At ten",
+    ]

@@ -44,6 +44,7 @@ def _are_columns(left: list[Phrase], right: list[Phrase]) -> bool:
         return False
     if switches >= len(starts) > 2 and _is_wrapped_across(left, starts):
         return False
+    has_text = has_text or (len(labelled) > 1 and later_labels == len(starts))  # Options in two uneven columns.
     if switches == 1 and in_file[-1][1] and has_text and (len(starts) > 1 or IN_A_QUESTION.match(starts[0].text)):
         return True
     if len(starts) < 3 or sum(len(each.text) > 15 for each in right) < 2:
@@ -61,10 +62,13 @@ def _spans(phrase: Phrase, x: float) -> bool:
 
 
 def _crosses(row: Row, x: float) -> bool:
-    """Whether a row's text, or a label with its text, lies across a place."""
-    labels = ((one, text) for one, text in pairwise(row) if LABEL.fullmatch(one.text) and not LABEL.match(text.text))
+    """Whether a row's text, or a label with its text, lies across a place. A label may also end a column's line."""
     return any(_spans(each, x) for each in row) or any(
-        one.left < x < text.left < one.right + 25 for one, text in labels
+        LABEL.fullmatch(one.text)
+        and not LABEL.match(text.text)
+        and not (0 < one.order - row[0].order < 150 < text.order - one.order)
+        for one, text in pairwise(row)
+        if one.left < x < text.left < one.right + 25
     )
 
 

@@ -183,8 +183,11 @@ def grids_of(page: Page) -> list[Grid]:
 
 
 def _is_a_table(grid: Grid, page: Page) -> bool:
-    cells = {cell for word in page.words if (cell := grid.cell_of(word))}
-    side_by_side = len(cells) > len({cell.top for cell in cells})
+    """It has cells side by side, none as long as a column, and its lines run between its words, not through them."""
+    inside = [(word, cell) for word in page.words if (cell := grid.cell_of(word))]
+    cells = {cell for _, cell in inside}
+    cut = sum(word.left < cell.left - 3 or word.right > cell.right + 3 for word, cell in inside)
+    side_by_side = len(cells) > len({cell.top for cell in cells}) and cut < max(8, 0.15 * len(inside))
     return side_by_side and all(cell.height < 0.45 * (page.bottom - page.top) for cell in cells)
 
 

@@ -179,7 +179,7 @@ class _Body:
             label == "•" or not (cell or paragraph in self.with_pictures or label[:1].isdigit())
         )
         details = {"heading": style in self.headings and length < 200, "paragraph": self.places[paragraph]}
-        boxes = list(_boxes(paragraph)) if paragraph in self.with_boxes else []
+        boxes = sorted(_boxes(paragraph), key=_position) if paragraph in self.with_boxes else []
         notes = [box for box in boxes if length and sum(len(each.text or "") for each in box.iter(_TEXT)) < _NOTE]
         for box in boxes:
             if box not in notes:
@@ -240,6 +240,13 @@ def _boxes(paragraph: Any) -> Iterator[Any]:
     for box in paragraph.iter(_BOX):
         if next(box.iterancestors(_FALLBACK), None) is None and next(box.iterancestors(_PARAGRAPH)) is paragraph:
             yield box
+
+
+def _position(box: Any) -> list[int]:
+    """How far down and then across a text box lies, to half a centimetre. The file has them as they were added."""
+    anchor = next(box.iterancestors("{*}anchor"), box)
+    offsets = (anchor.findtext(f"{{*}}position{way}/{{*}}posOffset", "") for way in "VH")
+    return [round(int(offset) / 180_000) if re.fullmatch("-?[0-9]{1,12}", offset) else 0 for offset in offsets]
 
 
 def hidden_runs(opened: Any) -> list[Any]:
