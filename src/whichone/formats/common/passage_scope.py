@@ -15,7 +15,7 @@ from functools import cached_property
 from itertools import groupby
 
 from whichone.core.layout import Layout, Span
-from whichone.formats import prose
+from whichone.formats import prose, ranges
 from whichone.formats.common import directions
 from whichone.formats.common.directions import Direction, directions_in, names_its_parts, tag_of
 from whichone.formats.drafts import Collector, PassageDraft, QuestionDraft
@@ -63,7 +63,8 @@ def _in_turn(said: Iterable[Direction], first: int) -> Iterator[tuple[Direction,
 
 
 def _points_to_a_text(draft: QuestionDraft) -> bool:
-    return "\n" not in draft.text and bool(_POINTS_TO_A_TEXT.search(draft.text))
+    """Whether a stem speaks of the passage, and not of its own text or "the text in question 17"."""
+    return "\n" not in draft.text and bool(_POINTS_TO_A_TEXT.search(draft.text)) and not ranges.stated_in(draft.text)
 
 
 class _EarlierTexts:

@@ -77,7 +77,7 @@ def _groups(paragraphs: Sequence[Paragraph]) -> list[Group]:
                 groups.append(Group())
                 has_text = False
             groups[-1].body.append(paragraph)
-            has_text |= paragraph.kind == "text"
+            has_text |= paragraph.kind == "text" and any(map(str.isalpha, text))
         elif has_text or (group.has("name") and group.words > 8) or (len(group.body) > 5 and len(groups) > 1):
             groups.append(Group([paragraph]))
             has_text = False

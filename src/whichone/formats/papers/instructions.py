@@ -113,7 +113,7 @@ def with_directions(paragraphs: Sequence[Paragraph], following: Following) -> li
                 each.kind = "direction"
             elif _QUIZ_FIELD.match(text) or (not is_in_a_text and (is_other or _tells_how_to_answer(text))):
                 each.kind = "direction" if each.kind == "text" else "heading"
-        is_in_a_text = each.kind == "text" or (
+        is_in_a_text = (each.kind == "text" and (is_in_a_text or any(map(str.isalpha, text)))) or (
             each.kind == "title" and (is_in_a_text or following.calls_for_a_short_text)
         )
     return parted

@@ -176,7 +176,8 @@ minut[oi] menit dakika минут phút pontos puntos punts punkte puan балл
 """
 OF_AN_EXAM_ELSEWHERE = re.compile(
     rf"\b(?:{'|'.join(_OF_AN_EXAM.split())})"
-    r"|(?<![问問话話主课])[题題]|[回作解]答|答[案え]|[选選][择擇択出项項びべ]|問[いに\d]|阅读|閱讀|试卷|满分|考生|分钟|正确|문제|문항|물음|답하|고르|คำถาม|คำตอบ|ข้อสอบ",
+    r"|(?<![问問话話主课])[题題]|[回作解]答|答[案え]|[选選][择擇択出项項びべ]|問[いに\d]|阅读|閱讀|[試受]験|注意事項|시험|수험"
+    r"|试卷|满分|考生|分钟|正确|문제|문항|물음|답하|고르|คำถาม|คำตอบ|ข้อสอบ",
     re.I,
 )
 ADVICE = re.compile(  # What is said to candidates. Many a passage has the words of the second group too.

@@ -86,7 +86,7 @@ def _prior(passage: PassageDraft, heading_cost: float, is_used: bool, evidence: 
             if passage.lent or is_stray:
                 yield -_ASIDE / (1 + (at > 2))
             else:  # A text is seldom printed for one question, and a short one has few.
-                yield -1 if at > served else at < 4 and (is_announced or served > 12)
+                yield -1 if at > served else at < 4 and heading_cost > 0 and (is_announced or served > 12)
 
 
 def _totals(scores: Sequence[Sequence[float]], leaving: Sequence[float]) -> list[list[float]]:
