@@ -512,3 +512,21 @@ def test_true_or_false_among_questions_with_no_numbers(load):
     text = typed("{stem}\n" + listed(["A) ", "B) ", "C) ", "D) "]))
     text = text.replace("Bees are", "Bees can swim.\nA) True B) False\nBees are")
     assert asked(load("paper.txt", text)) == [*BANK[:4], ("Bees can swim.", "True|False"), *BANK[4:]]
+
+
+@pytest.mark.parametrize("between", ["\n", "\t"])
+def test_options_are_numbered_and_questions_are_not(between, load):
+    assert asked(load("paper.txt", typed("{stem}\n" + listed(["1) ", "2) ", "3) ", "4) "], between)))) == BANK
+
+
+def test_a_question_with_no_number_above_the_code_that_it_asks_about(load):
+    text = typed("{stem}\n" + listed(["A) ", "B) ", "C) ", "D) "])).replace("collect?\n", "collect?\n\njars = 3\n")
+    assert asked(load("paper.txt", text))[2][0] == "How many jars did the pupils collect?\njars = 3"
+
+
+def test_the_article_a_as_the_first_option_on_the_stems_line(load):
+    text = (
+        typed("{n}. {stem} " + listed(["1) ", "2) ", "3) ", "4) "], " "))
+        + "9. I want ___ oar. 1) A 2) An 3) The 4) No\n"
+    )
+    assert asked(load("paper.txt", text))[-1] == ("I want ___ oar.", "A|An|The|No")

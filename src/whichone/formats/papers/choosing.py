@@ -111,7 +111,21 @@ def _unnumbered_start(body: Body, marks: Marks, first: Mark) -> int | None:
         if not top or top - 1 in marks.notes or top - 1 in marks.first_labels or not body.runs_on(top - 1, top):
             break
         top -= 1
-    return _top_of_its_block(body, marks, top, first)
+    top = _top_of_its_block(body, marks, top, first)
+    return top if any(prose.asks(line.text) for line in lines[top : first.line + 1]) else _asked_above(body, marks, top)
+
+
+def _asked_above(body: Body, marks: Marks, start: int) -> int:
+    """A question may stand above the few lines, such as code, that it asks about, if it follows other options."""
+    size = 0
+    for top in range(start - 1, max(start - 12, -1), -1):
+        line = body.lines[top]
+        if top in marks.first_labels or top in marks.notes or size > 250:
+            break
+        if line.text.endswith(("?", "？")) and (not top or top - 1 in marks.first_labels or top - 1 in marks.notes):
+            return top
+        size += len(line.text)
+    return start
 
 
 def _top_of_its_block(body: Body, marks: Marks, start: int, first: Mark) -> int:
@@ -217,8 +231,18 @@ def _tried(numbers: Sequence[Mark], first: Mark, inner: Sequence[OptionRun]) -> 
     return [*sorted(far.values(), key=lambda number: number.at), *numbers[-_NUMBERS_TRIED:]]
 
 
+def _only_labels(marks: Marks, whole: Sequence[OptionRun]) -> set[Position]:
+    """Where the digits stand in a paper that numbers its options, and not its questions. Another paper has none."""
+    lists = [run for run in whole if run.family == "digit" and run.labels[0].stands_out]
+    lists = [run for run in lists if run.labels[-1].line - run.labels[0].line < 2 * len(run.labels)]
+    labels, starts = {label.at for run in lists for label in run.labels}, sorted({run.labels[0].at for run in lists})
+    others = (number for number in marks.first_numbers.values() if number.at not in labels)
+    numbered = len({bisect_left(starts, number.at) for number in others})  # The lists with a number above them.
+    lettered = len({run.labels[0].at for run in whole if run.family != "digit"})
+    return labels if len(starts) > max(3, 2 * numbered, 2 * lettered) else set()
+
+
 def _candidates(body: Body, marks: Marks, runs: Sequence[OptionRun]) -> Iterator[Candidate]:
-    ends = [number.after for number in marks.numbers]
     whole = [run for run in runs if run.score > 0.25 and run.family != "plain"]
     starts = [run.labels[0].at for run in whole]
     rows = {run.labels[0].line for run in whole if _is_a_bare_row(body, run)}
@@ -228,14 +252,18 @@ def _candidates(body: Body, marks: Marks, runs: Sequence[OptionRun]) -> Iterator
     # A number is an option's if it is inside a list, or ends one that is as long as the list under it.
     inside = {label.at for run in in_digits if run.score > 0.55 for label in run.labels[1:-1]}
     as_options = {(label.at, len(run.labels)) for run in in_digits for label in run.labels}
+    only_labels = _only_labels(marks, whole)
+    usable = [number for number in marks.numbers if number.at not in only_labels]
+    ends = [number.after for number in usable]
     for run in runs:
         first, is_keyed = run.labels[0], _is_keyed(body, marks, run)
         own = run.score + _OF_FAMILY.get(run.family, 0) + 1.5 * is_keyed - 0.4 * (first.shape in (":", ",", "/"))
+        own += 1.5 * (first.at in only_labels)
         excess = max(len(run.labels) - 5, 0) * (sizes[len(run.labels)] <= max(4, sizes.total() / 2))
         own -= excess * (0.18 if run.family in ("digit", "roman") else 0.35)
         own -= 1.5 * (len(run.labels) == 2 and first.shape == ":" and _leads_to_options(run, whole, starts, marks))
         top, end = bisect_right(ends, first.at), bisect_left(starts, first.at)
-        numbers = _tried(marks.numbers[max(top - _STEM_LINES, 0) : top], first, whole[max(end - 20, 0) : end])
+        numbers = _tried(usable[max(top - _STEM_LINES, 0) : top], first, whole[max(end - 20, 0) : end])
         for number, score in _numbered(body, marks, run, numbers, whole[max(end - 20, 0) : end]):
             is_an_option = run.family == "digit" and (
                 number.at in inside or (number.at, longest[first.at]) in as_options
@@ -437,6 +465,7 @@ def choose(body: Body, marks: Marks) -> list[Candidate]:
         kind, number = _kind(candidate), candidate.number
         is_rare = is_mixed and kind != "upper" and kinds[kind] < len(chosen) / 7
         if not number:
+            is_rare &= kind != "lower" or 2 * unnumbered.total() < len(chosen)
             is_usual = look_of(candidate) in lettered and all(label.stands_out for label in candidate.run.labels)
             return (
                 _HABITUAL

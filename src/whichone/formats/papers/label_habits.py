@@ -142,7 +142,7 @@ def _bulleted(lines: Sequence[str]) -> list[str]:
     symbols = "".join(match[1] if (match := _SYMBOL.match(line)) else " " for line in lines)
     found = list[str]()
     for bullet in sorted(set(symbols) - {" "}):
-        lists = re.findall(f"[{re.escape(bullet + KEY_BULLETS)}]{{3,}}", symbols)
+        lists = re.findall(f"[{re.escape(bullet + KEY_BULLETS)}\x01-\x08\uf000-\uf0ff]{{3,}}", symbols)
         lists = [each for each in lists if len(each) <= each.count(bullet) + 1 < 12]
         found += lists if len(lists) + sum(len(set(each)) > 1 for each in lists) > 2 else ()
     return found

@@ -63,7 +63,7 @@ class Labels:
             r"(?=[^ a-z]|x?[a-z][^a-z]|i[ivx]|vi)"
             r"(?P<all>(?:(?:(?<=\t)|(?<=\s\s))(?:•\s+)?|(?![*✓✔√✅]\s))(?![*✓✔√✅](?:\t|\s\s))"
             rf"{tick}(?:{framed}(?:(?<=\t)|(?<=\s\s)){named}|{_FORMS}"
-            rf"|(?<=\s)(?P<bare>{bare}|(?:(?<=\t)|(?<=\s\s))[b-h2-8](?=\s+\S))(?=\s|$)))"
+            rf"|(?:(?<=[\s{TICKS}])|(?<=\d[.)．]))(?P<bare>{bare}|(?:(?<=\t)|(?<=\s\s))[b-h2-8](?=\s+\S))(?=\s|$)))"
         )
         self.bullets = re.compile(_BULLET.replace("{}", "".join(f"|{re.escape(each)}:?" for each in habits.bullets)))
 

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from statistics import mode
 
 from whichone.formats import prose
@@ -163,7 +163,7 @@ def _with_its_number(
         if follows or (below and below.number and (after, below.number.shape) == (own + 1, candidate.number.shape)):
             return candidate
     first, floor = candidate.run.labels[0], above.run.labels[-1].line if above else -1
-    lines = range(first.line, max(floor, first.line - 2 * _LINES), -1)
+    lines = list(takewhile(lambda index: index not in marks.key_lines, range(first.line, floor, -1)[: 2 * _LINES]))
     alike = (marks.first_numbers.get(index) for index in lines if after == value + 1 or candidate.number)
     found = [each for each in alike if each and (each.value, each.shape) == (value, like.shape)]
     if found and found[-1].after <= first.at:

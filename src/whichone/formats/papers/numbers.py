@@ -16,7 +16,7 @@ from whichone.formats.papers import phrases
 from whichone.formats.papers.labels import ROMAN
 from whichone.formats.papers.marks import Mark, Marks, Setting, setting_at
 
-_ANY_WORD = r"|[^\W\d_]{3,12}(?= \d{1,3} ?[.:)])"  # "Question" in a language that is not known.
+_ANY_WORD = r"|(?![a-z])[^\W\d_]{3,12}(?= \d{1,3} ?[.:)])"  # "Question" in a language that is not known.
 _NUMBER = (
     r"(?P<all>(?:[(（]\s*(?P<key>[A-H]?)\s*[)）]\s*|\[\s*\]\s*|_+\s*(?P<written>[A-H]?)\s*_+\s*)?"
     rf"(?:(?P<word>(?i:{phrases.QUESTION_WORD}){_ANY_WORD})\.?\s*(?:(?i:No|Number) ?[.:]?\s*|[#=№:-]\s?)?"
@@ -208,6 +208,7 @@ def add_habitual(lines: Sequence[Line], marks: Marks) -> None:
         if label.value == 0 and second.value in (1, 2) and second.family == label.family
         if second.stands_out or (third and third.value == 2 and third.family == label.family)
     ]
+    found: dict[int, Mark] = {}
     for numbers in _unusual(lines, marks).values():
         chains = _chains(numbers)
         if not chains and not numbers[0].sign.isalpha() and _opens_each(numbers, marks, openings, lines):
@@ -215,7 +216,8 @@ def add_habitual(lines: Sequence[Line], marks: Marks) -> None:
         for chain in chains:
             heads = sum(_heads_one_list(one, other.line, marks, openings, lines) for one, other in pairwise(chain))
             if heads > 1 and heads > 0.6 * (len(chain) - 1):
-                marks.first_numbers |= {number.line: number for number in chain}
+                found |= {number.line: number for number in chain if number.value or number.line not in found}
+    marks.first_numbers |= found
     marks.first_numbers |= {number.line: number for number in _later_parts(lines, marks)}
     keyed = {number.line for number in marks.first_numbers.values() if number.shape == "keyed"}
     marks.labels = [

@@ -290,12 +290,8 @@ def option_runs(body: Body, marks: Marks) -> list[OptionRun]:
         has_a_stem = any(line in marks.first_numbers for line in between)
         follows = above is not None and is_next and label.line - above.line < 4 and not has_a_stem
         beside = marks.labels[start + 1] if start + 1 < len(marks.labels) else None
-        if (
-            beside
-            and beside.line == label.line
-            and not label.stands_out
-            and _text(body, label, beside) in ("", ",", "/")
-        ):
+        is_beside = beside and beside.line == label.line and (beside.shape != "bare" or label.shape == "bare")
+        if is_beside and not label.stands_out and _text(body, label, beside) in ("", ",", "/"):
             continue  # A direction names the labels, as in "A, B or C".
         may_open = label.family in _LETTERS and label.value in (1, 4, 5) and (label.shape != "bare" or label.value == 5)
         if label.value == 0 or (may_open and not follows and label.stands_out):

@@ -128,7 +128,7 @@ def _paragraphs(body: Body, marks: Marks, labelled: set[int], uniform: dict[int,
             if own := uniform.get(index):
                 mark = Mark(index, own.start, own.end, family="plain", sign=own.sign)
             found.append(_Paragraph(mark, index, is_plain, is_numbered or not is_taken, is_numbered))
-        found[-1].asks = prose.asks(line.text) or "? " in line.text[-5:]
+        found[-1].asks = (prose.asks(line.text) and bool(line.text.strip("_ "))) or "? " in line.text[-5:]
         found[-1].length += len(line.text) - (number.end if number and is_numbered else start)
     return found
 
@@ -340,9 +340,11 @@ def _habitual(sheet: _Sheet, lettered: int) -> list[_Block]:
             sum(sheet.paragraphs[each.top].numbered for each in uneven) / (numbered or 1),
         )
         are_uneven = len(uneven) > max(4, 2 * lettered) and covers > 0.7
-        is_even = len(plainest) >= max(3, min(lettered / 2, 8), lists / 2)
-        if lettered > max(len(plainest), 4):  # Footnotes and line numbers are numbered too, and ask nothing.
-            asked = sum(sheet.paragraphs[each.start - 1].asks for each in plainest) * 2 // 3
+        is_even = len(plainest) >= max(3, min(lettered / 2, 5), lists / 2)
+        if lettered > max(len(plainest), 4):  # Then they must stand together, and their numbers show nothing.
+            joints = {each.top for each in plainest} & {each.end for each in plainest}
+            stems = (each.start - 1 for each in plainest if {each.top, each.end} & joints)
+            asked = sum(sheet.paragraphs[at].asks or sheet.lines[at].is_bold for at in stems) // 2
         if (is_even or are_uneven) and 3 * asked > len(plainest):
             sizes[plainest[0].size] = len(plainest)
             plainest = [each for each in plainest if not sheet.starts_with_a_stem(each)]

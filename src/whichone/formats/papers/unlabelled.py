@@ -55,7 +55,8 @@ def bulleted_runs(body: Body, marks: Marks) -> Iterator[OptionRun]:
     for labels in lists:
         is_a_short_answer = body.lines[labels[0].line].text.startswith("*  ")  # As text2qti has it.
         shapes = Counter(label.shape for label in labels if label.family == "bullet" or label.shape in "○□")
-        odd = [shape for shape, count in shapes.items() if count == 1 and len(shapes) == 2 and shape in KEY_BULLETS]
+        lone = [shape for shape, count in shapes.items() if count == 1 and len(shapes) == 2]
+        odd = [shape for shape in lone if shape in KEY_BULLETS or not shape.isprintable()]  # As a symbol font's tick.
         labels = [replace(label, key=label.shape) if [label.shape] == odd else label for label in labels]
         if 2 <= len(labels) <= 10 and not is_a_short_answer:
             yield OptionRun(tuple(labels), 0.15 * min(len(labels), 4) + 0.3 * (labels[0].family == "box"))
