@@ -61,7 +61,7 @@ class Labels:
         # In mid-line, a tick that a space follows is the last option's, unless a wider gap stands before it.
         self.later = re.compile(
             r"(?=[^ a-z]|x?[a-z][^a-z]|i[ivx]|vi)"
-            r"(?P<all>(?:(?:(?<=\t)|(?<=\s\s))(?:•\s+)?|(?![*✓✔√✅]\s))(?![*✓✔√✅](?:\t|\s\s))"
+            r"(?P<all>(?:(?:(?<=\t)|(?<=\s\s))(?:•\s+)?|(?![*✓✔√✅]\s))(?![^\w\s(\[]{1,2}(?:\t|\s\s))"
             rf"{tick}(?:{framed}(?:(?<=\t)|(?<=\s\s)){named}|{_FORMS}"
             rf"|(?:(?<=[\s{TICKS}])|(?<=\d[.)．]))(?P<bare>{bare}|(?:(?<=\t)|(?<=\s\s))[b-h2-8](?=\s+\S))(?=\s|$)))"
         )

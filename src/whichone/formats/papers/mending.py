@@ -159,8 +159,9 @@ def _with_its_number(
     if not like or value < 1 or after == value or (candidate.number and own is None):
         return candidate
     if candidate.number and own is not None:
-        follows = value <= own < max(after or value + 4, value + 1) and candidate.number.shape == like.shape
-        if follows or (below and below.number and (after, below.number.shape) == (own + 1, candidate.number.shape)):
+        is_alike = candidate.number.shape == like.shape and candidate.number.start < like.start + 3
+        is_followed = below and below.number and (after, below.number.shape) == (own + 1, candidate.number.shape)
+        if own == value or is_followed or (is_alike and after != value + 1):
             return candidate
     first, floor = candidate.run.labels[0], above.run.labels[-1].line if above else -1
     lines = list(takewhile(lambda index: index not in marks.key_lines, range(first.line, floor, -1)[: 2 * _LINES]))

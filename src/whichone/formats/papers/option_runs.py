@@ -150,7 +150,7 @@ def _next_labels(body: Body, marks: Marks, run: Sequence[Mark], index: int) -> I
         is_under_a_number = any(line in marks.first_numbers for line in range(last.line + 1, label.line)[:_LINES_APART])
         if label.line > last.line + _LINES_APART or (is_under_a_number and _opens_a_list(last, label)):
             return
-        if len(passed) > 1 and first.shape != "bare" and _opens_a_list(first, passed[-1]) and label.value == 1:
+        if len(passed) > 1 and first.shape != "bare" and any(_opens_a_list(first, each) for each in passed):
             return
         row = [each.value for each in passed if each.line == label.line and each.family == first.family]
         if label.line > last.line and row[:3] == [0, 1, 2] and label.value == len(row):

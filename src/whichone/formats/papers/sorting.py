@@ -27,6 +27,7 @@ _CHOOSES = re.compile(r"[?？؟]|\bquestion\b(?! *:)|__|\.\.\.|…|[—–]$|[(�
 _NAMES_AN_EXAMPLE = re.compile(r"(?i)\be[xjs][ae]m?p|beispiel|voorbeeld|przykład|пример|örnek|例|\(0\)")
 _MATCHES = re.compile(r"(?i)^\W*(?:match|relaci|associ|сопостав|соотнес|jodohkan|pasangkan|nối|ghép)")
 _NAMES_AN_ITEM = re.compile(r"\d|\b[ivxIVX]+\b|\b[a-eA-E]\W+[a-eA-E]\b")
+_FAR = 20  # The lines between a number and a list that is unlikely to be its own.
 _PARAGRAPH = 150  # Characters.
 _ONE_IN = 8  # Stars are rare if no more than one question in so many has one.
 _GAPS_AHEAD = 30  # The questions among which a gap's own is looked for.
@@ -293,7 +294,8 @@ def _strays(
         is_unlettered = family not in ("upper", "lower", "box") and lettered > total / 2
         around = [each.number for each in questions[max(index - 1, 0) : index + 2]]
         is_in_line = family in ("plain", "roman") and around == [(question.number or 0) + step for step in (-1, 0, 1)]
-        signs = is_usual + bool(_CHOOSES.search(stem) or not stem or is_in_line)
+        is_far = question.candidate.run.labels[0].line > question.top[0] + _FAR
+        signs = is_usual - is_far * is_unlettered + bool(_CHOOSES.search(stem) or not stem or is_in_line)
         if not is_keyed and (
             question in islands
             or (is_unlettered and signs < 2)
@@ -351,7 +353,7 @@ def _are_questions(questions: Sequence[PaperQuestion], marks: Marks) -> bool:
     counts = Counter({size: count for size, count in counts.items() if size < 6 or count > 7})
     is_even = max(*counts.values(), counts[4] + counts[5], 0) > 0.8 * len(drafts)
     steps = sum(one.number == (other.number or 0) - 1 for one, other in pairwise(questions))
-    if steps > 7 and Counter(len(each.options) for each in drafts)[2] > 0.75 * len(drafts):
+    if steps > 7 and max(Counter(len(each.options) for each in drafts).values()) > 0.75 * len(drafts):
         return True
     if steps > max(14, 0.8 * len(drafts)) and counts.total() > 0.9 * len(drafts) and len(counts) < 3:
         return True  # Its sections may differ in their number of options.
