@@ -120,8 +120,7 @@ def _asked_above(body: Body, marks: Marks, start: int) -> int:
     size = 0
     for top in range(start - 1, max(start - 12, -1), -1):
         line = body.lines[top]
-        label = marks.first_labels.get(top)
-        if (label and label.shape != "bare") or top in marks.notes or size > 250:
+        if top in marks.first_labels or top in marks.notes or size > 250:
             break
         if line.text.endswith(("?", "？")) and (not top or top - 1 in marks.first_labels or top - 1 in marks.notes):
             return top

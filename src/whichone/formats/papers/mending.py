@@ -153,7 +153,8 @@ def _with_its_number(
 
     That may stand far up, above a table or a figure with numbers of its own, or be typed in any way.
     """
-    own, before, after = (each and each.number and each.number.value for each in (candidate, above, below))
+    numbers = [each.number if each else None for each in (candidate, above, below)]
+    own, before, after = (number.value if number else None for number in numbers)
     like = above.number if above and before else below.number if below else None
     value = before + 1 if before else (after or 0) - 1
     if not like or value < 1 or after == value or (candidate.number and own is None):

@@ -179,19 +179,23 @@ class _Sheet:
                 return
 
     def readings(self) -> Iterator[list[_Block]]:
-        paragraphs, lines = self.paragraphs, self.lines
-        tests: list[Callable[[int], object]] = [
-            lambda at: paragraphs[at].numbered,
-            lambda at: paragraphs[at].asks,
-            lambda at: lines[at].is_bold or lines[at].heading,
-            lambda at: lines[at].spaced and not (at and (paragraphs[at - 1].asks or paragraphs[at - 1].numbered)),
-            lambda at: not lines[at].spaced,
-            lambda at: not paragraphs[at - 1].leads,
-            lambda at: not lines[at].cell and at + 1 < len(lines) and lines[at + 1].cell,
-            lambda at: (lines[at].cell or (0, 0, 1))[2] == 0,
-        ]
-        for test in tests:
-            yield list(self.blocks(lambda at, test=test: paragraphs[at].leads and test(at)))  # type: ignore[misc]
+        """A reading for each trait that may tell the paper's stems from its options."""
+        for are_stems in zip(*map(self._traits, range(len(self.paragraphs))), strict=True):
+            yield list(self.blocks(are_stems.__getitem__))
+
+    def _traits(self, at: int) -> list[bool]:
+        own, above, line = self.paragraphs[at], self.paragraphs[at - 1], self.lines[at]
+        traits = (
+            own.numbered,
+            own.asks,
+            line.is_bold or line.heading,
+            line.spaced and not (at and (above.asks or above.numbered)),
+            not line.spaced,
+            not above.leads,
+            not line.cell and any(below.cell for below in self.lines[at + 1 : at + 2]),
+            line.cell is not None and line.cell.column == 0,
+        )
+        return [own.leads and trait for trait in traits]
 
     def is_asked(self, block: _Block) -> bool:
         stem = self.paragraphs[block.top : block.start]
@@ -335,11 +339,9 @@ def _habitual(sheet: _Sheet, lettered: int) -> list[_Block]:
         plainest = [each for each in max(cuts, key=len, default=[]) if not sheet.is_no_list(each)]
         asked, lists = sum(map(sheet.is_asked, plainest)), sum(each.size > 2 for each in blocks)
         uneven = [each for each in blocks if 2 < each.size <= _MOST and sheet.is_asked(each)]
-        covers = max(
-            sum(each.size + 1 for each in uneven) / (len(sheet.paragraphs) or 1),
-            sum(sheet.paragraphs[each.top].numbered for each in uneven) / (numbered or 1),
-        )
-        are_uneven = len(uneven) > max(4, 2 * lettered) and covers > 0.7
+        of_all = sum(each.size + 1 for each in uneven) / len(sheet.paragraphs)
+        of_numbered = sum(sheet.paragraphs[each.top].numbered for each in uneven) / (numbered or 1)
+        are_uneven = len(uneven) > max(4, 2 * lettered) and max(of_all, of_numbered) > 0.7
         is_even = len(plainest) >= max(3, min(lettered / 2, 5), lists / 2)
         if lettered > max(len(plainest), 4):  # Then they must stand together, and their numbers show nothing.
             joints = {each.top for each in plainest} & {each.end for each in plainest}
@@ -362,8 +364,8 @@ def _habitual(sheet: _Sheet, lettered: int) -> list[_Block]:
         groups += [[]] * (not groups or groups[-1][-1].end < block.top)
         groups[-1].append(block)
     fewest = 3 if lettered > 2 * len(models) else 1
-    asked = (group for group in groups if 4 * sum(map(sheet.is_asked, group)) >= len(group) >= fewest)
-    return [block for group in asked for block in group]
+    kept = (group for group in groups if 4 * sum(map(sheet.is_asked, group)) >= len(group) >= fewest)
+    return [block for group in kept for block in group]
 
 
 def plain_runs(body: Body, marks: Marks, labelled: set[int]) -> Iterator[OptionRun]:
