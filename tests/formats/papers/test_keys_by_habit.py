@@ -147,6 +147,7 @@ def test_a_word_that_one_option_has_in_nearly_all_questions(right, wrong, load):
         each("{n}. {key} ") + "\n" + each("{n}. {key} - Texten säger det.\n"),
         "1～5：A、C、B、D、B\n6～10：A、D、C、C、A",
         "1. ACBDB 6. ADCCA",
+        "Part I\tReading (20 points)\n1-5 ACBDB\t6-10 ADCCA",
         "Text 1: ACBDB\nText 2: ADCCA",
         each("Q{n}\t") + "\n" + each("{key}\t"),
         each("{n}\t") + "\n" + each("2\t") + "\n" + each("{key}\t"),
@@ -257,3 +258,9 @@ def test_a_letter_that_an_explanation_names_in_passing_gives_way_to_the_list(loa
     explained = each("{n}. Texten säger det tydligt i sin andra mening, och därför är {key} rätt svar.\n")
     listed = each("{n}. {key} ") + "\n" + explained.replace("är D rätt", "är A rätt")
     assert read(load, f"{paper()}Facit\n{listed}").keys == KEYS
+
+
+def test_no_stem_holds_the_list_of_keys(load):
+    scheme = "I. Marking\nA. One mark each\nB. Two marks each\nC. Five marks each\n"
+    listed = "1-3 ACB\n4-6 DBA\n7-10 DCCA\n"
+    assert load("paper.txt", f"{paper()}11.\t12.\t13.\n{listed}{scheme}").keys[:10] == KEYS

@@ -114,7 +114,7 @@ def _without_fields(lines: Iterable[str]) -> Iterator[str]:
         cells = line.split("\t")
         if len(cells) != len(header) or not re.match(r"\W*\d", line):
             header = cells
-        elif any(map(FIELD.search, header[1:])) and not any(map(str.isdecimal, header)):
+        elif any(map(FIELD.search, header[1:])) and not re.search(r"\d", "".join(header)):
             cells[1:] = [
                 " " * len(cell) if FIELD.search(name) else cell
                 for name, cell in zip(header[1:], cells[1:], strict=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from whichone.core.layout import Layout
 from whichone.formats import prose
@@ -294,10 +294,18 @@ def _take_marks(question: PaperQuestion, stars_are_rare: bool) -> None:
             question.options[place] = question.without(option, 0, start, "key", place)
 
 
+def _below_any_keys(marks: Marks, candidate: Candidate) -> Candidate:
+    """No stem holds a list of keys, so a number above such a list is not that of the options below it."""
+    first = candidate.run.labels[0].line
+    listed = marks.key_lines.intersection(range(candidate.start[0] + 1, first - 1))
+    return replace(candidate, number=None, start=(first - 1, 0)) if len(listed) > 2 else candidate
+
+
 def take_apart(
     body: Body, marks: Marks, candidate: Candidate, floor: Position, limit: Position, name: str, stars_are_rare: bool
 ) -> PaperQuestion:
     """`floor` is where the question above ended, and `limit` is where the next one starts."""
+    candidate = _below_any_keys(marks, candidate)
     number, labels = candidate.number, candidate.run.labels
     place = body.lines[candidate.start[0]].place
     is_shared = not place.startswith(("line", "paragraph")) or (candidate.start[1] and floor[0] == candidate.start[0])
