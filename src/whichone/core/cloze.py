@@ -54,7 +54,7 @@ def find_gaps(passage: str, numbers: Collection[str]) -> dict[str, Span]:
             chains[number] = score, (*chain, (Span(start, gap.end, "gap", gap.label), rank))
     best = max(chains.values(), key=lambda each: each[0])[1]
     if 2 * len(best) < len(numbers):  # So few bare numbers are the text's own.
-        best = tuple(each for each in best if each[1] < len(_GAPS) - 1)
+        best = tuple(each for each in best if each[1] < len(_GAPS) - 2)
     clear = [gap for gap, rank in best if rank < len(_GAPS)]
     gaps = {gap.label: gap for gap in ([gap for gap, _ in best] if 2 * len(clear) > len(numbers) else clear)}
     blanks = [] if gaps or blanks_in(passage) else list(_BLANK.finditer(passage))

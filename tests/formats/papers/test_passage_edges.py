@@ -162,3 +162,8 @@ def test_an_essay_s_prompt_above_its_writing_space_is_no_part_of_the_next_passag
 @pytest.mark.parametrize("first", ["W: Good afternoon, Dr. Brown's office.", "Date: 1st-31st May"])
 def test_a_passage_keeps_a_first_line_that_looks_foreign_or_like_a_range(first, load):
     assert load("paper.txt", f"{first}\n<BEES>\n{asked(1, *ON_THE_BEES)}").passages == [f"{first} <BEES>"] * 2
+
+
+def test_one_bare_number_does_not_make_a_text_the_cloze_of_a_later_section(load):
+    text = f"<BEES>\nMock paper 2\n\nGood luck to all.\nPart 1\n{asked(1, *ROWS)}"
+    assert load("paper.txt", text).passages == [""] * 3
