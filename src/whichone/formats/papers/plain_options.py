@@ -365,7 +365,8 @@ def _habitual(sheet: _Sheet, lettered: int) -> list[_Block]:
         groups[-1].append(block)
     fewest = 3 if lettered > 2 * len(models) else 1
     kept = (group for group in groups if 4 * sum(map(sheet.is_asked, group)) >= len(group) >= fewest)
-    return [block for group in kept for block in group]
+    found = [block for group in kept for block in group]
+    return found if 2 * sum(block.size > 2 for block in found) > len(found) else []  # Mostly pairs are no habit.
 
 
 def plain_runs(body: Body, marks: Marks, labelled: set[int]) -> Iterator[OptionRun]:
