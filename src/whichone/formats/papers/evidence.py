@@ -10,7 +10,7 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from math import exp, log
+from math import exp, log, sqrt
 
 from whichone.formats import prose
 from whichone.formats.drafts import PassageDraft, QuestionDraft
@@ -70,7 +70,7 @@ class Evidence:
         known = self.texts.get(text) or content_words(text)
         odds = sum(log(1 - _TAKEN + _TAKEN / self._chance(word, place, known)) for word in sorted(own & known))
         odds += len(own - known) * log(1 - _TAKEN)
-        return odds / max(len(own) / 10, 1) ** 0.5  # A long question's words do not come one by one.
+        return odds / sqrt(max(len(own) / 10, 1))  # A long question's words do not come one by one.
 
     def of(self, draft: QuestionDraft, text: str) -> float:
         """The odds from its words, and from what kind of question it is."""
