@@ -123,7 +123,8 @@ def settle(written: Sequence[WrittenKey], collector: Collector) -> str:
 def option_named(draft: QuestionDraft, key: str, style: str) -> int | None:
     """The index of the option that a key names; None unless it names exactly one."""
     index = _STYLES[style][0](draft, key)
-    if index is None and len(key) > 1 and not _NUMBER.fullmatch(_plain(key)):
+    is_a_label = style == "text" and key.isalpha() and key in draft.option_labels
+    if index is None and (len(key) > 1 or is_a_label) and not _NUMBER.fullmatch(_plain(key)):
         # A key such as "Seeds" among letters can mean only one thing. A stray "2" or "a" cannot be trusted.
         others = {_by_text(draft, key), _by_label(draft, key), _by_letter(draft, key)} - {None}
         return others.pop() if len(others) == 1 else None

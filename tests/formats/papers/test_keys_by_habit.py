@@ -264,3 +264,72 @@ def test_no_stem_holds_the_list_of_keys(load):
     scheme = "I. Marking\nA. One mark each\nB. Two marks each\nC. Five marks each\n"
     listed = "1-3 ACB\n4-6 DBA\n7-10 DCCA\n"
     assert load("paper.txt", f"{paper()}11.\t12.\t13.\n{listed}{scheme}").keys[:10] == KEYS
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        each("{n}. W: What do you think?\nM: {text}. That is what I heard.\n"),
+        each("Text {n}\nMan: {text}.\nWoman: No, I do not think so.\n"),
+        "Tapescript\n" + each("{n}. {text}. I think so, but I am not sure.\n"),
+    ],
+)
+def test_a_script_that_quotes_options_gives_no_keys(script, load):
+    assert read(load, paper() + script).keys == NONE
+
+
+def test_a_dollar_sign_marks_the_key_unless_it_closes_a_formula(load):
+    assert read(load, paper(right="{} $")).keys == KEYS
+    assert load("paper.txt", paper(right="${}$")).keys == NONE
+
+
+def test_explanations_without_spaces_give_keys(load):
+    assert read(load, paper(end="\n解析：{key}。文中已有说明。")).keys == KEYS
+
+
+def test_a_circled_key_before_a_few_words(load):
+    assert read(load, paper(end="\n[풀이답] {key} 본문", labels="①②③④").replace(") ", " ")).keys == KEYS
+
+
+def test_a_label_is_a_key_among_keys_that_are_texts(load):
+    text = paper(end="\nAnswer: {text}").replace("Answer: Seeds", "Answer: D")
+    assert read(load, text).keys == KEYS
+
+
+def test_a_word_in_capitals_under_a_finished_option_is_not_in_it(load):
+    text = paper(right="{}\n     as it says.", wrong="{}\n     as it says.").rstrip() + "\n       STOP\n"
+    assert load("paper.txt", text).questions[-1].options[-1].split() == ["Afraid", "as", "it", "says."]
+
+
+@pytest.mark.parametrize("label", ["{}) ", "  "])
+def test_a_verdict_above_the_key(label, load):
+    text = ""
+    for at, (stem, *options) in enumerate(QUESTIONS):
+        text += f"\nQuestion {at + 1}\n1 / 1 pts\n{stem}\n"
+        for letter, option in zip("ABCD", options, strict=True):
+            text += "Correct!\n" * (letter == KEYS[at]) + f"{label.format(letter)}{option}\n"
+    result = read(load, text)
+    assert (result.keys, result.notices) == (KEYS, "")
+
+
+def with_bold_keys(bracket="", below=""):
+    document, stream = docx.Document(), io.BytesIO()
+    for at, (stem, *options) in enumerate(QUESTIONS):
+        document.add_paragraph(f"{at + 1}. {stem}")
+        for letter, option in zip("ABCD", options, strict=True):
+            paragraph = document.add_paragraph(f"{letter}) ")
+            paragraph.add_run(option).bold = letter == KEYS[at]
+            paragraph.add_run(bracket * (option == "Seeds"))
+        document.add_paragraph(filled(below, at))
+    document.save(stream)
+    return stream.getvalue()
+
+
+def test_a_short_bracket_that_touches_a_bold_key_stays_in_it(load):
+    assert load("paper.docx", with_bold_keys(bracket="(dry)")).questions[6].options[3] == "Seeds(dry)"
+
+
+def test_an_answer_in_free_words_explains_the_bold_option(load):
+    result = load("paper.docx", with_bold_keys(below="Rta= claro que {text}, como dice el texto"))
+    assert (result.keys, result.notices) == (KEYS, "")
+    assert result.questions[6].extra["explanation"] == "claro que Seeds, como dice el texto"

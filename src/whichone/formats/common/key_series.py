@@ -16,8 +16,10 @@ _A_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,3}(?![0-9]|[.,][0-9])")
 _BEFORE_A_NUMBER = re.compile(r"(?:[0-9][. ]|(?:[^\W\d\u3040-\u9fff]{2,12}|[Q第問#])[ .#]*)$")
 _SECOND_OPTION = re.compile(r"\s\W?(?:[BbБб](?: ?[.):、．\]]|\t)|[-•*○☐②]|\(2\))")
 FIRST_OPTION = re.compile(
-    r"\W*[AaАа](?: ?[.):、．\]]|\t)|.{0,300}\s\(?[Aa][.)].{1,200}\s\(?[Bb][.)]|\s*(?:[-•*○☐①]|\(1\))"
+    r"\W*[AaАаＡａ](?: ?[.):、．\]]|\t)|.{0,300}\s\(?[Aa][.)].{1,200}\s\(?[Bb][.)]|\s*(?:[-•*○☐①]|\(1\))"
 )
+_TURN = re.compile(r"[\W\d]*(?:[FMW]\d?|(?i:(?:wo)?man|boy|girl|speaker ?\w)) ?: ?\S")
+_SCRIPT = re.compile(r"(?:\b|tape|tran|audio)scripts?\b|(?:录音|听力)(?:原文|材料|稿)", re.I)
 _TICK = re.compile("[Xx×✓✔√+●•]")
 _BLOCK = 30  # The most lines between a number and its key.
 NARROWED = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(map(ord, '*∗_`"\u3000'), 32)
@@ -68,6 +70,13 @@ def _block(lines: Sequence[str], number: _Number, end: _Number | None, drafts: S
     return Block(pieces, labels, [option for draft in drafts for option in draft.options])
 
 
+def _is_a_script(lines: Sequence[str], run: Sequence[_Number]) -> bool:
+    """Whether the numbers are those of a listening script, whose speakers may say a wrong option's words."""
+    turns = sum(any(map(_TURN.match, lines[number.line : number.line + 2])) for number in run)
+    heading = " ".join(line for line in lines[max(run[0].line - 1, 0) : run[0].line] if len(line) < 40)
+    return 2 * turns > len(run) or bool(_SCRIPT.search(heading))
+
+
 def _without_options(lines: Sequence[str], number: _Number, block: Block, asked: dict[int, _Number]) -> Block:
     """In a whole paper, a key is on its number's line, unless that number has had options before. `asked` has those."""
     texts = [lines[line][start:end] for line, start, end in block.pieces]
@@ -96,6 +105,8 @@ def _keys_of(lines: Sequence[str], run: Sequence[_Number], blocks: Sequence[Bloc
     if run[0].line and len(lines[run[0].line - 1].strip()) == 1 and lines[run[0].line].isdecimal():
         return {}  # Where a letter comes first, each may belong to the number after it.
     found, signs = _Found(), dict(sorted(by_habit(lines, blocks).items()))
+    if any(sign.is_text for sign in signs.values()) and _is_a_script(lines, run):
+        return {}
     for number, sign in ((run[at], sign) for at, sign in signs.items()):
         entry, is_near = Entry(str(number.value), sign.key, *number[:3]), _is_an_entry(lines, number, sign)
         entry = entry._replace(is_implied=not is_near)

@@ -14,7 +14,7 @@ from whichone.formats.common.alphabets import OTHER_LETTERS, place_of_letter, pl
 ROUND = "①-⑧❶-❽➀-➇"
 ANSWER_WORDS = (
     r"(?:the\s+)?(?:correct|right)\s+(?:answer|option|choice)s?|answer\s*key|answer|ans|key|correct|solution"
-    r"|respuesta(?: correcta)?|(?:bonne )?réponse(?: correcte)?|(?:richtige )?antwort|lösung"
+    r"|respuesta(?: correcta)?|rp?ta|(?:bonne )?réponse(?: correcte)?|(?:richtige )?antwort|lösung"
     r"|resposta(?: correta)?|gabarito|risposta"
     r"|(?:chọn )?đáp án(?: đúng)?(?: là)?|đa|(?:kunci )?jawaban|kunci|(?:doğru )?cevap|(?:правильный )?ответ"
     r"|odpowiedź|เฉลย|정답|正解|解答|(?:正确|正確|参考|參考)?答案|الإجابة(?: الصحيحة)?|उत्तर"

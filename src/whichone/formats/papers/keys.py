@@ -82,7 +82,8 @@ def give_answer(draft: QuestionDraft, said: str) -> None:
     entries = key_lists.entries_in(said) if said[:1].isdigit() and said not in draft.options else []
     is_numbered = len(entries) == 1 and entries[0].number == draft.number
     key, rest = (entries[0].key, "") if is_numbered else written_key(said, draft.options)
-    if draft.key and key != draft.key and re.match(rf"{re.escape(draft.key)}(?![^\W\u3040-\ud7ff])", said):
+    plain = said and alphabets.plain_sign(said[0]) + said[1:]
+    if draft.key and key != draft.key and re.match(rf"{re.escape(draft.key)}(?![^\W\u3040-\ud7ff])", plain):
         key, rest = None, said[len(draft.key) :].lstrip(" \t.,;:|)]）】-–—")  # The paper's habit has shown the key.
         rest = "" if any(_is_said(rest, option) for option in draft.options) else rest
     if key and draft.key and len(key) > 8 and not names_an_option(key, draft.options):
@@ -188,11 +189,7 @@ def take_from_explanations(questions: Sequence[PaperQuestion]) -> None:
             for match in phrases.KEY_IN_EXPLANATION.finditer(draft.extra.get("explanation", ""))
         }
         draft.key = named.pop() if len(named) == 1 else None
-    keyless = [
-        question
-        for question in questions
-        if not question.has_key and " " in question.draft.extra.get("explanation", "")
-    ]
+    keyless = [each for each in questions if not each.has_key and len(each.draft.extra.get("explanation", "")) > 3]
     texts = [question.draft.extra["explanation"] for question in keyless]
     blocks = [Block([(at, 0, len(texts[at]))], _labels_of(question.draft)) for at, question in enumerate(keyless)]
     for at, sign in by_habit(texts, blocks).items() if 2 * len(keyless) > len(questions) > 3 else ():

@@ -13,7 +13,7 @@ _SIGNS = r"[^\w\s.,;:?…%°'\"“”‘’«»()\[\]{}<>（）。，；？、$�
 _IN_BRACKETS = r"[(\[（【][^()\[\]]{1,30}[)\]）】]"
 # The ways to set a mark, each with the share of the questions that must have it. The first group is the mark.
 _SETTINGS = (
-    (re.compile(rf"(?<=\S)\s*({_SIGNS}|{_IN_BRACKETS}|\s[-–—]\s?\w+(?: \w+)?)[.;]?$"), 1 / 3),
+    (re.compile(rf"(?<=\S)\s*({_SIGNS}|(?<!\d)\$|{_IN_BRACKETS}|\s[-–—]\s?\w+(?: \w+)?)[.;]?$"), 1 / 3),
     (re.compile(rf"^({_SIGNS}|[(\[][^()\[\]]{{1,12}}[)\]]|-(?=[^\W\d]))\s*(?=\S)"), 1 / 3),
     (re.compile(r"(?<=\S)\s*[(\[]([^\W\d]+)[.,:!] [^()\[\]]+[)\]]$"), 3 / 4),
     (re.compile(r"(?<=\S)\s+([^\w\s.]+ ?\w+|[A-ZА-Я]\w+ \w+)[.!]?$"), 3 / 4),
@@ -27,11 +27,13 @@ _FIELDS = (
     re.compile(rf"^({_FIELD}(?=[\n\t])|{_MARKS})\W?\s*(?=\S)"),
     re.compile(rf"(?<=\S)\s*((?<=\n){_FIELD}|{_MARKS}|(?<=[\s?])\*)$"),
 )
+_VERDICT = "Correct!"
 _GRADE = re.compile(r"[(\[%](-?\d+)(?:[.,]\d+)? ?%[)\]]?")
 
 
 def _marks(question: PaperQuestion, pattern: re.Pattern[str]) -> dict[int, re.Match[str]]:
     texts = [option.text for option in question.options]
+    texts = [text * (text.count("$") < 2 or not text.endswith("$")) for text in texts]  # It closes a formula.
     found = (pattern.search(text, 0 if pattern.pattern[0] == "^" else max(len(text) - 150, 0)) for text in texts)
     # A word on a line of its own may be said of the option above it or of the one below.
     return {
@@ -96,8 +98,31 @@ def _take_fields_of_stems(questions: Sequence[PaperQuestion]) -> None:
                 )
 
 
+def _take_verdicts_above(questions: Sequence[PaperQuestion]) -> None:
+    """Canvas prints "Correct!" on a line above the key. It shows that it means the line below by topping a list."""
+    if not any(each.stem.text.endswith(_VERDICT) or each.options[0].text == _VERDICT for each in questions):
+        return
+    for question in (each for each in questions if not each.has_key):
+        texts = [question.stem, *question.options[:-1]]
+        places = [at for at, text in enumerate(texts) if text.text.rpartition("\n")[2] == _VERDICT]
+        if len(places) != 1:
+            continue
+        place, text = places[0], texts[places[0]]
+        kept = question.without(text, len(text.text) - len(_VERDICT), len(text.text), "key")
+        if not place:
+            question.stem = kept
+        elif kept.text or len(question.options) < 3:
+            question.options[place - 1] = kept
+        else:  # Among options with no labels, it was taken for one.
+            place -= 1
+            del question.options[place], question.labels[place]
+        question.draft.marked = [place]
+        question.write_texts()
+
+
 def take(questions: Sequence[PaperQuestion]) -> None:
     """Take the habit's mark off the keys, and with it any mark that most questions put on their wrong options."""
+    _take_verdicts_above(questions)
     _take_tails(questions)
     _take_fields_of_stems(questions)
     keyless = [question for question in questions if not question.has_key]

@@ -41,7 +41,8 @@ def _is_plainly_more(body: Body, marks: Marks, label: Mark, index: int, are_long
         return True
     if above.full and not (line.spaced or changes) and _CUT_SHORT.search(above.text[-30:]):
         return True
-    if changes > words[0].islower():
+    is_a_notice = not is_open and len(words) > 3 and words.isupper() and not above.text.isupper()  # Such as "STOP".
+    if changes > words[0].islower() or is_a_notice:
         return False
     if words[0].isupper() and _NAMED_NOTE.match(words) and not _UNFINISHED.search(above.text):
         return False

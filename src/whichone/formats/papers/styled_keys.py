@@ -9,12 +9,14 @@ from itertools import groupby
 from whichone.core.schema import LETTERS
 from whichone.formats.common import emphasis, option_text
 from whichone.formats.drafts import Collector, QuestionDraft
-from whichone.formats.papers.questions import PaperQuestion
+from whichone.formats.papers.keys import names_an_option
+from whichone.formats.papers.questions import PaperQuestion, add_note
 from whichone.formats.papers.stretches import Body, Stretch
 
 _NOTE = re.compile(
     r"\.?\s*(?:\((.*)\)\.?|\[(.*)\]|[（【](.*)[）】]|(?:<-+|[-=]+>|[–—←→⬅✓✔✅:]|(?<=\s)-+)[\s\ufe0f]*(.*))", re.S
 )
+_PART_OF_A_TERM = re.compile(r"[(（]\w{1,6}[)）]")  # It touches the word before it, as in "print(x)".
 _RUN = 4
 _DASH = re.compile(r"\s[-–—]+\s")
 _COLOURS = (emphasis.HIGHLIGHTED, emphasis.GREEN, emphasis.RED, emphasis.COLOURED)
@@ -76,6 +78,8 @@ def _take_notes(question: PaperQuestion, key: int, end: int) -> None:
     options = question.options
     if not (note := _NOTE.fullmatch(options[key].text, end)) or end == len(options[key].text):
         return
+    if _PART_OF_A_TERM.fullmatch(options[key].text, end):
+        return
     cuts = {key: (end, note[note.lastindex or 0])}
     dashes = {place: _DASH.search(option.text) for place, option in enumerate(options) if place != key}
     if all(dashes.values()):
@@ -88,6 +92,14 @@ def _take_notes(question: PaperQuestion, key: int, end: int) -> None:
 def _says_otherwise(draft: QuestionDraft, index: int) -> bool:
     key = (draft.key or "").upper()
     return (key in LETTERS[: len(draft.options)] and key != LETTERS[index]) or list(draft.marked) not in ([], [index])
+
+
+def _make_way(draft: QuestionDraft, index: int) -> None:
+    """An answer in free words, which include those of the option that stands out, becomes the explanation."""
+    said, option = (" ".join(re.findall(r"\w+", text.casefold())) for text in (draft.key or "", draft.options[index]))
+    if draft.key and len(option) > 1 and f" {option} " in f" {said} " and not names_an_option(draft.key, draft.options):
+        add_note(draft, "explanation", draft.key)
+        draft.key = None
 
 
 class StyledKeys:
@@ -151,6 +163,8 @@ class StyledKeys:
                 )
             for style in dict.fromkeys((self.style, *_STYLES[:-1])):
                 own = self.by_style[style].get(question, {})
+                if len(own) == 1:
+                    _make_way(question.draft, min(own))
                 if own and not question.has_key and (style == self.style or len(own) == 1):
                     collector.note("keys from", "the options in bold, underline or colour")
                     question.draft.marked = list(own)
