@@ -76,6 +76,22 @@ def test_the_verdicts_on_true_or_false_statements_go_and_their_brackets_stay():
     assert "looks like an answer" in "".join(warnings)
 
 
+def test_words_typed_into_blanks_go_and_the_blanks_stay():
+    filled = "4. ___Mina___ rows at ___six___.\n5. The boat is __dark red__.\n6. She sees ___seals___ there."
+    words, warnings = printed(end=filled)
+    assert "".join(words).endswith("4.______rowsat______.5.Theboatis____.6.Shesees______there.")
+    assert "Mina six" in "".join(warnings)
+
+
+@pytest.mark.parametrize(
+    "asked", ["Mina ___ to the ___.", "What does __init__ do?", "她___和___去。", "She ___(row)___ it."]
+)
+def test_empty_blanks_and_their_hints_stay(asked):
+    words, warnings = printed(end="\n".join(f"{number}. {asked}" for number in (4, 5, 6)))
+    assert "".join(words).count(asked.replace(" ", "")) == 3
+    assert "looks like an answer" not in "".join(warnings)
+
+
 def test_keys_that_reading_saw_and_could_not_use_are_warned_of():
     doubt = 'option B alone has "¤", as one option has in other questions; it may mark the key'
     bank = [Passage("", [Question("Who rows?", ["Tom", "Mina ¤"], notices=(doubt,))])]

@@ -42,6 +42,8 @@ _ONLY_LETTERS = re.compile(rf"(?:\W*{_LETTER})+\W*")
 _NAMED_LETTER = re.compile(r"(?:([^\W\d_][^:：\n]{1,30})[:：]\s*)?\(?[A-HА-Е]\)?\.?")
 # "( √ )" or "T" after a statement that is to be judged.
 _VERDICT = re.compile(r"(?:(?<=[(（])\s*|(?<=[.。])\s+(?=.$))([√×✓✔✗✘TF对错對錯])(?=\s*[)）]\W?$|$)")
+# "___Mina___": words that are typed into a blank. Python's "__init__" is none, and nor is "___ and ___".
+_FILLED = re.compile(r"(?<!\S)(?!__[a-z]+__(?!_))_{2,}+([^\W\d_](?:[^_\n]{0,40}[^\s_])?)_{2,}+(?!\w)")
 _STARRED = re.compile(
     r"(?<!\S)[*✓✔] ?(?=[A-Ha-h][.)]\s|[A-H](?:\s+[A-H])*$|True\b|False\b)|\s?[✓✔]$|(?<=True)\*|(?<=False)\*"
 )
@@ -179,6 +181,13 @@ def _verdicts(lines: Sequence[Shown]) -> list[_Found]:
     return found if len(found) > 2 else []
 
 
+def _filled_blanks(lines: Sequence[Shown]) -> list[_Found]:
+    """The words in the blanks of fill-in questions, if several have them. One alone is a worked example."""
+    open_lines = ((at, line.text) for at, line in enumerate(lines) if line.role == "other question")
+    found = [(at, *blank.span(1)) for at, text in open_lines for blank in _FILLED.finditer(text)]
+    return found if len({at for at, _, _ in found}) > 2 else []
+
+
 def unread_keys(bank: Sequence[Passage]) -> list[str]:
     """A warning, if reading saw something like keys and could not use it. It cannot be taken out either."""
     said = (notice for passage in bank for question in passage.questions for notice in question.notices)
@@ -189,12 +198,15 @@ def unread_keys(bank: Sequence[Passage]) -> list[str]:
 
 def found_in(lines: Sequence[Shown]) -> dict[int, tuple[str, str]]:
     """For the place of each line that gives an answer away, what may stay of it and what must go."""
-    found: dict[int, tuple[str, str]] = {}
-    for at, start, end in sorted(
-        {*lists_in(lines), *_labelled(lines), *_habits(lines), *_verdicts(lines)},
-        key=lambda each: (each[0], each[1] - each[2]),
-    ):
-        found.setdefault(at, (lines[at].text[:start] + lines[at].text[end:], lines[at].text[start:end].strip()))
+    spans = {*lists_in(lines), *_labelled(lines), *_habits(lines), *_verdicts(lines), *_filled_blanks(lines)}
+    found = {}
+    for at, own in groupby(sorted(spans), lambda each: each[0]):
+        text, kept, gone, reached = lines[at].text, [], [], 0
+        for _, start, end in own:
+            kept.append(text[reached:start])
+            gone.append(" " * (start > reached) + text[max(start, reached) : end])
+            reached = max(reached, end)
+        found[at] = "".join(kept) + text[reached:], "".join(gone).strip()
     return found
 
 
