@@ -279,7 +279,7 @@ def test_a_script_that_quotes_options_gives_no_keys(script, load):
 
 
 def test_a_dollar_sign_marks_the_key_unless_it_closes_a_formula(load):
-    assert read(load, paper(right="{} $")).keys == KEYS
+    assert read(load, paper(right="{}$")).keys == KEYS
     assert load("paper.txt", paper(right="${}$")).keys == NONE
 
 
