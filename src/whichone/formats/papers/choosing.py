@@ -456,6 +456,8 @@ def choose(body: Body, marks: Marks) -> list[Candidate]:
     is_mixed = len(chosen) > 4 and any(count < len(chosen) / 7 and kind != "upper" for kind, count in kinds.items())
     unnumbered = Counter(look_of(each) for each in chosen if not each.number)
     habits = {look for look, count in unnumbered.items() if count > max(2, len(chosen) / 3) and look[2] > 2}
+    bulleted = [look for look in unnumbered.elements() if look[0] == "bullet" and look[2] > 2]
+    habits.update(bulleted if len(bulleted) > max(3, len(chosen) / 2) else ())  # Their lengths may differ.
     usual = {shape for shape, count in shapes.items() if count > max(3, len(chosen) / 2) and _of_number(shape) < 1.5}
 
     lettered = {look for look, count in Counter(map(look_of, chosen)).items() if count > max(4, len(chosen) / 2)}

@@ -29,6 +29,7 @@ _BULLET = (
     rf"|{BOX}|\(\s+\)|<variant>)"
     r"|[-•●◦▪■◆♦❖➢➤►▶·*+o](?=\s)|\*?[•●◦\uf000-\uf0ff]{})"
 )
+_BARE_END = r"(?=\s|$|(?<=[A-H])[《“\u3040-\u30ff\u4e00-\u9fff])"  # Chinese and Japanese need no space after a letter.
 _AGAIN = re.compile(r"(\(?[^\W\d][.)])\s+\1(?= ?[^\s.)](?![.)]))")  # A label that is typed after its automatic one.
 
 
@@ -56,14 +57,14 @@ class Labels:
         self.first = re.compile(
             rf"{no_bullet}\s*(?P<all>(?:[-•]\s+|\.(?=[aA][.)]))?{tick}(?:{framed}{named}|{_FORMS}"
             rf"|(?P<bare>{bare}|{bare_digits}|(?<!\s)[a-h1-8](?=\t|\s\s|$)|[a-h1-8](?=\t)"
-            r"|[1357](?= \S.*?(?:\t|\s\s)[2468]\s))(?=\s|$)))"
+            rf"|[1357](?= \S.*?(?:\t|\s\s)[2468]\s)){_BARE_END}))"
         )
         # In mid-line, a tick that a space follows is the last option's, unless a wider gap stands before it.
         self.later = re.compile(
             r"(?=[^ a-z]|x?[a-z][^a-z]|i[ivx]|vi)"
             r"(?P<all>(?:(?:(?<=\t)|(?<=\s\s))(?:•\s+)?|(?![*✓✔√✅]\s))(?![^\w\s(\[]{1,2}(?:\t|\s\s))"
             rf"{tick}(?:{framed}(?:(?<=\t)|(?<=\s\s)){named}|{_FORMS}"
-            rf"|(?:(?<=[\s{TICKS}])|(?<=\d[.)．]))(?P<bare>{bare}|(?:(?<=\t)|(?<=\s\s))[b-h2-8](?=\s+\S))(?=\s|$)))"
+            rf"|(?:(?<=[\s{TICKS}])|(?<=\d[.)．]))(?P<bare>{bare}|(?:(?<=\t)|(?<=\s\s))[b-h2-8](?=\s+\S)){_BARE_END}))"
         )
         self.bullets = re.compile(_BULLET.replace("{}", "".join(f"|{re.escape(each)}:?" for each in habits.bullets)))
 

@@ -30,7 +30,7 @@ _NUMBER = (
     r"|(?P<parted>\d{1,3})(?:[a-h][.)]|\([a-h]\)\.?)(?=\s(?!.*\bb[.)]))"
     r"|(?P<out_of>\d{1,3})/\d{2,3}(?=\s+[A-Z][a-z])|\d{1,2}\.(?P<decimal>\d{1,2})\.?(?=\s)"
     r"|\(?(?P<roman>[ivx]{1,4})[.)](?=\s)"
-    r"|(?P<bare>\d{1,3})(?=\t|\s+[^\sa-z\d]|\s*$)))"
+    r"|(?P<bare>\d{1,3})(?! [-–] ?\d*$)(?=\t|\s+[^\sa-z\d]|\s*$)))"
 )
 FIRST_NUMBER = re.compile(rf"\s*(?:•\s+(?=\D|\d+[.)]\s))?{_NUMBER}")
 _LATER_NUMBER = re.compile(rf"(?<=[\s.?!。]){_NUMBER.replace(_ANY_WORD, '')}(?:(?=\s*\S)|(?<=\d\)))(?!(?<=-)[a-z])")

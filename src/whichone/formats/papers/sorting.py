@@ -194,7 +194,10 @@ def _answer_under(question: PaperQuestion, marks: Marks) -> str | None:
 
 
 def _is_keyed(question: PaperQuestion, marks: Marks) -> bool:
-    return question.has_key or 0 < len(_answer_under(question, marks) or "") < 4
+    """Whether it has a key, or the answer under it is as short as a label or begins just one of its options."""
+    answer = (_answer_under(question, marks) or "").strip().casefold()
+    named = sum(option.casefold().startswith(answer) for option in question.draft.options)
+    return question.has_key or 0 < len(answer) < 4 or named == 1
 
 
 def _repeats(
@@ -343,6 +346,8 @@ def _are_questions(questions: Sequence[PaperQuestion], marks: Marks) -> bool:
         return True
     if not any(is_marked_up) and sum(prose.asks(draft.text) for draft in drafts) < 2:
         return False
+    if len(drafts) < 3 and all(each.candidate.run.family in ("digit", "bullet") for each in questions):
+        return any(prose.asks(draft.text) and max(map(len, draft.options)) < _PARAGRAPH for draft in drafts)
     asking = sum(
         not draft.text or bool(_CHOOSES.search(draft.text) or phrases.ASKS.match(draft.text)) for draft in drafts
     )
