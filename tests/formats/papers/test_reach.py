@@ -175,3 +175,41 @@ def test_questions_in_the_pupils_own_language_keep_a_foreign_passage(load):
     )
     result = load("paper.txt", "<FERRY>\n" + asked(1, *ON_THE_FERRY, *in_portuguese))
     assert (result.passages, result.notices) == (["<FERRY>"] * 4, "")
+
+
+def test_a_range_is_not_for_a_later_section_that_reaches_the_same_numbers(load):
+    text = f"{asked(1, *ON_NOTHING)}Read the text for questions 3-4.\n<FERRY>\n{asked(3, *ON_THE_FERRY)}"
+    result = load("paper.txt", f"{text}GRAMMATICA\n{asked(1, *GRAMMAR, ON_NOTHING[0].replace('brother', 'aunt'))}")
+    assert result.passages == ["", "", "<FERRY>", "<FERRY>", "", "", "", ""]
+
+
+def test_a_grid_for_answers_gives_no_question_a_passage(load):
+    grid = "| No. | 5 | 6 | 7 | 8 |\n|---|---|---|---|---|\n| Answer | | | | |\n"
+    result = load("paper.md", f"<FERRY>\n\n## Make a choice\n\n{grid}\n{asked(1, *ON_THE_FERRY, *GRAMMAR)}")
+    assert result.passages[2:] == ["", "", ""]
+
+
+ON_A_CARTOON = (
+    "What does the text above make fun of?\nA. Robots doing homework\nB. Expensive mobile phones\n"
+    "C. Lazy office managers\nD. Crowded football stadiums"
+)
+
+
+def test_a_question_under_a_picture_may_speak_of_the_text_in_it(load):
+    text = f"<FERRY>\n\n{asked(1, *ON_THE_FERRY)}\n![](cartoon.png)\n\n{asked(3, ON_A_CARTOON)}"
+    result = load("paper.md", text)
+    assert result.passages == ["<FERRY>", "<FERRY>", ""]
+    assert any("is not given the passage" in notice for notice in result.questions[2].notices)
+
+
+def test_a_picture_takes_no_passage_from_a_question_that_has_its_words(load):
+    text = f"<FERRY>\n\n{asked(1, ON_THE_FERRY[0])}\n![](map.png)\n\n{asked(2, ON_THE_FERRY[1])}"
+    assert load("paper.md", text).passages == ["<FERRY>"] * 2
+
+
+def test_a_ruled_line_is_no_heading_that_ends_a_passage(load):
+    result = load(
+        "paper.txt",
+        f"<FERRY>\n{asked(1, *ON_THE_FERRY)}\n_____\n\n{asked(3, ON_A_CARTOON.replace('the text above', 'she'))}",
+    )
+    assert result.passages == ["<FERRY>"] * 3

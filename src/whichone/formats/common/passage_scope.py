@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from whichone.core.layout import Layout, Span
 from whichone.formats import prose, ranges
@@ -130,7 +130,11 @@ class _Section:
         if self.count and re.fullmatch("[IVXivx]+", self.passage.drafts[0].label or ""):
             return range(self.count)  # These are the parts of the questions that the range counts.
         ends = ([bisect_left(self.numbers, (end, 0)) for end in (each.start, each.stop)] for each in direction.numbers)
-        return [position for start, stop in ends for _, position in self.numbers[start:stop]]
+        found = sorted((position, number) for start, stop in ends for number, position in self.numbers[start:stop])
+        for (above, last), (position, number) in pairwise(found):
+            if above >= first and position > above + 1 and number <= found[0][1] < last:
+                return [each for each, _ in found if each <= above]  # Another section has the same numbers.
+        return [position for position, _ in found]
 
     def _meant(self, direction: Direction) -> _Texts:
         """The texts that a direction names, or counts back."""

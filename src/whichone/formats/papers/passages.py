@@ -36,6 +36,7 @@ class Passages:
         self.is_used = False  # Whether the last passage has had questions, of any type.
         self.is_at_top = True
         self.last_number = 0  # Of the last multiple-choice question.
+        self.last_line = 0  # Of the same question.
         self.signs = reach.Signs()
         self.is_closed = False  # Whether a new section has begun under the last passage.
         self.stated: Sequence[int] = ()  # The questions that a direction gave to the last passage.
@@ -329,7 +330,9 @@ class Passages:
                 draft = following.questions[0].draft
                 draft.notices = [*draft.notices, f"{excerpt(group.text)} is read as a new passage"]
         for question in following.questions[:1]:
-            self.signs.headings.setdefault(id(question.draft), []).extend(below.above)
+            self.signs.headings.setdefault(id(question.draft), []).extend(
+                each for each in below.above if not WRITING_SPACE.fullmatch(each.text)
+            )
             self.is_closed |= self.is_used and self.signs.cost_of_leaving(question.draft) < 0
         self._leave_out(below.above, following)
         self.is_at_top &= not groups

@@ -34,6 +34,7 @@ class Signs:
 
     headings: dict[int, list[Paragraph]] = field(default_factory=dict)  # Those above it with no text under them.
     lenders: set[int] = field(default_factory=set)  # The questions that hold a text of their own.
+    pictured: set[int] = field(default_factory=set)  # Those with a picture between them and the question above.
 
     def cost_of_leaving(self, draft: QuestionDraft) -> float:
         """What it costs to leave a text at a question. A new section makes that the likelier course."""
@@ -56,6 +57,7 @@ def _stated(passage: PassageDraft, signs: Signs) -> Iterator[bool]:
     """For each question, whether the paper itself gives it the passage: by a range, by a gap or under its number."""
     said = [Direction.of(heading.text) for heading in (*passage.headings, *passage.drafts[0].headings)]
     said = [each for each in said if each.speaks_of_a_text or len(each.text) < 40 or not each.text.isascii()]
+    said = [each for each in said if each.text.count("\t") < 3]  # A row of a grid for answers states no range.
     number = 0
     for at, draft in enumerate(passage.drafts):
         last, number = number, int(draft.number) if draft.number and draft.number.isdecimal() else number + 1
@@ -113,14 +115,16 @@ def _weighed(
     passage: PassageDraft, earlier: Sequence[PassageDraft], evidence: Evidence, signs: Signs, is_used: bool
 ) -> list[list[float]]:
     """The totals of a passage's questions, for the passage, for each earlier text and for none."""
-    scores, leaving, above, was_stated = [], [], passage.drafts[0], False
+    scores, leaving, above, was_stated = list[list[float]](), [], passage.drafts[0], False
     priors = _prior(passage, signs.cost_of_leaving(above), is_used, evidence)
     for draft, prior, is_stated in zip(passage.drafts, priors, _stated(passage, signs), strict=True):
         own = evidence.of(draft, passage.text) + prior if passage.text else -_STATED
         others = (evidence.of(draft, each.text) - 1 - (not passage.text) for each in earlier)
+        is_pictured = bool(scores) and id(draft) in signs.pictured and evidence.of_words(draft, passage.text) < -SURE
+        own = min(own, -SURE) if is_pictured else own  # The text that it speaks of may be in the picture.
         scores.append([_STATED if is_stated and passage.text else own, *others, 0])
         cost = signs.cost_of_leaving(draft)
-        is_spent = passage.lent or (draft.text and (above.gap or (was_stated and cost <= _LEAVING)))
+        is_spent = passage.lent or is_pictured or (draft.text and (above.gap or (was_stated and cost <= _LEAVING)))
         leaving.append(min(cost, 0.5) if is_spent else cost)
         above, was_stated = draft, is_stated
     scores[0][1:-1] = [each - (2 if passage.text else _RETURNING + 2) for each in scores[0][1:-1]]
@@ -141,7 +145,7 @@ def _doubts(
             yield f"it is given the passage {excerpt(given.text)}, whose words it has{nearer}"
         elif is_kept and (is_unrelated or (margin < _CLOSE and len(words_of(draft)) > 5)):
             yield f"it was given the passage {text}, {few}"
-        elif is_taken and at < 2 and margin < _CLEAR:
+        elif is_taken and margin < (_CLEAR if at < 2 else _CLOSE):
             above = (
                 f"which stands above the heading {excerpt(each.text)}" for each in signs.headings.get(id(draft), ())
             )
