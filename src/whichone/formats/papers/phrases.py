@@ -23,7 +23,7 @@ ANSWER = re.compile(
     rf"{_BEFORE}(?:(?:the\s+)?(?:correct\s+|right\s+|(?<=the\s))(?:answer|option|choice)\s+is\b(?=\s*:|\s+\(?(?-i:[A-Ka-k])\b)"
     r"|(?:la respuesta correcta es|a resposta correta é|la réponse correcte est|jawaban yang benar adalah)(?=\s*:)"
     rf"|(?:{_ANSWER}|chọn)[是为為]?(?:\s*[:：=】》〉〗〕]|\s*[.–—-]+(?=\s*\(?\w(?:[).]|\s*$|\s\())"
-    r"|(?=\s+(?:\(?(?-i:[A-K①-⑧])\)?|\([a-k]\))\.?$)))[\s:：-]*",
+    r"|(?<=ans) ?[–—-](?=\s)|(?=\s+(?:\(?(?-i:[A-K①-⑧])\)?|\([a-k]\))\.?$)))[\s:：-]*",
     re.I,
 )
 ANSWER_WORD = re.compile(rf"(?<![a-z])(?:{_ANSWER}|keys|answers)(?![a-z])|解析", re.I)
