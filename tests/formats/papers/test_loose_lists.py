@@ -55,3 +55,13 @@ def test_a_lone_list_of_clauses_is_no_exam(load):
     text += "".join(f"{n}) The ferry is moored at pier {n} by night.\n" for n in range(1, 6))
     with pytest.raises(InputError, match="no multiple-choice questions"):
         load("paper.txt", text)
+
+
+def test_empty_brackets_that_end_an_option_are_no_box_for_the_next(load):
+    result = load("paper.txt", FERRY + "5. Which call moors it?\nA) tie()\tB) ropes[]\tC) halt()\n")
+    assert options(result)[-1] == "tie()|ropes[]|halt()"
+
+
+def test_a_topic_above_its_bullets_is_no_exam(load):
+    with pytest.raises(InputError, match="no multiple-choice questions"):
+        load("paper.txt", "1. River boats:\n• Ferries\n• Barges\n• Punts\n")

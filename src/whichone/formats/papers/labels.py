@@ -17,7 +17,8 @@ OPEN_KEY = re.compile(r"\([^()]{2,20}[:：]\s*$")  # What stands before the lett
 _USUAL = {"upper": 11, "lower": 11, "digit": 8, "roman": 5}  # A label past so many counts only after the one before it.
 _SIGN = rf"vi{{0,3}}|i{{2,3}}|i[vx]|الف|[A-Za-zＡ-Ｋａ-ｋ𝐀-𝐄𝐴-𝐸{alphabets.OTHER_LETTERS}]|[1-9][0-9]{{1,2}}|(?!0)\d"
 _CIRCLED = "①-⑨❶-❾➀-➈➊-➒⑴-⑼⒈-⒐Ⓐ-Ⓗⓐ-ⓗ⒜-⒣🅐-🅗㉠-㉤㉮-㉲㋐-㋗"
-_TICK = rf"(?P<tick>(?:[{TICKS}]|(?<!\S)(?:[+=#]{{}})|\[[xX]\]|\( ?[xX] ?\)(?= \w[.)]))\s*)?(?:(?:{BOX})\s*)?"
+_TICK = rf"(?P<tick>(?:[{TICKS}]|(?<!\S)(?:[+=#]{{}})|\[[xX]\]|\( ?[xX] ?\)(?= \w[.)]))\s*)?"
+_TICK += rf"(?:(?!(?<=\w)[(\[])(?:{BOX})\s*)?"  # The brackets of "run()" are no box.
 _FORMS = (
     rf"[(（\[［【〔](?P<enclosed>{_SIGN})[)）\]］】〕]\.?"
     rf"|(?P<closed>{_SIGN})(?: ?\.?[)）](?:\.(?![.\d]))?|[．、：]|\.-(?=\s)"

@@ -346,8 +346,9 @@ def _are_questions(questions: Sequence[PaperQuestion], marks: Marks) -> bool:
         return True
     if not any(is_marked_up) and sum(prose.asks(draft.text) for draft in drafts) < 2:
         return False
-    if len(drafts) < 3 and all(each.candidate.run.family in ("digit", "bullet") for each in questions):
-        return any(prose.asks(draft.text) and max(map(len, draft.options)) < _PARAGRAPH for draft in drafts)
+    are_few = len(drafts) < 3 and all(each.candidate.run.family in ("digit", "bullet") for each in questions)
+    if are_few and not any(prose.asks(each.text) and max(map(len, each.options)) < _PARAGRAPH for each in drafts):
+        return False
     asking = sum(
         not draft.text or bool(_CHOOSES.search(draft.text) or phrases.ASKS.match(draft.text)) for draft in drafts
     )
