@@ -65,3 +65,8 @@ def test_empty_brackets_that_end_an_option_are_no_box_for_the_next(load):
 def test_a_topic_above_its_bullets_is_no_exam(load):
     with pytest.raises(InputError, match="no multiple-choice questions"):
         load("paper.txt", "1. River boats:\n• Ferries\n• Barges\n• Punts\n")
+
+
+def test_an_answer_may_follow_a_dash(load):
+    result = load("paper.txt", FERRY + "5. What is it made of?\noak planks\nsheet steel\nreeds\nAns- sheet steel\n")
+    assert (options(result)[-1], result.keys[-1]) == ("oak planks|sheet steel|reeds", "B")
