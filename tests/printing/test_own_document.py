@@ -152,6 +152,33 @@ def test_the_keys_of_added_and_moved_questions_are_written_as_the_others_are(key
     )
 
 
+def numbered(*starts):
+    """A paper whose questions begin so."""
+    stems = (f"{start}Who rows boat {name}?" for start, name in zip(starts, "PQRSTUVW", strict=False))
+    return saved(word(*(line for stem in stems for line in (stem, "A. Her aunt", "B. Mina", "C. Tom", ""))))
+
+
+@pytest.mark.parametrize(
+    "starts",
+    [
+        ["", "2. ", "3. ", "4. "],
+        ["", "22. ", "23. ", "24. "],
+        ["1. ", "", "3. ", "4. ", "1. ", "2. ", "4. ", "3. "],
+    ],
+)
+def test_a_question_without_a_number_changes_no_other_number(starts):
+    content = numbered(*starts)
+    assert len(questions_of(read(content))) == len(starts)
+    assert lines(copy(content).content) == lines(content)
+
+
+def test_marks_go_with_a_question_that_is_moved_or_removed():
+    bank = read(content := numbered("1. [1 mark] ", "2. [2 marks] ", "3. [3 marks] "))
+    first, _, third = questions_of(bank)
+    made = lines(copy(content, with_questions(bank, third, first)).content)
+    assert made[::4] == ["1. [3 marks] Who rows boat R?", "2. [1 mark] Who rows boat P?"]
+
+
 def test_keys_that_cannot_be_corrected_in_place_go_under_their_questions():
     opened = docx.Document(io.BytesIO(paper("none")))
     for line in ("Answer key", "1-3 BAC"):

@@ -79,6 +79,18 @@ def _sections(items: Sequence[Question | Block]) -> list[list[int | None]]:
     return sections
 
 
+def _starts_without_numbers(own: Sequence[int | None]) -> bool:
+    """Whether the first questions only lack their numbers, as the one above question 2 does."""
+    return next((number == place > 1 for place, number in enumerate(own, 1) if number), False)
+
+
+def _as_they_are(own: Sequence[int | None]) -> list[int]:
+    """Own numbers, with the next one for a question that has none. There are none if that one is taken."""
+    start = next((max(number - place, 0) for place, number in enumerate(own, 1) if number), 0)
+    numbers = list(accumulate(own, lambda last, number: number or last + 1, initial=start))[1:]
+    return numbers if len(set(numbers)) == len(numbers) else []
+
+
 def _in_order(own: Sequence[int | None], removed: set[int]) -> Iterator[int]:
     """Own numbers, but for those that an added, moved or removed question pushes up or down, as far as the next gap."""
     below = dict[int | None, int]()  # How many were removed from the unbroken run of numbers that ends at each.
@@ -86,7 +98,7 @@ def _in_order(own: Sequence[int | None], removed: set[int]) -> Iterator[int]:
         below[each] = below.get(each - 1, 0) + (each in removed)
     closed = [number and number - below[number] for number in own]
     lowest_ahead = list(accumulate((number or MOST_QUESTIONS + 1 for number in reversed(closed)), min))[::-1]
-    last = lowest_ahead[0] - 1 if any(closed) else 0
+    last = lowest_ahead[0] - 1 if any(closed) and not _starts_without_numbers(closed) else 0
     for number, lowest in zip(closed, lowest_ahead, strict=True):
         yield (last := max(last + 1, lowest if number else 0))
 
@@ -99,10 +111,7 @@ def _all_numbers(
     if not items:
         return []
     earlier = _sections(list(_numbered(before)) if has_layout(bank) else questions_of(before))
-    if is_paper or has_layout(bank):
-        if sections == earlier and all(map(own_number, items)):
-            return [(item, int(item.label or 0)) for item in items]  # Nothing has come, gone or moved.
-    else:
+    if not (is_paper := is_paper or has_layout(bank)):
         first = sections[0][0] or 1
         runs_on = sections == [list(range(first, first + len(items)))]
         if not runs_on and (len(sections) > 1 or not (any(map(has_gaps, bank)) or _citing(bank))):
@@ -111,7 +120,8 @@ def _all_numbers(
     numbers: list[int] = []
     for place, own in enumerate(sections):
         were = earlier[place] if len(earlier) == len(sections) else []
-        numbers += _in_order(own, set(filter(None, were)) - set(own) - still_gaps)
+        kept = _as_they_are(own) if is_paper and own == were else []  # Nothing has come, gone or moved.
+        numbers += kept or _in_order(own, set(filter(None, were)) - set(own) - still_gaps)
     return list(zip(items, numbers, strict=True))
 
 

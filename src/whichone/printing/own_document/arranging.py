@@ -94,7 +94,7 @@ def put(blocks: Sequence[Element], anchors: Sequence[Element], name: str, *, bef
 
 def copy_of(document: OwnDocument, model: Printed, name: str) -> tuple[Printed, list[Element]]:
     """A question with no words yet, in the style of another, and its blocks, which are still to be put in place."""
-    if not (blocks := blocks_of(document, [*model.shown(), *model.answers])):
+    if not (blocks := blocks_of(document, model.whole())):
         raise cannot_place(name)
     copies = list(map(deepcopy, blocks))
     twins = {

@@ -141,7 +141,7 @@ class Editor:
         return self.match.new.homes[index] == self.match.new.homes[other]
 
     def _blocks(self, question: Printed) -> list[Element]:
-        return arranging.blocks_of(self.document, [*question.shown(), *question.answers])
+        return arranging.blocks_of(self.document, question.whole())
 
     def _put(self, blocks: list[Element], last: Element, name: str) -> Element:
         """Put blocks after `last`: a block, a question, or None for the place above the first passage or question."""
@@ -198,7 +198,7 @@ class Editor:
                     )
                 last = self.printed(index)
         for was in set(range(len(self.were))) - set(match.questions.values()):
-            arranging.remove(self.document, [*self.read(was).shown(), *self.read(was).answers])
+            arranging.remove(self.document, self.read(was).whole())
         for was in set(range(len(match.old.passages))) - set(match.passages.values()):
             if not any(match.old.passages[was].text in passage.text for passage in self.new):
                 arranging.remove(self.document, self._passage_runs(was))

@@ -27,6 +27,7 @@ class Printed:
     options: list[Runs]
     answers: Runs  # The keys and explanations that stand with the question, and not in a list elsewhere.
     own_answers: list[Part] = field(default_factory=list)  # The parts that those are.
+    asides: Runs = field(default_factory=list)  # What else shares its paragraphs, such as "[2 marks]".
 
     @property
     def has_its_options_apart(self) -> bool:
@@ -36,6 +37,10 @@ class Printed:
     def shown(self) -> Runs:
         pairs = zip(self.labels, self.options, strict=True)
         return [*self.number, *self.stem, *(run for label, option in pairs for run in (*label, *option))]
+
+    def whole(self) -> Runs:
+        """All that goes with it when it is moved or removed."""
+        return [*self.shown(), *self.answers, *self.asides]
 
 
 def printed(document: OwnDocument, index: int, question: Question) -> Printed:
@@ -51,6 +56,8 @@ def printed(document: OwnDocument, index: int, question: Question) -> Printed:
             label[-1].addnext(empty := new_run(""))
             option.append(empty)
     own = document.parts_of(index, "number", "stem", "label", "option")
+    beside = dict.fromkeys(other for part in own for other in document.beside(part))
+    found.asides = document.runs_of(part for part in beside if (part.role, part.question) == ("furniture", index))
     for part in (
         chain(
             takewhile(lambda part: part.question == index, islice(document.parts_from(own[0], -1), 1, None)),
