@@ -213,3 +213,18 @@ def test_a_ruled_line_is_no_heading_that_ends_a_passage(load):
         f"<FERRY>\n{asked(1, *ON_THE_FERRY)}\n_____\n\n{asked(3, ON_A_CARTOON.replace('the text above', 'she'))}",
     )
     assert result.passages == ["<FERRY>"] * 3
+
+
+def test_a_question_with_only_some_quoted_lines_of_a_passage_has_a_notice(load):
+    lines = "The harbour master locked the wooden gate before midnight.\nSeven lanterns burned along the narrow pier."
+    rest = (
+        "Farmers brought cabbages, onions, cheese and honey from distant villages whenever the weather allowed. "
+        "Children chased gulls between barrels while their parents argued about prices, taxes and broken engines. "
+        "During winter the market shrank, because storms flooded the coastal road and frightened most travellers. "
+        "Spring returned with painters, musicians and tourists, who filled every hotel until the autumn rains began."
+    )
+    first = "What did the farmers bring?\nA. Cabbages and onions\nB. Barrels\nC. Engines\nD. Gulls"
+    second = "What do the wooden gate and the lanterns suggest?\nA. Safety\nB. Wealth\nC. Anger\nD. Haste"
+    text = f"{' '.join(reversed(lines.splitlines()))} {rest}\n\n{asked(1, first)}\n{lines}\n\n{asked(2, second)}"
+    result = load("paper.txt", text)
+    assert "seem to be quoted from the passage" in " ".join(result.questions[1].notices)

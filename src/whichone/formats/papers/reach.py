@@ -156,7 +156,11 @@ def _doubts(
 
 def _misfit(draft: QuestionDraft, text: str, earlier: Sequence[PassageDraft], evidence: Evidence) -> str | None:
     """What one question says against the course that its neighbours take."""
+    own = content_words(text)
     for each in earlier:
+        whole = content_words(each.text)
+        if 5 < len(own) < len(whole) / 3 and len(own & whole) > 0.75 * len(own):
+            return f"it is given only some lines that seem to be quoted from the passage {excerpt(each.text)}"
         if not draft.gap and evidence.is_surely_on(draft, each.text) and evidence.of_words(draft, text) < 0:
             return f"it has more words in common with the passage {excerpt(each.text)}, which it was not given"
     return None
