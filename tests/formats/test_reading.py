@@ -8,8 +8,10 @@ from collections import Counter
 
 import pytest
 
+from whichone import Passage, Question
 from whichone.core.schema import InputError
 from whichone.formats import limits, read
+from whichone.formats.summary import Notice, Summary
 
 PAPER = "1. Which?\nA. x\nB. y\n"
 
@@ -179,3 +181,11 @@ def test_public_race(public_data):
     bank = read(f"{public_data}/RACE.tar.gz:test")
     assert len(bank) == 1407
     assert Counter(passage.level for passage in bank for _ in passage.questions) == {"middle": 1436, "high": 3498}
+
+
+def test_questions_that_share_a_place_each_get_their_own_notices():
+    doubts = [(), ("it has no key",), ("an option is empty", "it has no key")]
+    questions = [Question("Who rows?", ["Tom", "Mina"], source="a.pdf, page 1", notices=own) for own in doubts]
+    summary = Summary("a.pdf", warnings=[Notice("a.pdf, page 1", doubt) for own in doubts for doubt in own])
+    summary.count([Passage("", questions)])
+    assert [notice.question for notice in summary.warnings] == [1, 2, 2]

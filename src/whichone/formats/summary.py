@@ -122,9 +122,14 @@ class Summary:
         self.passages, self.questions = len(bank), len(questions)
         self.with_keys = sum(question.key is not None for question in questions)
         indices = {question.source: index for index, question in reversed(list(enumerate(questions)))}
+        owners: dict[tuple[str, str], list[int]] = {}  # Questions with no numbers may share a place, such as a page.
+        for at, question in reversed(list(enumerate(questions))):
+            for reason in question.notices:
+                owners.setdefault((question.source, reason), []).append(at)
         for notices in (self.warnings, self.changed_keys):
             for position, notice in enumerate(notices):
-                if (index := indices.get(notice.place)) is not None:
+                own = owners.get((notice.place, notice.reason))
+                if (index := own.pop() if own else indices.get(notice.place)) is not None:
                     question = questions[index]
                     notices[position] = replace(notice, question=index, label=question.label, row=question.row)
 
