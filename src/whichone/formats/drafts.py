@@ -42,6 +42,11 @@ class QuestionDraft:
     layout: Layout = NO_LAYOUT
     row: int | None = None  # `Collector.add` fills it in from `Collector.row`.
 
+    @property
+    def has_key(self) -> bool:
+        """Whether a key is written for it, or one of its options is marked."""
+        return self.key is not None or bool(self.marked)
+
     def tidy(self) -> QuestionDraft:
         """Take the number off the question and the letters off the options, and drop unused last options."""
         self.text = self.text.strip()

@@ -22,6 +22,7 @@ Role = Literal[
     "furniture",
     "hidden",
 ]
+IN_A_QUESTION: frozenset[Role] = frozenset({"number", "stem", "label", "option"})
 FOR_TEACHERS: frozenset[Role] = frozenset({"key", "explanation", "hidden"})
 
 

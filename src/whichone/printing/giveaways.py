@@ -16,10 +16,10 @@ from typing import NamedTuple
 
 from whichone.core.layout import Block, Layout
 from whichone.core.schema import InputError, Passage
+from whichone.formats.paper import IN_A_QUESTION
 from whichone.formats.papers import checks, phrases
 from whichone.formats.summary import excerpt, some
 
-_IN_A_QUESTION = ("number", "stem", "label", "option")
 _LETTER = r"[A-Ha-h①-⑤](?![A-Za-z'’])"
 _PAIR = re.compile(rf"(\d+)[^\w_]{{0,4}}({_LETTER})")
 _LISTS = re.compile(
@@ -76,7 +76,7 @@ def _is_a_list(match: re.Match[str]) -> bool:
 
 def lists_in(lines: Sequence[Shown]) -> Iterator[_Found]:
     """The lines that a list of keys lies in, and its heading. In a passage it could be a table, unless it has one."""
-    texts = ["|||||" if line.role in _IN_A_QUESTION else line.text for line in lines]
+    texts = ["|||||" if line.role in IN_A_QUESTION else line.text for line in lines]
     starts, whole = list(accumulate((len(text) + 1 for text in texts), initial=0)), "\n".join(texts)
     for match in filter(_is_a_list, _LISTS.finditer(whole)):
         first, last = (bisect(starts, at) - 1 for at in (match.start(), match.start() + len(match[0].rstrip()) - 1))
@@ -109,8 +109,8 @@ def _labelled(lines: Sequence[Shown]) -> Iterator[_Found]:
     """Answers that say what they are. What follows one outside the questions goes too, up to the next task."""
     has_begun, heading, example = False, -9, -9  # The last places of those two.
     for at, (role, text, _) in enumerate(lines):
-        is_apart = role not in (*_IN_A_QUESTION, "passage")
-        has_begun |= role in (*_IN_A_QUESTION, "other question", "margin")
+        is_apart = role not in (*IN_A_QUESTION, "passage")
+        has_begun |= role in (*IN_A_QUESTION, "other question", "margin")
         example = at if is_apart and _EXAMPLE.match(text) else example if is_apart else -9
         is_under = heading >= 0 and (
             role == "other question" or (heading == at - 1 and _MODEL.fullmatch(lines[heading].text))

@@ -93,13 +93,11 @@ class Evidence:
         """Whether some questions have many words, and no more of a text's than chance gives."""
         own = frozenset[str]().union(*map(words_of, drafts[:_NEAR]))
         is_apart = len(own) >= 20 and len(own & content_words(text)) < 0.1 * len(own)
-        asked = [draft for draft in drafts if not draft.gap and not _is_translated(draft, text)]
-        odds = (
-            [self.of_words(draft, text) for draft in asked]
-            if is_apart and any(each.text for each in asked) and len(asked) == len(drafts)
-            else []
-        )
-        return sum(odds) < -SURE * max(len(odds), 3)
+        if not is_apart or not any(draft.text for draft in drafts):
+            return False
+        if any(draft.gap or _is_translated(draft, text) for draft in drafts):
+            return False
+        return sum(self.of_words(draft, text) for draft in drafts) < -SURE * max(len(drafts), 3)
 
     def is_surely_on(self, draft: QuestionDraft, text: str) -> bool:
         return self.of_words(draft, text) > 2 * SURE

@@ -176,7 +176,7 @@ class Intervals:
     def _above_the_answer(self) -> int:
         """Pass over a few short lines between a question and its answer, and give the index of the answer."""
         draft = self.lists.asked[-1]
-        for index, each in enumerate(self.paragraphs[:4] if draft.key is None and not draft.marked else ()):
+        for index, each in enumerate(() if draft.has_key else self.paragraphs[:4]):
             if each.is_an_answer and (_LONE_KEY.fullmatch(each.after_mark) or each.after_mark in draft.options):
                 for above in self.paragraphs[:index]:
                     self.lists.explain(None, "", above.text, above.stretches)

@@ -60,7 +60,7 @@ def _listing(paragraph: Paragraph) -> str:
 
 
 def _is_keyless(draft: QuestionDraft) -> bool:
-    return bool(draft.options) and draft.key is None and not draft.marked
+    return bool(draft.options) and not draft.has_key
 
 
 class KeySections:

@@ -57,7 +57,7 @@ class PaperQuestion:
 
     @property
     def has_key(self) -> bool:
-        return self.draft.key is not None or bool(self.draft.marked)
+        return self.draft.has_key
 
     def notice(self, text: str) -> None:
         self.draft.notices = [*self.draft.notices, text]

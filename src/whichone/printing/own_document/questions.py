@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice, pairwise, takewhile
 
 from whichone.core.schema import Question
-from whichone.formats.paper import Part
+from whichone.formats.paper import IN_A_QUESTION, Part
 from whichone.printing.own_document import runs
 from whichone.printing.own_document.document import OwnDocument
 from whichone.printing.own_document.runs import Element, detach, new_run, paragraph_of, put_after, text_of, usual
@@ -55,7 +55,7 @@ def printed(document: OwnDocument, index: int, question: Question) -> Printed:
         if label and not option:
             label[-1].addnext(empty := new_run(""))
             option.append(empty)
-    own = document.parts_of(index, "number", "stem", "label", "option")
+    own = document.parts_of(index, *IN_A_QUESTION)
     beside = dict.fromkeys(other for part in own for other in document.beside(part))
     found.asides = document.runs_of(part for part in beside if (part.role, part.question) == ("furniture", index))
     for part in (

@@ -114,7 +114,7 @@ def passages(record: Record) -> Iterator[Doubt]:
             continue
         at = bisect(tops, own[-1].line)
         below = [each for each in questions[at : at + 5] if each.passage is questions[at].passage]
-        only_here = content_words(text) - common - record.words_of(below[0].passage) if below else frozenset()
+        only_here = content_words(text) - common - content_words(below[0].passage.text) if below else frozenset()
         needing = sum(len(each.words & only_here) >= max(3, len(each.words - common) / 4) for each in below)
         if needing >= max(2, len(below) / 2):
             yield from (

@@ -8,11 +8,10 @@ from functools import cached_property
 from itertools import groupby
 
 from whichone.formats.drafts import PassageDraft, QuestionDraft
-from whichone.formats.paper import Paper, Part
-from whichone.formats.papers.paragraphs import content_words
+from whichone.formats.paper import IN_A_QUESTION, Paper, Part
+from whichone.formats.papers.evidence import words_of
 
 NEIGHBOURS = 3
-_ASKING = frozenset({"number", "stem", "label", "option"})
 
 
 @dataclass(eq=False)
@@ -25,8 +24,7 @@ class Asked:
 
     @property
     def has_key(self) -> bool:
-        draft = self.draft
-        return draft.key is not None or bool(draft.marked) or draft.unusable_key is not None
+        return self.draft.has_key or self.draft.unusable_key is not None
 
     @property
     def number(self) -> int | None:
@@ -34,7 +32,7 @@ class Asked:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return content_words(" ".join([self.draft.text, *self.draft.options]))
+        return words_of(self.draft)
 
     def has_notice_of(self, subject: str) -> bool:
         return any(subject in said for said in self.draft.notices)
@@ -53,10 +51,9 @@ class Record:
         self.paper, self.lines, self.text_of = paper, paper.lines, paper.text_of
         self.skipped_numbers = skipped_numbers
         self.loose: list[Part] = []
-        self._words: dict[int, frozenset[str]] = {}
         questions = [Asked(draft, passage) for passage in passages for draft in passage.drafts]
         for part in paper.parts:
-            if part.role in _ASKING and part.question is not None:
+            if part.role in IN_A_QUESTION and part.question is not None:
                 questions[part.question].parts.append(part)
             elif part.role not in ("furniture", "hidden") and (part.role != "key" or part.question is None):
                 self.loose.append(part)
@@ -73,9 +70,4 @@ class Record:
         """The questions that have a part in their own text or in their passage."""
         if part.passage is not None:
             return self._by_passage[part.passage]
-        return [self.by_index[part.question]] if part.role in _ASKING and part.question is not None else []
-
-    def words_of(self, passage: PassageDraft) -> frozenset[str]:
-        if id(passage) not in self._words:
-            self._words[id(passage)] = content_words(passage.text)
-        return self._words[id(passage)]
+        return [self.by_index[part.question]] if part.role in IN_A_QUESTION and part.question is not None else []

@@ -10,6 +10,7 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from whichone.formats.papers.checks.record import NEIGHBOURS, Asked, Doubt, Record
+from whichone.formats.papers.paragraphs import content_words
 from whichone.formats.summary import counted, excerpt
 
 _FEW = 12
@@ -120,9 +121,9 @@ def passage_ends(record: Record) -> Iterator[Doubt]:
             if (above.number or 0) >= (below.number or 1 << 30) or _has_between(marks, above, below)
         ]
         passage = own[0].passage
-        if not breaks or (_share(own[: breaks[0]], record.words_of(passage)) or 0) < 0.2:
+        if not breaks or (_share(own[: breaks[0]], content_words(passage.text)) or 0) < 0.2:
             continue
         for start, end in pairwise([*breaks, len(own)]):
-            if (share := _share(own[start:end], record.words_of(passage))) is not None and share < 0.08:
+            if (share := _share(own[start:end], content_words(passage.text))) is not None and share < 0.08:
                 said = f"it was given the passage {excerpt(passage.text)}, but seems to be in another part of the paper"
                 yield from ((each, said) for each in own[start:end] if not each.has_notice_of("passage"))
