@@ -14,6 +14,7 @@ from docx.shared import RGBColor
 import whichone
 from whichone import InputError, Passage, Question
 from whichone.formats.papers import read_paper
+from whichone.formats.reading import read_with_summary
 from whichone.printing.handout import Handout, files
 from whichone.printing.numbering import questions_of
 from whichone.printing.own_document.document import OwnDocument
@@ -452,3 +453,46 @@ def test_a_versions_name_does_not_part_a_question_that_shares_the_titles_paragra
     content = saved(word("Unit 3 Test\n1. Who rows to the island?", "A. Mina", "B. Tom", *second))
     made = next(files(read(content), "out.docx", Handout(source=("in.docx", content), versions=1)))
     assert [each.text for each in read(made.content)[0].questions] == ["Who rows to the island?", second[0][3:]]
+
+
+def students_copy(lines, *, fresh):
+    content = saved(word(*lines))
+    bank = read_with_summary("exam.docx", content=content)[0]
+    exam = next(files(bank, "exam.docx", Handout(source=None if fresh else ("exam.docx", content))))
+    return "\n".join(paragraph.text for paragraph in docx.Document(io.BytesIO(exam.content)).paragraphs)
+
+
+def questions_above_part_two():
+    for number, (stem, *options) in enumerate(ASKED, 1):
+        yield from (f"{number}. {stem}", *(f"{letter}. {each}" for letter, each in zip("ABC", options, strict=True)))
+
+
+@pytest.mark.parametrize("fresh", [False, True])
+@pytest.mark.parametrize(
+    ("direction", "space", "is_an_answer"),
+    [
+        ("Part 2: Fill in the blanks.", "", True),
+        ("二、填空题", "", True),
+        ("Part 2", "  ", True),
+        ("Part 2", "", False),
+        ("Part 2: Complete the questions about the underlined words.", "", False),
+    ],
+)
+def test_an_answer_that_is_only_underlined_becomes_a_blank(fresh, direction, space, is_an_answer):
+    filled = [
+        f"4. The boat is <u>{space}crimson{space}</u> all over.",
+        f"5. She sees <u>{space}seals{space}</u> there.",
+    ]
+    text = students_copy([*questions_above_part_two(), direction, *filled], fresh=fresh)
+    assert ("crimson" in text, "seals" in text) == (not is_an_answer, not is_an_answer)
+    assert bool(re.search(r"The boat is\s+_+\s+all over", text)) == is_an_answer
+
+
+def test_a_solution_that_a_stem_proposes_is_no_answer():
+    lines = []
+    for number, (thing, key) in enumerate(zip(("server", "disk", "cable", "router"), "BABB", strict=True), 1):
+        lines += [f"{number}. The school's network is slow.", f"Solution: You add another {thing} to the network."]
+        lines += ["Does this meet the goal?", "A. Yes", "B. No", f"Correct Answer: {key}"]
+    text = students_copy(lines, fresh=False)
+    assert text.count("Solution: You add") == 4
+    assert "Correct" not in text

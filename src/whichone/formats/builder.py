@@ -7,7 +7,7 @@ from typing import Any
 
 from whichone.core.schema import LETTERS, InputError, Passage, Question
 from whichone.formats import bank, key_styles
-from whichone.formats.drafts import Collector, QuestionDraft
+from whichone.formats.drafts import CHOSEN, Collector, QuestionDraft
 from whichone.formats.summary import Notice, SkippedQuestion, counted, excerpt
 
 
@@ -102,7 +102,7 @@ class _Keys:
     def _point_out_letters(self, drafts: list[QuestionDraft]) -> None:
         """In a file without keys, name a further field that holds nothing but letters."""
         for name in drafts[0].extra if drafts else ():
-            if all(
+            if name != CHOSEN and all(
                 str(draft.extra.get(name)).strip("().").upper() in LETTERS[: len(draft.options)] for draft in drafts
             ):
                 self.collector.warn(

@@ -15,6 +15,7 @@ from whichone.formats.summary import Notice, SkippedQuestion, Summary, counted, 
 
 _NUMBER = re.compile(r"(?:Q(?:uestion)?\s*(\d{1,4})\s*[.):]\s*|(\d{1,3})(?:[.)]\s+|[．、]\s*(?!\d)))(?=\S)", re.I)
 _LABEL = re.compile(r"[(（\[]([A-Za-zＡ-Ｚ])[)）\]]\s*|([A-Za-zＡ-Ｚ])(?:[)）．、]\s*|[.:]\s+|\.(?![A-Za-z]\.))")
+CHOSEN = "chosen"  # The further field for a student's own answer, in a saved attempt at a quiz.
 
 
 @dataclass(slots=True)

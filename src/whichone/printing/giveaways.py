@@ -9,14 +9,15 @@ from __future__ import annotations
 import re
 from bisect import bisect
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
-from whichone.core.layout import Block, Layout
+from whichone.core.layout import Block, Layout, Span
 from whichone.core.schema import InputError, Passage
-from whichone.formats.paper import IN_A_QUESTION
+from whichone.formats.common.emphasis import UNDERLINED
+from whichone.formats.paper import IN_A_QUESTION, Paper, Part
 from whichone.formats.papers import checks, phrases
 from whichone.formats.summary import excerpt, some
 
@@ -44,6 +45,17 @@ _NAMED_LETTER = re.compile(r"(?:([^\W\d_][^:：\n]{1,30})[:：]\s*)?\(?[A-HА-Е
 _VERDICT = re.compile(r"(?:(?<=[(（])\s*|(?<=[.。])\s+(?=.$))([√×✓✔✗✘TF对错對錯])(?=\s*[)）]\W?$|$)")
 # "___Mina___": words that are typed into a blank. Python's "__init__" is none, and nor is "___ and ___".
 _FILLED = re.compile(r"(?<!\S)(?!__[a-z]+__(?!_))_{2,}+([^\W\d_](?:[^_\n]{0,40}[^\s_])?)_{2,}+(?!\w)")
+_BLANK = "_" * 8
+_FILL_IN = re.compile(
+    r"\bfill (?:in|the|up)|\bblanks?\b|\bgaps?\b|\bcomplet(?:e|a|ez?)\b|rellen|preench|ergänz|điền|isilah|lengkapi"
+    r"|boşluk|заполни|вставь|填空|填写|填入|补全|빈칸|空欄",
+    re.I,
+)
+_SPEAKS_OF_UNDERLINING = re.compile(
+    r"underlin|subray|sublinh|soulign|unterstrich|gạch (?:chân|dưới)|garis ?bawah|altı çizili"
+    r"|подч[её]рк|[划画]线|밑줄|下線",
+    re.I,
+)
 _STARRED = re.compile(
     r"(?<!\S)[*✓✔] ?(?=[A-Ha-h][.)]\s|[A-H](?:\s+[A-H])*$|True\b|False\b)|\s?[✓✔]$|(?<=True)\*|(?<=False)\*"
 )
@@ -57,6 +69,18 @@ class Shown(NamedTuple):
     role: str
     text: str
     question: int | None = None
+    underlined: tuple[tuple[int, int], ...] = ()
+
+
+def shown(paper: Paper, part: Part) -> Shown:
+    runs = (run for run in paper.lines[part.line].runs if run.style & UNDERLINED)
+    spans = _within(((run.start, run.end) for run in runs), part.start, part.end)
+    return Shown(part.role, paper.text_of(part), part.question, spans)
+
+
+def _within(spans: Iterable[tuple[int, int]], start: int, end: int) -> tuple[tuple[int, int], ...]:
+    """The parts of some spans that lie between two places, counted from the first."""
+    return tuple((max(low, start) - start, min(high, end) - start) for low, high in spans if low < end and high > start)
 
 
 _Found = tuple[int, int, int]  # A place among the lines, and the characters to take out of that line.
@@ -108,7 +132,7 @@ def _is_a_task(role: str, text: str) -> bool:
 def _labelled(lines: Sequence[Shown]) -> Iterator[_Found]:
     """Answers that say what they are. What follows one outside the questions goes too, up to the next task."""
     has_begun, heading, example = False, -9, -9  # The last places of those two.
-    for at, (role, text, _) in enumerate(lines):
+    for at, (role, text, *_) in enumerate(lines):
         is_apart = role not in (*IN_A_QUESTION, "passage")
         has_begun |= role in (*IN_A_QUESTION, "other question", "margin")
         example = at if is_apart and _EXAMPLE.match(text) else example if is_apart else -9
@@ -188,6 +212,24 @@ def _filled_blanks(lines: Sequence[Shown]) -> list[_Found]:
     return found if len({at for at, _, _ in found}) > 2 else []
 
 
+def _underlined_answers(lines: Sequence[Shown]) -> set[_Found]:
+    """The underlined words of fill-in questions that have no blank, or that have wide spaces around those words."""
+    found, own, fills_in = set[_Found](), list[_Found](), False
+    for at, (role, text, _, underlined) in enumerate([*lines, Shown("heading", "")]):
+        if role in ("heading", "direction", "title", *IN_A_QUESTION):
+            found.update(own if len({line for line, _, _ in own}) > 1 else ())  # One alone is a worked example.
+            goes_on = fills_in and lines[at - 1].role in ("heading", "direction")  # A direction may have several lines.
+            own, fills_in = [], role not in IN_A_QUESTION and bool(goes_on or _FILL_IN.search(text))
+            fills_in &= not _SPEAKS_OF_UNDERLINING.search(text)
+        for low, high in underlined if role == "other question" and not _EXAMPLE.match(text) else ():
+            words = text[low:high].strip("_ \u3000")
+            start, end = (first := text.find(words, low)), first + len(words)
+            is_set_off = text[:start].endswith(("  ", "\u3000")) and not text[end : end + 2].strip()
+            if any(map(str.isalnum, words)) and len(words) < 0.6 * len(text) and not words.isdecimal():
+                own += [(at, start, end)] * (is_set_off or (fills_in and "__" not in text))
+    return found
+
+
 def unread_keys(bank: Sequence[Passage]) -> list[str]:
     """A warning, if reading saw something like keys and could not use it. It cannot be taken out either."""
     said = (notice for passage in bank for question in passage.questions for notice in question.notices)
@@ -199,11 +241,11 @@ def unread_keys(bank: Sequence[Passage]) -> list[str]:
 def found_in(lines: Sequence[Shown]) -> dict[int, tuple[str, str]]:
     """For the place of each line that gives an answer away, what may stay of it and what must go."""
     spans = {*lists_in(lines), *_labelled(lines), *_habits(lines), *_verdicts(lines), *_filled_blanks(lines)}
-    found = {}
-    for at, own in groupby(sorted(spans), lambda each: each[0]):
+    found, blanked = {}, _underlined_answers(lines)
+    for at, own in groupby(sorted(spans | blanked), lambda each: each[0]):
         text, kept, gone, reached = lines[at].text, [], [], 0
         for _, start, end in own:
-            kept.append(text[reached:start])
+            kept.append(text[reached:start] + _BLANK * ((at, start, end) in blanked and start >= reached))
             gone.append(" " * (start > reached) + text[max(start, reached) : end])
             reached = max(reached, end)
         found[at] = "".join(kept) + text[reached:], "".join(gone).strip()
@@ -218,15 +260,19 @@ def warning(found: dict[int, tuple[str, str]]) -> list[str]:
 def _rewritten(bank: Sequence[Passage], change: Callable[[Shown], str]) -> list[Passage]:
     """The bank with `change` called on each of its lines, in the order in which they are printed."""
 
-    def text(role: str, whole: str, question: int | None = None) -> str:
-        lines = [(line, line.strip() and change(Shown(role, line, question))) for line in whole.split("\n")]
+    def text(role: str, whole: str, question: int | None = None, spans: Sequence[Span] = ()) -> str:
+        underlined, texts = [(it.start, it.end) for it in spans if it.kind == "underline"], whole.split("\n")
+        lines = [
+            (line, line.strip() and change(Shown(role, line, question, _within(underlined, start, start + len(line)))))
+            for line, start in zip(texts, accumulate((len(line) + 1 for line in texts), initial=0), strict=False)
+        ]
         return "\n".join(new or old for old, new in lines if new or not old.strip())
 
     def blocks(some: Sequence[Block]) -> tuple[Block, ...]:
         made = []
         for block in some:
             label = block.label * bool(text("other question", f"{block.label}." * bool(block.label)))
-            if (new := text(block.kind, block.text)) or not block.text:
+            if (new := text(block.kind, block.text, spans=block.spans)) or not block.text:
                 made.append(Block(block.kind, new, label, Layout(block.text, block.spans).spans_in(new)))
         return tuple(made)
 

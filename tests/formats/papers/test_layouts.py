@@ -3,6 +3,7 @@
 import random
 import re
 
+import layout_files
 import layouts
 import pytest
 
@@ -14,9 +15,9 @@ SEEDS = [("text", seed) for seed in range(80)] + [(kind, seed) for kind in ("doc
 
 
 def made(kind, seed):
-    chance = random.Random(f"{kind} {seed}")
-    exam, (suffix, write) = layouts.lay_out(chance, kind), layouts.WRITERS[kind]
-    return exam, f"paper{suffix}", write(exam, chance)
+    exam = layouts.lay_out(seed, layouts.chosen_ways(random.Random(f"{kind} {seed}"), kind))
+    suffix, write = layout_files.WRITERS[kind]
+    return exam, f"paper{suffix}", write(exam, random.Random(seed))
 
 
 def assert_each_character_has_one_role(paper):
@@ -34,11 +35,11 @@ def test_a_bank_reads_back(kind, seed):
     exam, name, content = made(kind, seed)
     bank, summary = read_with_summary(name, content=content)
     rows = [
-        (passage.text.split(), "" if question.gap else question.text, list(question.options), question.key)
+        (passage.text, "" if question.gap else question.text, list(question.options), question.key)
         for passage in bank
         for question in passage.questions
     ]
-    assert rows == [(passage.split(), *rest) for passage, *rest in exam.rows]
+    assert exam.in_words(rows) == exam.in_words(exam.rows)
     assert [notice for notice in summary.notices() if not re.search("holiday|heading .Part", notice)] == []
     paper = read_paper(name, content)
     assert_each_character_has_one_role(paper)

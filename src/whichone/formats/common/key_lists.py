@@ -111,15 +111,15 @@ def _without_fields(lines: Iterable[str]) -> Iterator[str]:
     """The lines with spaces in a table's columns of levels or marks, which may be letters and digits too."""
     header: list[str] = []
     for line in lines:
-        cells = line.split("\t")
-        if len(cells) != len(header) or not re.match(r"\W*\d", line):
-            header = cells
-        elif any(map(FIELD.search, header[1:])) and not re.search(r"\d", "".join(header)):
-            cells[1:] = [
-                " " * len(cell) if FIELD.search(name) else cell
-                for name, cell in zip(header[1:], cells[1:], strict=True)
+        parts = re.split(r"(\t)" if "\t" in line else r"(?<=\S)(  +)(?=\S)", line)  # Cells, and what parts them.
+        if not re.search(r"\d", line):
+            header = parts
+        elif len(parts) == len(header) and re.match(r"\W*\d", line):
+            parts[1:] = [
+                " " * len(part) if FIELD.search(name) else part
+                for name, part in zip(header[1:], parts[1:], strict=True)
             ]
-        yield "\t".join(cells)
+        yield "".join(parts)
 
 
 def parse(lines: Iterable[str], asked: Asked | None = None) -> list[Entry]:
@@ -139,7 +139,7 @@ def parse(lines: Iterable[str], asked: Asked | None = None) -> list[Entry]:
     return sorted([*kept, *further], key=lambda entry: (entry.line, entry.start))
 
 
-def _line_by_line(lines: Iterable[str]) -> list[Entry]:
+def _line_by_line(lines: Sequence[str]) -> list[Entry]:
     numbered: list[Entry] = []
     bare: list[Entry] = []
     above: list[str] = []  # A row of question numbers, whose keys are in the rows below.
@@ -158,12 +158,16 @@ def _line_by_line(lines: Iterable[str]) -> list[Entry]:
         signs = [Entry(None, plain_sign(re.sub(r"(?<=\D)\.$", "", cell[0])), index, *cell.span()) for cell in cells]
         numbers = [int(cell[0].rstrip(".")) for cell in cells if re.fullmatch(r"[0-9]{1,4}\.?", cell[0])]
         are_numbers = len(numbers) == len(cells) > 2 - bool(named) and not _DIGITS_FOR_KEYS.fullmatch(line.strip())
+        if not are_numbers and len(numbers) == len(cells) > (not rows):  # A short row, such as a grid's last.
+            below = "".join(lines[index + 1 : index + 2]).split()
+            is_next = numbers[-1] == (numbers[0] if len(numbers) > 1 else int(above[-1])) + 1
+            are_numbers = is_next and len(below) == len(numbers) and set(below) <= set("ABCDEFGH")
         runs_on = are_numbers and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
         is_further = rows and (runs_on or not name or name in rows or not re.search(r"\d|\b[A-Z]$", name))
         if above and are_numbers and len(set(numbers)) < min(3, len(numbers) / 3):
             continue  # These are the questions' marks.
         if (
-            len(above) == len(cells) > 1
+            len(above) == len(cells) > 0
             and sum(len(sign.key) != 1 for sign in signs) <= len(cells) // 8
             and any(sign.key.isalnum() and sign.key not in "Xx" for sign in signs)
             and not is_further

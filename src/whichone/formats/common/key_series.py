@@ -14,9 +14,10 @@ from whichone.formats.drafts import QuestionDraft
 
 _A_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,3}(?![0-9]|[.,][0-9])")
 _BEFORE_A_NUMBER = re.compile(r"(?:[0-9][. ]|(?:[^\W\d\u3040-\u9fff]{2,12}|[Q第問#])[ .#]*)$")
-_SECOND_OPTION = re.compile(r"\s\W?(?:[BbБб](?: ?[.):、．\]]|\t)|[-•*○☐②]|\(2\))")
+_SECOND_OPTION = re.compile(r"\s\W?(?:[BbБбGg](?: ?[.):、．\]]|\t|  )|[-•*○☐②]|\(2\))")
 FIRST_OPTION = re.compile(
-    r"\W*[AaАаＡａ](?: ?[.):、．\]]|\t)|.{0,300}\s\(?[Aa][.)].{1,200}\s\(?[Bb][.)]|\s*(?:[-•*○☐①]|\(1\))"
+    r"\W*[AaАаＡａFf](?: ?[.):、．\]]|\t|  +\S)|.{0,300}\s\(?[Aa][.)].{1,200}\s\(?[Bb][.)]|\s*(?:[-•*○☐①]|\(1\))"
+    r"|\s*A \w\w.{0,80}\sB \w\w.{0,80}\sC \w"
 )
 _TURN = re.compile(r"[\W\d]*(?:[FMW]\d?|(?i:(?:wo)?man|boy|girl|speaker ?\w)) ?: ?\S")
 _SCRIPT = re.compile(r"(?:\b|tape|tran|audio)scripts?\b|(?:录音|听力)(?:原文|材料|稿)", re.I)

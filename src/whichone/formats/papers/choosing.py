@@ -134,6 +134,8 @@ def _top_of_its_block(body: Body, marks: Marks, start: int, first: Mark) -> int:
     for top in range(start, max(start - 12, 0), -1):
         above, label, number = lines[top - 1], marks.first_labels.get(top - 1), marks.first_numbers.get(top - 1)
         is_an_option = label and (label.family, label.shape) == (first.family, first.shape)
+        if lines[top].new_page and not body.runs_on(top - 1, top):
+            return top
         if lines[top].spaced or is_an_option:
             is_its_end = not lines[top].spaced and top < start and body.runs_on(top - 1, top)
             is_a_text = ends_sentence(lines[top].text) and size > 80 and not prose.asks(lines[top].text)

@@ -112,6 +112,12 @@ class Intervals:
                     None, "", "", [stretch for each in paragraphs[start:index] for stretch in each.stretches]
                 )
                 index = start = self._teachers_text(index, None)
+            elif rows := self._answer_sheet(index):
+                self.passages.read(paragraphs[start:index], Following([]))
+                self.passages.keep(
+                    Text(self.body, [stretch for each in rows for stretch in each.stretches]), "direction"
+                )
+                index = start = index + len(rows)
             elif self._is_another_question(index, counted):
                 top = index
                 while top > start and paragraphs[top - 1].is_a_preamble:
@@ -192,6 +198,14 @@ class Intervals:
         is_one_answer = index == 0 and self.lists.asked and self.paragraphs[0].note and self._has_its_answer_below(0)
         return not is_one_answer and self.lists.starts_at(self.paragraphs, index, self.following.is_end)
 
+    def _answer_sheet(self, index: int) -> list[Paragraph]:
+        """The empty rows from a paragraph on, if they are for the answers to the questions above."""
+        number = self.paragraphs[index].number
+        if not number or number.value not in self.lists.by_number or number.value == (self.last_number or 0) + 1:
+            return []
+        later = (self.paragraphs[at] for at in range(index, len(self.paragraphs)))
+        return list(takewhile(lambda each: each.is_on_an_answer_sheet, later)) if self.following.is_end else []
+
     def _is_another_question(self, index: int, counted: int = 0) -> bool:
         """Whether a paragraph starts a question without options. A passage's own numbers, up to `counted`, do not."""
         paragraph, number = self.paragraphs[index], self.paragraphs[index].number
@@ -222,6 +236,9 @@ class Intervals:
             return has_room and not below[0].note  # The questions' own numbers leave no room for it.
         neighbours = (each.candidate.number for each in (self.last, *self.following.questions[:1]) if each)
         is_alike = any(each and each.shape == number.shape for each in neighbours)
+        earlier = (each.number for each in self.paragraphs[max(index - 9, 0) : index] if each.number)
+        if is_alike and any((each.shape, each.value) == ("worded", value) for each in earlier):
+            return True  # A line such as "Question 9 is an open-response question" has announced it.
         is_later, is_earlier = last is not None and value > last, after is not None and value < after
         is_short = paragraph.words < 60 and number.shape != "bare"
         asks = has_room or (is_short and bool(prose.asks(text) or phrases.ASKS.match(text)))
@@ -237,12 +254,11 @@ class Intervals:
         """Whether some paragraphs begin with a long text that has more of the next questions' words than the last."""
         own = list(takewhile(lambda each: each.kind in ("text", "title") and not _is_a_task(each), ahead))
         text = " ".join(each.text for each in own)
-        if (
-            not own
-            or own[0].text[0].islower()
-            or max(each.words for each in own[:3]) < 15
-            or prose.word_count(text) < 60
-        ):
+        if not own or own[0].text[0].islower():
+            return False
+        is_long = max(each.words for each in own[:3]) >= 15 and prose.word_count(text) >= 60
+        is_set_off = (own[0].line.spaced or own[0].line.new_page) and prose.is_long(text)
+        if not (is_long or is_set_off or self.following.has_its_gap_in(own[0].text)):
             return False
         share = self.following.share_in(text) or 0
         return share > max(0.25, 0.1 + (self.following.share_in(self.passages.current) or 0))
@@ -279,7 +295,8 @@ class Intervals:
             each = paragraphs[end]
             is_apart = each.note or each.entries or (each.is_a_marker and (end > start + 1 or first.words > 2))
             is_apart = is_apart or bool(each.words < 25 and self.following.range_in(each.text))
-            is_listed = listed and each.stretches[0][:2] < listed.end
+            is_a_part = each.number and first.number and each.number.shape == "roman" != first.number.shape
+            is_listed = (listed and each.stretches[0][:2] < listed.end) or (is_a_part and not is_apart)
             if not is_listed and (
                 is_apart or self._is_another_question(end) or self._starts_a_list(end) or self._starts_a_passage(end)
             ):

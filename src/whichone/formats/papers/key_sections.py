@@ -22,6 +22,7 @@ from whichone.formats.summary import Notice
 _ROW_OF_SIGNS = re.compile(r"(?:\S{0,12}\s)?(?:(?:\d{1,3}|[A-K])[\s|.,]*+)++")
 _TICKS = "Xx×●■✓✔"
 _ROW_OF_LABELS = re.compile(rf"\d[.)]?((?:\s+\(?[A-Ea-e{_TICKS}](?!\w)[.)]?){{3,5}})(?=\s*$|\s+\d)")
+_EXPLAINED_DIGIT = re.compile(r"([1-8])(?=\s[-–—]\s\D|\s?[:(]\s?\D)")  # As in "7. 3 - See line 4."
 _EXPLAINED = 12  # The most paragraphs between two entries.
 _TOP = 25  # The lines in which a paper or a section gives its name.
 _SHORT = 12  # The most words of a heading in a list.
@@ -59,8 +60,26 @@ def _listing(paragraph: Paragraph) -> str:
     return _ROW_OF_LABELS.sub(partial(_marked_letter, paragraph), paragraph.text)
 
 
+def _is_a_row_of_signs(paragraph: Paragraph) -> bool:
+    """Whether it is a grid's row of numbers or letters, and not a heading such as "Part 2"."""
+    is_a_row = paragraph.words > 1 and _ROW_OF_SIGNS.fullmatch(paragraph.text[:500])
+    return bool(is_a_row) and (paragraph.words > 2 or paragraph.kind not in ("section", "name"))
+
+
 def _is_keyless(draft: QuestionDraft) -> bool:
     return bool(draft.options) and not draft.has_key
+
+
+def _check_is_no_script(entries: Sequence[Entry], own: Sequence[Paragraph]) -> None:
+    """A line of a listening script may open with a wrong option's words. Only a heading can tell it from a key."""
+    worded = [each for each in entries if len(each.key) > 1 and not re.fullmatch(r"[A-K\W]+", each.key)]
+    going_on = sum(len(own[each.line].text[each.end :].split()) > 3 for each in worded)
+    if 2 * going_on > len(entries) and not any(
+        each.key_heading or phrases.ANSWER_WORD.search(each.text) for each in own
+    ):
+        raise InputError(
+            'its lines only begin with the words of options; if those are the keys, put "Answer key" above them', ""
+        )
 
 
 class KeySections:
@@ -151,14 +170,18 @@ class KeySections:
     def _line_up(self, paragraphs: Sequence[Paragraph], is_at_end: bool) -> range:
         """The paragraphs that, in whatever form, name an option of each of the questions that have no key."""
         keyless = sum(map(_is_keyless, self.asked if is_at_end else self.asked[-1:]))
-        if len(self.asked) < 3 or not keyless or any(each.stretches[0].line in self.repeats for each in paragraphs):
+        if len(self.asked) < 2 or not keyless or any(each.stretches[0].line in self.repeats for each in paragraphs):
             return range(0)
         entries = key_lists.parse(map(_listing, paragraphs), self.with_number.__getitem__)
         fitting = (
             self._numbered(entries) if any(entry.number for entry in entries) else self._counted(entries, paragraphs)
         )
         keys = [entry.key for entry in fitting]
-        if not is_a_list(keys) or (all(map(str.isdecimal, keys)) and max(keys) != str(len(self.asked[-1].options))):
+        if self._answers_each(fitting, paragraphs):
+            is_a_grid = not paragraphs[fitting[0].line].text[0].isdigit() and fitting[0].line > 0
+            return range(fitting[0].line - is_a_grid, fitting[-1].line + 1)
+        are_counted = all(map(str.isdecimal, keys)) and not set(keys) <= set(self.asked[-1].option_labels)
+        if not is_a_list(keys) or (are_counted and max(keys) != str(len(self.asked[-1].options))):
             return range(0)
         own = range(fitting[0].line - fitting[0].above, fitting[-1].line + 1)
         if is_at_end:
@@ -168,6 +191,16 @@ class KeySections:
         is_whole = fitting[-1].number in (None, self.asked[-1].number) or len(keys) > 7
         is_sure = len(keys) > 4 or not fitting[0].number or phrases.ANSWER_WORD.search(around)
         return own if is_whole and is_sure and len(keys) > 0.8 * sum(each.plain for each in entries) else range(0)
+
+    def _answers_each(self, entries: Sequence[Entry], paragraphs: Sequence[Paragraph]) -> bool:
+        """Whether a list under some questions, with no text between, has a key for each, however few they are."""
+        numbers, keys = [draft.number for draft in self._unanswered()], "".join(entry.key for entry in entries)
+        signs = (entry for entry in entries if (entry.plain or entry.key.isdecimal()) and not entry.above)
+        if len(numbers) < 2 or numbers != [entry.number for entry in signs]:
+            return False
+        is_under = not any(each.words > 30 or each.kind == "name" for each in paragraphs[: entries[0].line])
+        is_in_turn = "ABCDEFGH".startswith(keys) or "12345678".startswith(keys) or set(keys) == {"A"}
+        return is_under and not is_in_turn and (keys.isupper() or set(keys) <= set(self.asked[-1].option_labels))
 
     def _numbered(self, entries: Sequence[Entry]) -> list[Entry]:
         """The entries that name an option of a question with their number and no key."""
@@ -216,11 +249,7 @@ class KeySections:
         return index
 
     def _goes_on(self, paragraph: Paragraph, above: Paragraph) -> bool:
-        if (
-            paragraph.entries
-            or paragraph.lists_keys
-            or (paragraph.words > 1 and _ROW_OF_SIGNS.fullmatch(paragraph.text[:500]))
-        ):
+        if paragraph.entries or paragraph.lists_keys or _is_a_row_of_signs(paragraph):
             return True
         number = paragraph.number.value if paragraph.number else None
         if number is None or not self._is_known(number):
@@ -276,6 +305,8 @@ class KeySections:
     def _as_a_letter(self, entry: Entry) -> Entry:
         """The "B" of an entry that repeats its option's text, as "B Seeds" and "Seeds (B)" do."""
         draft = None if entry.plain else self.by_number.get(int(entry.number or 0))
+        if draft and (digit := _EXPLAINED_DIGIT.match(entry.key)) and digit[1] in draft.option_labels:
+            return entry._replace(key=digit[1], end=entry.end - len(entry.key) + digit.end(), plain=True)
         key, rest = keys.written_key(entry.key, draft.options) if draft else (None, "")
         return entry._replace(key=key) if key and not rest else entry
 
@@ -289,6 +320,7 @@ class KeySections:
     def _entries(self, own: Sequence[Paragraph]) -> list[Entry]:
         texts = list(map(_listing, own))
         entries = key_lists.parse(texts, self.with_number.__getitem__)
+        entries = [self._as_a_letter(each) if each.key[0].isdigit() else each for each in entries]
         entries = [entry for entry in entries if entry.plain or self._after_its_stem(own[entry.line]) is None]
         if 2 * sum(each.is_an_answer and bool(each.after_mark) for each in own) > len(entries) > 1:
             entries = [entry for entry in entries if entry.plain]  # The others are the headings of worked answers.
@@ -315,6 +347,7 @@ class KeySections:
         numbers = {draft.number for draft in drafts}
         if any(entry.number in numbers or entry.number not in self.collector.skipped_numbers for entry in entries):
             try:
+                _check_is_no_script(entries, own)
                 latest = not is_at_end or bool(self.repeats)
                 pairs = key_lists.apply(entries, drafts, self.collector, place, heading, latest)
                 if any(entry.key.isdecimal() for _, entry in pairs):
@@ -359,9 +392,9 @@ class KeySections:
             if owner and not listed and (paragraph.is_an_answer or keys.names_an_option(answer, owner.options)):
                 keys.give_answer(owner, said if paragraph.is_an_answer else answer)
                 self.body.assign(paragraph.stretches, "key", owner)
-            elif (owner and said and said not in owner.options and rest != "") or (
-                paragraph.words > _SHORT and not listed and not paragraph.entries
-            ):
+            elif (
+                owner and said and said not in owner.options and rest != "" and not _is_a_row_of_signs(paragraph)
+            ) or (paragraph.words > _SHORT and not listed and not paragraph.entries):
                 self.explain(owner, "explanation", said, joined.cut(reached))
             else:
                 self.body.assign(joined.cut(reached), "key")

@@ -81,9 +81,7 @@ def withdraw(body: Body, marks: Marks) -> None:
     for (first, second), (following, third) in pairwise(in_step):
         if second is following and abs(first.number + third.number - 2 * second.number) < 2:
             taken |= {first.place, second.place, third.place}
-    for firsts, found in ((marks.first_numbers, marks.numbers), (marks.first_labels, marks.labels)):
-        withdrawn = {id(firsts.pop(index)) for index in taken if index in firsts}
-        found[:] = [mark for mark in found if id(mark) not in withdrawn]
+    marks.withdraw(taken)
 
 
 def taken_from(body: Body, stretches: Sequence[Stretch]) -> tuple[list[Stretch], dict[int, str], list[Stretch]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -82,6 +83,13 @@ class Marks:
     first_numbers: dict[int, Mark] = field(default_factory=dict)  # Those that begin their lines.
     first_labels: dict[int, Mark] = field(default_factory=dict)
     key_lines: set[int] = field(default_factory=set)  # Those that surely list keys, and so hold no other mark.
+
+    def withdraw(self, lines: Iterable[int]) -> None:
+        """Take back the number and the label that begin each of some lines."""
+        own = list(lines)
+        for firsts, found in ((self.first_numbers, self.numbers), (self.first_labels, self.labels)):
+            if withdrawn := {id(firsts.pop(index)) for index in own if index in firsts}:
+                found[:] = [mark for mark in found if id(mark) not in withdrawn]
 
 
 def setting_at(text: str, start: int) -> Setting:

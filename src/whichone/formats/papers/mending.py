@@ -11,7 +11,7 @@ from statistics import mode
 
 from whichone.formats import prose
 from whichone.formats.papers import phrases
-from whichone.formats.papers.choosing import Candidate
+from whichone.formats.papers.choosing import Candidate, is_a_key_heading
 from whichone.formats.papers.marks import Mark, Marks, OptionRun
 from whichone.formats.papers.stretches import Body, Position, Stretch
 
@@ -165,7 +165,8 @@ def _with_its_number(
         if own == value or is_followed or (is_alike and after != value + 1):
             return candidate
     first, floor = candidate.run.labels[0], above.run.labels[-1].line if above else -1
-    lines = list(takewhile(lambda index: index not in marks.key_lines, range(first.line, floor, -1)[: 2 * _LINES]))
+    upward = range(first.line, floor, -1)[: 2 * _LINES]
+    lines = list(takewhile(lambda at: at not in marks.key_lines and not is_a_key_heading(body.lines[at]), upward))
     alike = (marks.first_numbers.get(index) for index in lines if after == value + 1 or candidate.number)
     found = [each for each in alike if each and (each.value, each.shape) == (value, like.shape)]
     if found and found[-1].after <= first.at:

@@ -184,7 +184,7 @@ def _chains(numbers: Sequence[Mark]) -> list[list[Mark]]:
     for number in numbers:
         chains += [[]] * (not chains or not 0 < (number.value or 0) - (chains[-1][-1].value or 0) < 3)
         chains[-1].append(number)
-    return [chain for chain in chains if len(chain) > 2]
+    return chains
 
 
 def _opens_each(series: Sequence[Mark], marks: Marks, openings: Sequence[Mark], lines: Sequence[Line]) -> bool:
@@ -202,21 +202,27 @@ def _opens_each(series: Sequence[Mark], marks: Marks, openings: Sequence[Mark], 
 def add_habitual(lines: Sequence[Line], marks: Marks) -> None:
     """Add numbers such as "A7.", "№7", "VII." or "(g)", where they run on and most have one list of options."""
     _shorten_decimals(lines, marks)
+    labels = marks.labels
     openings = [
         label
-        for label, second, third in zip(marks.labels, marks.labels[1:], [*marks.labels[2:], None], strict=False)
-        if label.value == 0 and second.value in (1, 2) and second.family == label.family
-        if second.stands_out or (third and third.value == 2 and third.family == label.family)
+        for above, label, second, third in zip([None, *labels], labels, labels[1:], [*labels[2:], None], strict=False)
+        if label.value == 0 or (label.value == 5 and not (above and above.value == 4))  # As in F, G, H, J.
+        if (second.value or 0) - label.value in (1, 2) and second.family == label.family
+        if second.stands_out or (third and third.value == label.value + 2 and third.family == label.family)
     ]
     found: dict[int, Mark] = {}
-    for numbers in _unusual(lines, marks).values():
-        chains = _chains(numbers)
+    for frame, numbers in _unusual(lines, marks).items():
+        chains = [chain for chain in _chains(numbers) if len(chain) > 2]
         if not chains and not numbers[0].sign.isalpha() and _opens_each(numbers, marks, openings, lines):
             chains = [[replace(number, value=None, shape="worded") for number in numbers]]
         for chain in chains:
             heads = sum(_heads_one_list(one, other.line, marks, openings, lines) for one, other in pairwise(chain))
-            if heads > 1 and heads > 0.6 * (len(chain) - 1):
+            if heads > 1 and heads > (0.5 if heads > 4 and chain[0].value else 0.6) * (len(chain) - 1):
                 found |= {number.line: number for number in chain if number.value or number.line not in found}
+        if "#" in frame and any(found.get(number.line) is number and number.value for number in numbers):
+            for one, other in (chain for chain in _chains(numbers) if len(chain) == 2):  # A short section's.
+                if _heads_one_list(one, other.line, marks, openings, lines):
+                    found |= {one.line: one, other.line: other}
     marks.first_numbers |= found
     marks.first_numbers |= {number.line: number for number in _later_parts(lines, marks)}
     keyed = {number.line for number in marks.first_numbers.values() if number.shape == "keyed"}

@@ -41,6 +41,8 @@ def _is_plainly_more(body: Body, marks: Marks, label: Mark, index: int, are_long
         return True
     if above.full and not (line.spaced or changes) and _CUT_SHORT.search(above.text[-30:]):
         return True
+    if not (is_open or above.full) and line.full and index > label.line + 1 and line.indent > above.indent + 1:
+        return False  # The option's own lines hang less deep.
     is_a_notice = not is_open and len(words) > 3 and words.isupper() and not above.text.isupper()  # Such as "STOP".
     if changes > words[0].islower() or is_a_notice:
         return False

@@ -35,6 +35,9 @@ _ENGLISH = re.compile(
 )
 # A Korean word is known by its first two syllables, since its endings vary.
 _CONTENT_WORD = re.compile(r"(?<![가-힣])[가-힣]{2}|[^\W\d_\u3040-\u9fff가-힣]{3,}|[\u3040-\u9fff]{2}")
+_ROWS_TO_FILL = re.compile(
+    r"(?:\(?\d{1,3}[.):]?\s*+(?:[_.…]{3,}+|\(?A\)?\s+\(?B\)?\s+\(?C\)?(?:\s+\(?D\)?(?:\s+\(?E\)?)?)?)\s*+)++"
+)
 WRITING_SPACE = re.compile(r"[_.…\s]{5,}|_{3,}")
 
 
@@ -67,6 +70,18 @@ class Paragraph:
     def entries(self) -> list[key_lists.Entry]:
         """The keys on it, if it is a line of a list of keys."""
         return key_lists.entries_in(self.text) if len(self.text) < 3000 and re.search(r"\d", self.text[:60]) else []
+
+    @property
+    def is_on_an_answer_sheet(self) -> bool:
+        """Whether it has only numbers with their blanks, or with letters to choose from of which none stands out."""
+        if not _ROWS_TO_FILL.fullmatch(self.text):
+            return False
+        styles = {
+            sum(run.style for run in self.joined.body.lines[line].runs if run.start <= start < run.end)
+            for letter in re.finditer("[A-E]", self.text)
+            for line, start, _ in self.joined.cut(*letter.span())
+        }
+        return len(styles) < 2
 
     @property
     def after_mark(self) -> str:
@@ -224,6 +239,16 @@ def is_foreign(text: str, other: str = "it is") -> bool:
     ) > 0
 
 
+def stated_range(text: str, first: int) -> range | None:
+    """The numbers of a range in any language, such as "5 đến 7" or "5-6-7", that begins with `first`."""
+    for match in _RANGE.finditer(text.lower() if text.isupper() else text) if str(first) in text else ():
+        numbers = list(map(int, re.findall(r"\d+", match[0])))
+        is_a_range = len(numbers) == 2 and "," not in match[0] and 0 < numbers[1] - numbers[0] < 60
+        if numbers[0] == first and (is_a_range or numbers == list(range(first, numbers[-1] + 1))):
+            return range(first, numbers[-1] + 1)
+    return None
+
+
 class Following:
     """The next few questions, whose words show whether a text is what they are about."""
 
@@ -271,12 +296,4 @@ class Following:
         return len(self.words & content_words(text)) / len(self.words) if len(self.words) > 3 else None
 
     def range_in(self, text: str) -> range | None:
-        """The numbers of a range in any language, such as "5 đến 7" or "5-6-7", if the next question's is the first."""
-        if self.number is None or str(self.number) not in text:
-            return None
-        for match in _RANGE.finditer(text.lower() if text.isupper() else text):
-            numbers = list(map(int, re.findall(r"\d+", match[0])))
-            is_a_range = len(numbers) == 2 and "," not in match[0] and 0 < numbers[1] - numbers[0] < 60
-            if numbers[0] == self.number and (is_a_range or numbers == list(range(numbers[0], numbers[-1] + 1))):
-                return range(numbers[0], numbers[-1] + 1)
-        return None
+        return None if self.number is None else stated_range(text, self.number)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from whichone.core import cloze
 from whichone.core.layout import Block, BlockKind, Layout, Span
@@ -15,6 +16,7 @@ from whichone.formats.papers import line_numbers, phrases, reach
 from whichone.formats.papers.front_matter import cover_length, front_matter_length
 from whichone.formats.papers.groups import (
     RELATED,
+    UNRELATED,
     Group,
     groups_of,
     is_an_exercise,
@@ -23,6 +25,9 @@ from whichone.formats.papers.instructions import is_advice, is_for_a_text
 from whichone.formats.papers.paragraphs import WRITING_SPACE, Following, Paragraph, content_words, is_foreign
 from whichone.formats.papers.stretches import Body, Stretch, Text
 from whichone.formats.summary import Notice, excerpt
+
+_READ_A_TEXT = re.compile(rf"\bread (?:the|this|an?) (?:[\w-]+ ){{0,2}}(?:{prose.KIND_OF_TEXT}|letter|notice)\b", re.I)
+_NO_NEW_TEXT = re.compile(r"\b(?:again|above|same|previous|once more|(?:not|no) need)\b", re.I)
 
 
 class Passages:
@@ -276,6 +281,22 @@ class Passages:
             draft.notices = [*draft.notices, f"it is given the text {excerpt(group.text)}, which stands below it"]
         return True
 
+    def _check_for_a_lost_text(self, paragraphs: Sequence[Paragraph], following: Following) -> None:
+        """Under a direction to read a text that is not there, questions keep the last one only if they are on it."""
+        directions = (each for each in paragraphs if each.kind == "direction" and _READ_A_TEXT.search(each.text))
+        direction = next((each for each in directions if not _NO_NEW_TEXT.search(each.text)), None)
+        if not (direction and self.is_used and self.current and len(following.words) > 9):
+            return
+        bare = list(takewhile(lambda each: not prose.is_long(each.stem.text), following.questions))
+        share = following.share_in(self.current) or 0
+        if not bare or share >= 2 * UNRELATED or is_foreign(following.text, self.current):
+            return
+        said = f"no text was found under {excerpt(direction.text)}; it may be in a picture"
+        if share < UNRELATED:
+            self.collector.end_passage()
+        for question in (each for each in bare if not each.draft.notices):
+            question.notice(said)
+
     def pass_cover(self, paragraphs: Sequence[Paragraph], following: Following) -> Sequence[Paragraph]:
         """Leave out the pages of a cover, and give the paragraphs after them."""
         length = cover_length(paragraphs, following) if self.is_at_top and paragraphs else 0
@@ -329,6 +350,8 @@ class Passages:
             if is_unheralded and following.questions and (following.share_in(group.text) or 0) < RELATED:
                 draft = following.questions[0].draft
                 draft.notices = [*draft.notices, f"{excerpt(group.text)} is read as a new passage"]
+        if not groups:
+            self._check_for_a_lost_text(below.above, following)
         for question in following.questions[:1]:
             self.signs.headings.setdefault(id(question.draft), []).extend(
                 each for each in below.above if not WRITING_SPACE.fullmatch(each.text)

@@ -18,6 +18,17 @@ _REMARK = (
     r"|resolução|retroalimentación|wyjaśnienie"
     r"|(?:\d{1,3}题)?(?:解析|详解|詳解)|分析|导语|点评|点睛|考点|解答"
 )
+# What a saved result calls the option that its student chose.
+_OWN_CHOICE = (
+    r"(?:your|my|student['’]?s?|selected|chosen|given) (?:answer|choice|option|response)"
+    r"|you (?:answered|chose|selected)|[ts]u respuesta|sua resposta|votre réponse|(?:deine|ihre) antwort"
+    r"|(?:la )?tua risposta|jawaban (?:anda|kamu)"
+    r"|câu trả lời của bạn|ваш ответ|(?:我的|你的|您的|学生|考生)(?:答案|选择|作答)|내 답|あなたの[解回]答"
+)
+OWN_CHOICE = re.compile(rf"\s*(?:{_OWN_CHOICE})\s*[:：]\s*(?=\(?[^\W_])", re.I)
+OWN_CHOICE_BESIDE = re.compile(
+    rf"\s*(?:[(\[（【](?:{_OWN_CHOICE}|selected)[)\]）】]|(?:<-+|←|\t) ?(?:{_OWN_CHOICE})$)", re.I
+)
 _BEFORE = r"\s*(?:[-•→⇒✓✔✅👉💡*]\s*|=>\s*)?[(\[【《〈〖〔]?"
 ANSWER = re.compile(
     rf"{_BEFORE}(?:(?:the\s+)?(?:correct\s+|right\s+|(?<=the\s))(?:answer|option|choice)\s+is\b(?=\s*:|\s+\(?(?-i:[A-Ka-k])\b)"
@@ -134,6 +145,7 @@ ASKS = re.compile(
     r"|complete)\b",
     re.I,
 )
+COMMAND = re.compile(r"\b(?:Explain|Describe|Discuss|Write|Give|Name|List|State|Calculate|Find|Show|Define|Draw) \w")
 TRUE_OR_FALSE = re.compile(
     r"\b(?:true|right|verdade\w+|vrai|richtig|vero|benar|đúng|верно|doğru|(?-i:[TV]))\W{1,8}(?:\w{1,4}\W{1,3}){0,2}"
     r"(?:fals\w+|wrong|faux|salah|sai|неверно|yanlış|(?-i:F))\b|判断[题正对]",

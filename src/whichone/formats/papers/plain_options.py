@@ -400,8 +400,12 @@ def plain_runs(body: Body, marks: Marks, labelled: set[int]) -> Iterator[OptionR
         blocks = [block for block in blocks if block.start not in taken]
     values = Counter(label.value for label in marks.labels if label.family in ("upper", "lower"))
     usual = sum(2 * values[value] > values[0] > 2 for value in range(_MOST))
+    are_spaced = any(body.lines[each.line].spaced for each in marks.first_labels.values() if each.sign in ("A", "a"))
     for block in blocks:
-        # Among lettered questions, one may have lost its letters.
+        # Among lettered questions, one may have lost its letters. A passage under an open question is set otherwise.
         is_between = paragraphs[block.top].numbered and paragraphs[block.end - 1].last + 1 in marks.first_numbers
+        lengths = [each.length for each in paragraphs[block.start : block.end]]
+        is_between &= max(lengths) < 60 + 3 * min(lengths) and sheet.lines[block.start].spaced <= are_spaced
+        is_between &= not prose.is_instruction(sheet.lines[block.start].text)
         if 1 < block.size <= _MOST and (sheet.is_evident(block) or (is_between and block.size == usual > 2)):
             yield OptionRun(tuple(sheet.options(block)), -0.3)

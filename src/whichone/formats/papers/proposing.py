@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from whichone.formats import prose
 from whichone.formats.common import key_lists
 from whichone.formats.common.names import role_of, squash
+from whichone.formats.drafts import CHOSEN
 from whichone.formats.extract.lines import Line, same_row
 from whichone.formats.papers import listed_keys, numbers, phrases
 from whichone.formats.papers.labels import OPEN_KEY, Labels
@@ -22,6 +23,7 @@ _UNDER_ANS = re.compile(
 )  # Test centres in India print this before the first option.
 _ODD_A = re.compile(r"\W?A[^\w\s'’]|\WA\s")
 _LAST_WORD = re.compile(r"\s*[a-z]+\.")  # The wrapped end of a sentence, as "solution." is.
+_BLANK = re.compile(r"\s*[_.…]{3}")
 _DIGIT = re.compile(r"\d")
 TYPE_CODE = re.compile("MC|MA|TF|DE|ES|SA|NU|CL")  # Beside the stem in Moodle's Word tables.
 
@@ -30,10 +32,17 @@ def _note(index: int, text: str) -> Mark | None:
     start = len(text) - len(text.lstrip())
     if match := phrases.ANSWER.match(text):
         return Mark(index, start, match.end(), family="answer")
+    if match := phrases.OWN_CHOICE.match(text):
+        later = (phrases.ANSWER.match(text, gap.start()) for gap in re.finditer(r"\s+", text[:300]))
+        if answer := next((each for each in later if each and each.start() > match.end()), None):
+            return Mark(index, start, answer.end(), family="answer")
+        return Mark(index, start, match.end(), family=CHOSEN, shape="remark")
     if match := phrases.PREAMBLE.match(text):
         return Mark(index, start, match.end(), family=match[1].lower(), shape="preamble")
     if match := phrases.REMARK.match(text):
         name = match[1].lower()
+        if match[0].count("]") > match[0].count("["):
+            return None  # It is the wrapped end of "[2 points]".
         if name in ("mark", "point") and not text[match.end() :][:1].isdigit():
             return None  # Mark may be a speaker.
         number = re.match(r"\d+", name)
@@ -70,6 +79,9 @@ def _propose_later_labels(index: int, text: str, start: int, marks: Marks, label
             continue
         if label.shape == ")" and not label.stands_out and text[label.end : label.end + 3].strip() in (";", "{"):
             continue  # It ends a line of a program, as in "add(1, a);".
+        is_last = label.end == len(text) and text.endswith("]")
+        if label.family == "digit" and label.setting == "spaced" and (is_last or _BLANK.match(text, label.end)):
+            continue  # It numbers a gap, or gives a question's marks.
         before = text[match.start() - 1]
         if label.setting == "glued" and label.family != "circled" and before.isalnum():
             is_unspaced = before > "\u2e80" and (label.sign.isascii() or label.shape == "enclosed")
@@ -161,6 +173,18 @@ def _propose_in_name(index: int, role: str, lines: Sequence[Line], marks: Marks,
     return True
 
 
+def _is_proposed(note: Mark, lines: Sequence[Line], marks: Marks) -> bool:
+    """Whether a line such as "Solution: You add a server." is what a stem asks about, and so no answer."""
+    text = lines[note.line].text
+    if not (text[note.start :].startswith("Solution") and len(text[note.end :].split()) > 3):
+        return False
+    numbers = (at for at in range(note.line - 1, max(note.line - 15, -1), -1) if at in marks.first_numbers)
+    if (top := next(numbers, None)) is None or any(at in marks.first_labels for at in range(top + 1, note.line)):
+        return False
+    below = takewhile(lambda at: at not in marks.first_numbers, range(note.line + 1, min(note.line + 5, len(lines))))
+    return any(lines[at].text.endswith("?") and at + 1 in marks.first_labels for at in below)
+
+
 def propose(lines: Sequence[Line]) -> Marks:
     marks, named = Marks(key_lines=listed_keys.find(lines)), dict(_named_rows(lines))
     labels = Labels(lines)
@@ -182,5 +206,6 @@ def propose(lines: Sequence[Line]) -> Marks:
             ends_its_row = line.cell and line.cell.column and not same_row(lines, index, index + 1)
             if not (ends_its_row and line.text.strip().isdecimal()):  # That is a grade: it has no stem beside it.
                 _propose_in_line(index, lines, marks, labels)
+    marks.notes = {index: note for index, note in marks.notes.items() if not _is_proposed(note, lines, marks)}
     numbers.add_habitual(lines, marks)
     return marks

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from whichone.core.layout import Layout
+from whichone.core.schema import LETTERS
 from whichone.formats import prose
 from whichone.formats.common import option_text
-from whichone.formats.drafts import QuestionDraft
+from whichone.formats.drafts import CHOSEN, QuestionDraft
 from whichone.formats.extract.lines import same_row
 from whichone.formats.paper import Role
 from whichone.formats.papers import option_ends, phrases
@@ -212,11 +213,20 @@ def _take_stem(question: PaperQuestion, marks: Marks, stretches: Sequence[Stretc
     if label := _STEM_LABEL.match(stem.text):
         stem = question.without(stem, *label.span(), "number")
     for match in phrases.MARKS.finditer(stem.text):
-        if not match.start() or match.end() == len(stem.text):
+        rest = stem.text[match.end() :].strip()
+        if not (match.start() and rest) or phrases.TYPED_KEY.fullmatch(rest):
             add_note(question.draft, "points", match[1])
             stem = question.without(stem, *match.span(), "furniture")
             break
     question.stem = stem
+
+
+def _tick(question: PaperQuestion, place: int, sign: str) -> None:
+    """A ticked option is the key, unless a student has filled its box."""
+    if question.body.is_an_attempt and sign.strip() not in "✓✔✅":
+        add_note(question.draft, CHOSEN, LETTERS[place])
+    else:
+        question.draft.marked = [*question.draft.marked, place]
 
 
 def _take_option(question: PaperQuestion, marks: Marks, place: int, label: Mark, stretches: Sequence[Stretch]) -> None:
@@ -239,7 +249,7 @@ def _take_option(question: PaperQuestion, marks: Marks, place: int, label: Mark,
             count = index
             break
     if label.key:
-        draft.marked = [*draft.marked, place]
+        _tick(question, place, label.key)
         question.asides.append((body.between(label.at, (label.line, label.key_end)), "key", place))
     question.asides.append(
         (body.between((label.line, label.key_end) if label.key else label.at, label.after), "label", place)
@@ -264,7 +274,8 @@ def _take_boxes(question: PaperQuestion) -> None:
             continue
         for place, box in enumerate(boxes):
             role: Role = "key" if box.groupdict().get("tick") else "label"
-            question.draft.marked = [*question.draft.marked, place] if role == "key" else question.draft.marked
+            if role == "key":
+                _tick(question, place, box["tick"])
             question.options[place] = question.without(question.options[place], *box.span(), role, place)
 
 
@@ -285,6 +296,10 @@ def _take_marks(question: PaperQuestion, stars_are_rare: bool) -> None:
         add_note(draft, "points", worth[1])
         question.options[last] = question.without(question.options[last], worth.start(), worth.end(), "furniture")
     _take_boxes(question)
+    for place, option in enumerate(question.options):
+        if (chosen := phrases.OWN_CHOICE_BESIDE.search(option.text, max(len(option.text) - 80, 0))) and chosen.start():
+            add_note(draft, CHOSEN, LETTERS[place])
+            question.options[place] = question.without(option, *chosen.span(), "explanation", place)
     question.write_texts()
     option_text.take_marks(draft, stars_are_rare=stars_are_rare)
     for place, (bare, option) in enumerate(zip(draft.options, question.options, strict=True)):

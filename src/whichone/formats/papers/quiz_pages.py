@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from whichone.formats.extract.lines import Line
 
@@ -17,6 +17,12 @@ _CONTROL = re.compile(
     re.I,
 )
 _STATES = ("Correct", "Incorrect", "Complete", "Partially correct")
+_OF_AN_ATTEMPT = re.compile(r"answer saved|(?:in|partially )?correct|complete|mark -?[\d.,]+ out of.*|[01]/1", re.I)
+
+
+def is_an_attempt(controls: Iterable[Line]) -> bool:
+    """Whether the page was saved after a student had answered, so that its filled boxes are that student's."""
+    return any(_OF_AN_ATTEMPT.fullmatch(line.text.strip()) for line in controls)
 
 
 def controls(lines: Sequence[Line]) -> list[int]:

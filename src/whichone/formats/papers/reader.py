@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from whichone.core.layout import Block
+from whichone.formats import prose
 from whichone.formats.common import passage_scope
 from whichone.formats.drafts import Collector, PassageDraft
 from whichone.formats.extract.lines import Document, Line
@@ -68,7 +69,8 @@ def _following(questions: Sequence[PaperQuestion], index: int, marks: Marks) -> 
     end = index + 1
     while end < min(index + _LOOKED_AHEAD, len(questions)):
         first, last = questions[end - 1].end[0] + 1, questions[end].top[0]
-        if first not in marks.notes and sum(len(line.text) for line in questions[end].body.lines[first:last]) > 60:
+        texts = [line.text for line in questions[end].body.lines[first:last]]
+        if any(map(prose.is_section, texts)) if first in marks.notes else sum(map(len, texts)) > 60:
             break
         end += 1
     return Following(questions[index:end])
@@ -131,6 +133,7 @@ def read(
     apart = _set_apart(document.lines)
     places = [index for index in range(len(document.lines)) if index not in apart]
     body = Body([document.lines[index] for index in places])
+    body.is_an_attempt = quiz_pages.is_an_attempt(document.lines[at] for at in apart if apart[at] == "furniture")
     marks = propose(body.lines)
     line_numbers.withdraw(body, marks)
     tables = sheets.find(body, marks, settings)

@@ -14,8 +14,9 @@ from whichone.formats import prose
 from whichone.formats.common import key_lists
 from whichone.formats.drafts import Collector
 from whichone.formats.extract.lines import Line
-from whichone.formats.papers import habitual_notes, keys, phrases, respondus
+from whichone.formats.papers import habitual_notes, keys, passage_lists, phrases, respondus
 from whichone.formats.papers.choosing import Candidate, choose, is_a_key_heading, look_of
+from whichone.formats.papers.instructions import is_advice
 from whichone.formats.papers.marks import Marks
 from whichone.formats.papers.mending import mended
 from whichone.formats.papers.questions import PaperQuestion, take_apart
@@ -23,6 +24,7 @@ from whichone.formats.papers.stretches import Body
 from whichone.formats.papers.styled_keys import StyledKeys
 
 _BLANK = re.compile(r"__|…{3}|\.{7}|[(（]\s+[)）]")
+_WORTH = re.compile(rf"(?i:{phrases.MARKS.pattern})|\s\[\d{{1,2}}\]$|[(（]\d{{1,2}} ?[分점][)）]")
 _CHOOSES = re.compile(r"[?？؟]|\bquestion\b(?! *:)|__|\.\.\.|…|[—–]$|[(（]\s*[)）]")  # What a stem with options has.
 _NAMES_AN_EXAMPLE = re.compile(r"(?i)\be[xjs][ae]m?p|beispiel|voorbeeld|przykład|пример|örnek|例|\(0\)")
 _MATCHES = re.compile(r"(?i)^\W*(?:match|relaci|associ|сопостав|соотнес|jodohkan|pasangkan|nối|ghép)")
@@ -58,8 +60,9 @@ class Sorted:
 def sort_out(body: Body, marks: Marks, name: str, needs_answers: bool = False, in_sheets: int = 0) -> Sorted:
     """`in_sheets` counts the paper's further questions, which stand in tables with a header."""
     chosen, in_its_style = list(mended(body, marks, choose(body, marks))), respondus.is_its_style(body.lines)
-    if habitual_notes.propose(body, marks, chosen):
-        chosen = list(mended(body, marks, choose(body, marks)))
+    for learn in (passage_lists.withdraw, habitual_notes.propose):
+        if learn(body, marks, chosen):
+            chosen = list(mended(body, marks, choose(body, marks)))
     result, floor, key_start = Sorted(), (0, 0), len(body.lines)
     stars_are_rare, usual = _stars_are_rare(body, marks, chosen), Counter(len(each.run.labels) for each in chosen)
     for index, candidate in enumerate(chosen):
@@ -152,8 +155,11 @@ def _why_no_choice(question: PaperQuestion, marks: Marks, needs_answer: bool) ->
         return "has its options marked inside its text, and not as a list"
     if _is_keyed(question, marks) and (question.has_key or _answer_under(question, marks) != "?"):
         return None
-    blanks = sum(bool(_BLANK.search(option) or phrases.MARKS.search(option)) for option in options)
-    tasks = blanks + sum(option.endswith("?") and not _BLANK.search(option) for option in options)
+    blanks = sum(bool(_BLANK.search(option) or _WORTH.search(option)) for option in options)
+    asking = [bool(_BLANK.search(option) or _WORTH.search(option) or option.endswith("?")) for option in options]
+    tasks = any(asking) * sum(
+        bool(asks or phrases.COMMAND.match(each)) for asks, each in zip(asking, options, strict=True)
+    )
     is_open = blanks == len(options) or (
         tasks > 0.7 * len(options) - (len(options) == 2) and not _CHOOSES.search(draft.text)
     )
@@ -270,7 +276,9 @@ def _strays(
 ) -> Iterator[tuple[PaperQuestion, str | None]]:
     """The lists that are unlike the paper's other questions. One with no reason is only text."""
     total = len(questions) + in_sheets
-    lettered = in_sheets + sum(each.candidate.run.family in ("upper", "lower") for each in questions)
+    are_circled = 2 * sum(each.candidate.run.family == "circled" for each in questions) > total
+    letters = ("upper", "lower", *["circled"] * are_circled)
+    lettered = in_sheets + sum(each.candidate.run.family in letters for each in questions)
     islands = set(_islands(questions))
     capitals = sum(each.candidate.run.family == "upper" for each in questions)
     numbered = in_sheets + sum(each.candidate.number is not None for each in questions)
@@ -294,11 +302,14 @@ def _strays(
             if numbers.isdisjoint({(question.number or 0) - 1, (question.number or 0) + 1}):
                 yield question, None
                 continue
-        is_unlettered = family not in ("upper", "lower", "box") and lettered > total / 2
+        is_unlettered = family not in (*letters, "box") and lettered > total / 2
         around = [each.number for each in questions[max(index - 1, 0) : index + 2]]
         is_in_line = family in ("plain", "roman") and around == [(question.number or 0) + step for step in (-1, 0, 1)]
         is_far = question.candidate.run.labels[0].line > question.top[0] + _FAR
-        signs = is_usual - is_far * is_unlettered + bool(_CHOOSES.search(stem) or not stem or is_in_line)
+        is_alone = question.number and not {question.number - 1, question.number + 1}.intersection(around)
+        are_tips = family == "bullet" and is_advice(" ".join(question.draft.options))
+        signs = is_usual + bool(_CHOOSES.search(stem) or not stem or is_in_line)
+        signs -= is_unlettered and bool(is_far or is_alone or are_tips)
         if not is_keyed and (
             question in islands
             or (is_unlettered and signs < 2)

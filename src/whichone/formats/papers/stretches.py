@@ -46,6 +46,7 @@ class Body:
         self.lines = lines
         self.assigned: list[Assigned] = []
         self.key_colour = 0  # The style of the right options, if that is a colour.
+        self.is_an_attempt = False  # Whether its filled boxes are a student's choices.
 
     def assign(
         self,

@@ -16,7 +16,6 @@ from whichone.core.styles import CHOICE
 from whichone.formats.paper import FOR_TEACHERS, Part
 from whichone.formats.summary import some as listed
 from whichone.printing import giveaways
-from whichone.printing.giveaways import Shown
 from whichone.printing.own_document import runs
 from whichone.printing.own_document.document import OwnDocument
 from whichone.printing.own_document.questions import Printed, Runs
@@ -230,7 +229,7 @@ def _left_by(document: OwnDocument, part: Part) -> str:
 def take_out(document: OwnDocument) -> list[str]:
     """Delete every key and explanation, and whatever else looks like one. Return warnings."""
     lines = [part for part in document.parts if part.role not in FOR_TEACHERS]
-    found = giveaways.found_in([Shown(part.role, document.paper.text_of(part), part.question) for part in lines])
+    found = giveaways.found_in([giveaways.shown(document.paper, part) for part in lines])
     gone = {part for part in document.parts if part.role in FOR_TEACHERS}
     for at, (left, _) in found.items():
         if left.strip():

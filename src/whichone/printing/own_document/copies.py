@@ -17,7 +17,7 @@ from whichone.formats.papers import read_paper
 from whichone.formats.reading import read_with_summary
 from whichone.formats.source import Source
 from whichone.formats.summary import excerpt
-from whichone.printing.giveaways import Shown, found_in, lists_in, without_giveaways
+from whichone.printing.giveaways import Shown, found_in, lists_in, shown, without_giveaways
 from whichone.printing.matching import matched
 from whichone.printing.numbering import questions_named, questions_of
 from whichone.printing.own_document import CannotEdit, corrections
@@ -152,7 +152,7 @@ class Original:
         if keyed := [each.label or excerpt(each.text) for each in again if each.key or each.key_as_written]:
             yield f"the key of {questions_named(keyed)}"
         yield from (excerpt(paper.text_of(part)) for part in paper.parts if part.role in FOR_TEACHERS)
-        lines = [Shown(part.role, paper.text_of(part), part.question) for part in paper.parts]
+        lines = [shown(paper, part) for part in paper.parts]
         lines += [Shown("margin", line.text) for line in margins(Source(self.name, copy.content))]
         yield from (excerpt(text) for _, text in found_in(lines).values())
         whole = [Shown("passage", line.text) for line in paper.lines]  # A list of keys may be read as a question.

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from whichone.formats.drafts import CHOSEN
 from whichone.formats.papers.checks.record import Asked, Doubt, Record
 from whichone.formats.papers.paragraphs import content_words
 from whichone.formats.summary import excerpt
@@ -69,7 +70,7 @@ def _likely_keys(record: Record, keyless: Sequence[Asked]) -> list[tuple[int, st
 def keys(record: Record) -> Iterator[Doubt]:
     """A question has no key, though the others have, or though the paper has about enough text that looks like keys."""
     questions = record.questions
-    keyless = [each for each in questions if not each.has_key]
+    keyless = [each for each in questions if not (each.has_key or CHOSEN in each.draft.extra)]
     found = _likely_keys(record, keyless) if len(keyless) > max(2, len(questions) / 3) else []
     if len(found) >= max(3, len(keyless) / 2) and len({sign for _, sign in found}) > 1 + (len(found) > 6):
         forms = [re.sub(r"\d+|\b\w\b|\b[A-E]+\b", "", record.lines[line].text[:_LONGEST_KEY_LINE]) for line, _ in found]
@@ -81,7 +82,9 @@ def keys(record: Record) -> Iterator[Doubt]:
         keyed = sum(other.has_key for other in around)
         if each.has_key:
             continue
-        if keyed > 1 and keyed >= len(around) - 2 * (keyed > 2):
+        if chosen := each.draft.extra.get(CHOSEN):
+            yield each, f"{excerpt(chosen)} is what a student answered, and is not taken as the key"
+        elif keyed > 1 and keyed >= len(around) - 2 * (keyed > 2):
             most = "most of " * (keyed < len(around))
             yield each, f"no key was found for it, though {most}the questions around it have keys"
         elif 3 * len(keyless) <= len(questions) > 5:

@@ -19,7 +19,7 @@ _NAMES |= dict.fromkeys(("direction", "heading", "title"), "the directions")
 _ASKS = r"(?:[?？][ \t]*|__[^\n]{0,150})\n"
 # Under a line that asks: three lines that begin with letters in turn, or three short ones that end no sentence.
 _LETTERED = re.compile(r"(?<=\n)\W?[Aa]([.)])\s[^\n]{1,150}\n\W?[Bb]\1\s[^\n]{1,150}\n\W?[Cc]\1")
-_UNLETTERED = re.compile(rf"{_ASKS}((?:[^\n]{{0,50}}\w\n){{3}})")
+_UNLETTERED = re.compile(rf"{_ASKS}((?:[^\n]{{0,50}}[^\W_]\n){{3}})")
 
 Lost = tuple[Part, Notice]
 

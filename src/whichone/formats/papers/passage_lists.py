@@ -1,0 +1,155 @@
+"""A passage's own numbered paragraphs and lists, which look like questions or options. The next questions show it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence, Set
+from itertools import pairwise
+
+from whichone.core import cloze
+from whichone.formats import prose
+from whichone.formats.papers import phrases
+from whichone.formats.papers.choosing import Candidate, look_of
+from whichone.formats.papers.marks import Mark, Marks
+from whichone.formats.papers.paragraphs import content_words, stated_range
+from whichone.formats.papers.stretches import Body
+
+_LETTERS = ("upper", "lower")
+_QUESTIONS = 4  # So many on either side show whose text it is.
+_RELATED = 0.2  # The share of their words that it has, at least.
+_TAIL = 120  # The most words of sources and notes between a text and questions that only speak of it.
+_TWO_SENTENCES = re.compile(r"\w\w[.?!][\"”’]? [\"“]?[^\W\da-z]|[。？！]\w\w")
+_JUDGED = re.compile(r"(?:[(（]\s*[√×TF对错]?\s*[)）]|[.。]\s*[√×TF对错])$")
+
+_Look = tuple[str, str]  # The family and the shape of some labels.
+
+
+def _text(body: Body, start: int, end: int) -> str:
+    return " ".join(line.text.strip() for line in body.lines[start:end])
+
+
+def _wording(body: Body, questions: Sequence[Candidate]) -> str:
+    return " ".join(
+        _text(body, max(each.start[0], each.run.labels[0].line - 5), each.run.labels[-1].line + 1) for each in questions
+    )
+
+
+def _share(wording: str, text: str) -> float:
+    own = content_words(wording)
+    return len(own & content_words(text)) / max(len(own), 1)
+
+
+def _chains(marks: Marks, lines: range) -> Iterator[list[Mark]]:
+    """The numbers at the start of some lines that are set alike and count up from 1."""
+    chains: dict[str, list[Mark]] = {}
+    for index in lines:
+        label = marks.first_labels.get(index)
+        mark = marks.first_numbers.get(index) or (label if label and label.family == "circled" else None)
+        if not mark or mark.shape == "worded" or not mark.sign.isdecimal():
+            continue
+        if int(mark.sign) == 1:
+            yield chains.get(mark.shape, [])
+            chains[mark.shape] = [mark]
+        elif mark.shape in chains and int(mark.sign) == len(chains[mark.shape]) + 1:
+            chains[mark.shape].append(mark)
+    yield from chains.values()
+
+
+def _paragraph(body: Body, mark: Mark, limit: int) -> tuple[str, int]:
+    """The words after a number, and the line under them."""
+    end = mark.line + 1 + (mark.end == len(body.lines[mark.line].text))
+    while end < limit and body.runs_on(end - 1, end):
+        end += 1
+    return f"{body.lines[mark.line].text[mark.end :]} {_text(body, mark.line + 1, end)}".strip(), end
+
+
+def _is_a_task(text: str) -> bool:
+    is_short = prose.word_count(text) < 40
+    asks = is_short and ((phrases.ASKS.match(text) and not _TWO_SENTENCES.search(text)) or prose.asks(text))
+    return bool(asks or text.endswith(("?", "？")) or phrases.MARKS.search(text) or _JUDGED.search(text[-20:]))
+
+
+def _is_prose(paragraphs: Sequence[str]) -> bool:
+    """Whether these are no tasks, rules or statements to judge, which are each one short sentence or ask something."""
+    full = sum(prose.word_count(each) >= 25 or bool(_TWO_SENTENCES.search(each)) for each in paragraphs)
+    return len(paragraphs) > 1 and 2 * sum(map(_is_a_task, paragraphs)) < len(paragraphs) <= 3 * full
+
+
+def _is_in_turn(asked: Sequence[Candidate], at: int) -> bool:
+    above, own, below = (
+        number.value if 0 <= place < len(asked) and (number := asked[place].number) else None
+        for place in (at - 1, at, at + 1)
+    )
+    if own is None:
+        return below is None
+    return own == 1 or own - 1 == above or below is None or 0 < below - own < 3
+
+
+def _numbered_paragraphs(body: Body, marks: Marks, asked: Sequence[Candidate]) -> Iterator[int]:
+    for at, question in enumerate(asked):
+        floor, top = asked[at - 1].run.labels[-1].line + 1 if at else 0, question.start[0]
+        # A question whose own number is lost, as in a picture, has been given its passage's last.
+        limit = top if _is_in_turn(asked, at) else max(question.run.labels[0].line - 1, top)
+        for chain in (each for each in _chains(marks, range(floor, limit)) if len(each) > 1 and each[0].line < top):
+            ends = [*(mark.line for mark in chain[1:]), limit]
+            paragraphs = [_paragraph(body, mark, end) for mark, end in zip(chain, ends, strict=True)]
+            while paragraphs and (_is_a_task(paragraphs[-1][0]) or paragraphs[-1][1] == limit > top):
+                del chain[-1], paragraphs[-1]
+            if not _is_prose([text for text, _ in paragraphs]):
+                continue
+            end, wording = paragraphs[-1][1], _wording(body, asked[at : at + _QUESTIONS])
+            text = _text(body, chain[0].line, end)
+            is_named = phrases.A_TEXT.search(wording) and prose.word_count(_text(body, end, top)) < _TAIL
+            has_its_gap = question.number and question.number.value in cloze.blanks_in(text)
+            share, back = _share(wording, text), _share(_wording(body, asked[max(at - _QUESTIONS, 0) : at]), text)
+            if has_its_gap or (share > back and (share >= _RELATED or is_named)):
+                yield from (mark.line for mark in chain)
+
+
+def _is_unlike_a_question(body: Body, question: Candidate, below: Candidate) -> bool:
+    """Whether its stem announces the next question, its labels are not that one's, or it is a task above paragraphs."""
+    labels, size = question.run.labels, 2 + (question.run.family == "digit")
+    stem = [body.words(each) for each in body.between(question.start, labels[0].at)]
+    if below.number and any(stated_range(text, below.number.value or 0) for text in stem[1:] if len(text) < 200):
+        return True
+    if question.run.family not in _LETTERS:
+        return look_of(question)[:size] != look_of(below)[:size]
+    is_a_task = any(map(phrases.COMMAND.search, stem[:1])) and not any("?" in text for text in stem)
+    return is_a_task and _is_prose([_paragraph(body, label, below.start[0])[0] for label in labels])
+
+
+def _is_usual(question: Candidate, usual: Set[_Look]) -> bool:
+    return question.run.family in _LETTERS or bool(question.number and look_of(question)[:2] in usual)
+
+
+def _under_open_questions(body: Body, marks: Marks, chosen: Sequence[Candidate], usual: Set[_Look]) -> Iterator[int]:
+    """The lines of a list that was taken for an open question's options, though it is in the text below that one."""
+    for at, (question, below) in enumerate(pairwise(chosen), 1):
+        labels, lines = question.run.labels, body.lines
+        under = range(question.start[0] + 1, labels[0].line + 1)
+        top = next((index for index in under if lines[index].spaced or prose.is_instruction(lines[index].text)), None)
+        is_keyed = any(each.key for each in labels) or labels[-1].line + 1 in marks.notes
+        if top is None or is_keyed or not question.number or (top == labels[0].line and len(lines[top].text) < 60):
+            continue
+        if not _is_usual(below, usual) or not _is_unlike_a_question(body, question, below):
+            continue
+        text, wording = _text(body, top, below.start[0]), _wording(body, chosen[at : at + _QUESTIONS])
+        share = _share(wording, text) if not prose.asks(lines[labels[0].line - 1].text.rstrip(":_")) else 0
+        if prose.is_long(text) and share >= _RELATED and len(content_words(wording) & content_words(text)) > 3:
+            yield from (label.line for label in labels)
+            own = range(top, below.start[0])  # The text's other lists would be taken in their place.
+            yield from (index for index in own if index in marks.first_labels and index not in marks.first_numbers)
+            counted = (mark for chain in _chains(marks, own) for mark in chain)
+            yield from (mark.line for mark in counted if not _is_a_task(lines[mark.line].text[mark.end :].strip()))
+
+
+def withdraw(body: Body, marks: Marks, chosen: Sequence[Candidate]) -> bool:
+    """Take back the marks that belong to a passage, and say whether the choice had used any."""
+    looks = Counter(look_of(each)[:2] for each in chosen if len(each.run.labels) > 2)
+    usual = {look for look, count in looks.items() if count == max(looks.values())}
+    lines = set(_under_open_questions(body, marks, chosen, usual))
+    asked = [each for each in chosen if _is_usual(each, usual) and each.run.labels[0].line not in lines]
+    lines.update(_numbered_paragraphs(body, marks, asked))
+    marks.withdraw(lines)
+    return any(not lines.isdisjoint(range(each.start[0], each.run.labels[-1].line + 1)) for each in chosen)
