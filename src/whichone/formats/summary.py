@@ -12,6 +12,7 @@ from whichone.core.schema import Passage
 log = logging.getLogger("whichone.formats")
 
 MANY = 5  # What is said of so many questions is said once.
+HAS_PARTS = "has parts to answer, and no options to choose from"  # Why a question with a list was skipped.
 
 
 def counted(count: int, noun: str) -> str:

@@ -139,3 +139,14 @@ def test_a_doubt_that_many_questions_share_is_shown_once():
     assert [(found.index, found.message) for found in said_once(findings, bank)] == [
         (0, "It has a picture. The same holds for questions 2, 3, 4, 5.")
     ]
+
+
+def test_a_paper_s_essay_is_nothing_to_fix_and_still_fails_strict():
+    paper = "".join(f"{n}. Who is {n}?\nA. Ann\nB. Bo\nC. Cy\nAnswer: B\n\n" for n in (1, 2, 3))
+    paper += "4. Write about Ann.\n\n5. Think of Bo.\n(a) Where is he? [1]\n(b) Explain why. [2]\n\n"
+    paper += "6. Who is last?\nA. Ann\n"
+    skipped = [
+        it for it in check_rules(*read_with_summary("exam.txt", content=paper.encode())) if it.check == "skipped"
+    ]
+    assert {it.label: it.severity for it in skipped} == {"4": "look-at", "5": "look-at", "6": "must-fix"}
+    assert all(map(fails_strict, skipped))

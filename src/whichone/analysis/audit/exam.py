@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from whichone.core import banks, cloze
 from whichone.core.schema import LETTERS, Evidence, Passage, Question
 from whichone.formats.summary import Summary
+from whichone.printing.numbering import blocks_around
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,19 @@ class Exam:
     def entries(self) -> list[Entry]:
         return entries(self.bank)
 
+    @functools.cached_property
+    def other_questions(self) -> dict[str, list[str]]:
+        return other_questions(self.bank)
+
+
+def other_questions(bank: Sequence[Passage]) -> dict[str, list[str]]:
+    """The texts of a paper's questions of other types, by their printed numbers."""
+    texts: dict[str, list[str]] = {}
+    for block in blocks_around(bank):
+        if block.kind == "other question":
+            texts.setdefault(block.label, []).append(block.text)
+    return texts
+
 
 @dataclass(frozen=True, kw_only=True)
 class Fault:
@@ -63,6 +77,8 @@ class Fault:
     score: float = 1.0
     flagged: bool = True
     is_advice: bool = False  # Whatever its check's severity.
+    is_a_doubt: bool = False  # Whether it is only to look at, though its check finds what must be fixed.
+    remedy: str = ""  # In place of its check's.
     options: Iterable[str] = ()
     evidence: Evidence | None = None
     answer: str | None = None

@@ -22,6 +22,7 @@ from whichone.formats.papers.mending import mended
 from whichone.formats.papers.questions import PaperQuestion, take_apart
 from whichone.formats.papers.stretches import Body
 from whichone.formats.papers.styled_keys import StyledKeys
+from whichone.formats.summary import HAS_PARTS
 
 _BLANK = re.compile(r"__|…{3}|\.{7}|[(（]\s+[)）]")
 _WORTH = re.compile(rf"(?i:{phrases.MARKS.pattern})|\s\[\d{{1,2}}\]$|[(（]\d{{1,2}} ?[分점][)）]")
@@ -34,7 +35,6 @@ _PARAGRAPH = 150  # Characters.
 _ONE_IN = 8  # Stars are rare if no more than one question in so many has one.
 _GAPS_AHEAD = 30  # The questions among which a gap's own is looked for.
 _BANK = "has one list of words for several gaps"
-_PARTS = "has parts to answer, and no options to choose from"
 
 
 @dataclass
@@ -108,7 +108,7 @@ def _take_back_asking_options(result: Sorted) -> None:
     for line, (question, reason) in list(result.others.items()):
         look, number = look_of(question.candidate), question.number or 0
         is_among_them = looks.get(number + 1) == look and (number == 1 or looks.get(number - 1) == look)
-        if reason == _PARTS and is_among_them and usual[look] > 4 and not _BLANK.search(question.draft.options[0]):
+        if reason == HAS_PARTS and is_among_them and usual[look] > 4 and not _BLANK.search(question.draft.options[0]):
             result.questions.append(result.others.pop(line)[0])
     result.questions.sort(key=lambda question: question.top)
 
@@ -164,7 +164,7 @@ def _why_no_choice(question: PaperQuestion, marks: Marks, needs_answer: bool) ->
         tasks > 0.7 * len(options) - (len(options) == 2) and not _CHOOSES.search(draft.text)
     )
     if is_open and draft.text and draft.option_labels and not draft.option_labels[0].isupper():
-        return _PARTS
+        return HAS_PARTS
     return None
 
 
@@ -315,7 +315,7 @@ def _strays(
             or (is_unlettered and signs < 2)
             or (family == "lower" and capitals > total / 2 and not signs)
         ):
-            yield question, _PARTS if question.candidate.number else None
+            yield question, HAS_PARTS if question.candidate.number else None
 
 
 def _asks_only_its_key(question: PaperQuestion) -> bool:

@@ -10,10 +10,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from whichone.analysis.audit.exam import Exam
+from whichone.analysis.audit.exam import Exam, other_questions
 from whichone.core.layout import Layout
 from whichone.core.schema import Passage, Question
-from whichone.printing.numbering import blocks_around
 from whichone.web.refusals import Conflict
 
 OUTLINE = "exam"  # The id of the one outline. Passages are "p1", "p2" and so on, and questions "q1", "q2".
@@ -173,12 +172,7 @@ class ExamState:
 
     @functools.cached_property
     def other_questions(self) -> dict[str, list[str]]:
-        """The texts of the paper's questions of other types, by their printed numbers."""
-        texts: dict[str, list[str]] = {}
-        for block in blocks_around(self.bank):
-            if block.kind == "other question":
-                texts.setdefault(block.label, []).append(block.text)
-        return texts
+        return other_questions(self.bank)
 
     @functools.cached_property
     def as_checked(self) -> Exam:

@@ -10,9 +10,10 @@ from whichone.analysis.audit import check_rules
 from whichone.analysis.audit.checks import CHECKS, ONE_QUESTION, RULES, priority
 from whichone.analysis.audit.finding import Finding, Severity
 from whichone.analysis.audit.rules.duplicates import DuplicateFinder, duplicate_question
+from whichone.analysis.audit.rules.reading import had_options, kept_as
 from whichone.core.remarks import with_earlier_key_noted
 from whichone.core.schema import Question
-from whichone.formats.summary import Notice, SkippedQuestion, Summary
+from whichone.formats.summary import Notice, Summary
 from whichone.printing.matching import key_moved
 from whichone.web.exams.records import ExamState, QuestionRecord, digest
 from whichone.web.exams.verdicts import Verdict
@@ -232,10 +233,9 @@ def _with_kept_text(shown: ShownFinding, exam: ExamState) -> ShownFinding:
     """A paper keeps what reading skipped. Unless that had options, it is most likely a task of another type."""
     if shown.finding.check != "skipped" or (notice := shown.notice) is None:
         return shown
-    whole, others = "".join(notice.text.split()), exam.other_questions.get(notice.label or "", ())
-    if not (kept := next((text for text in others if "".join(text[:100].split()) in whole), "")):
+    if not (kept := kept_as(notice, exam.other_questions)):
         return shown
-    severity: Severity = "must-fix" if isinstance(notice, SkippedQuestion) and notice.options else "look-at"
+    severity: Severity = "must-fix" if had_options(notice) else "look-at"
     remedy = "It is printed as it stands. If that is right, dismiss this."
     return replace(shown, finding=replace(shown.finding, severity=severity, remedy=remedy), kept_as=kept)
 

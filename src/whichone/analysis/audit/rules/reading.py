@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from whichone.analysis.audit.exam import Exam, Fault
-from whichone.formats.summary import Notice, excerpt
+from whichone.formats.summary import HAS_PARTS, Notice, SkippedQuestion, excerpt
 
 _HAS_ITS_OWN_CHECK = re.compile(r"^(option \w|the question's text) is empty$|the question is kept without a key$")
+_FOR_A_TASK = "It is printed as it stands, and is not checked. Mend it only if it is meant to be multiple-choice."
 
 
 def _fault(exam: Exam, notice: Notice) -> Fault:
@@ -19,8 +21,21 @@ def _fault(exam: Exam, notice: Notice) -> Fault:
     return Fault(entry=entry, source=notice.place, label=notice.label, row=notice.row, message=message)
 
 
+def kept_as(notice: Notice, other_questions: Mapping[str, Sequence[str]]) -> str:
+    """The text that a paper keeps for printing of what reading skipped, if it keeps any."""
+    whole, others = "".join(notice.text.split()), other_questions.get(notice.label or "", ())
+    return next((text for text in others if "".join(text[:100].split()) in whole), "")
+
+
+def had_options(notice: Notice) -> bool:
+    """Whether a skipped item was likely meant as a multiple-choice question, and not as a task of another type."""
+    return isinstance(notice, SkippedQuestion) and bool(notice.options) and not notice.reason.endswith(HAS_PARTS)
+
+
 def skipped(exam: Exam) -> Iterator[Fault]:
-    return (_fault(exam, notice) for notice in (exam.summary.skipped if exam.summary else ()))
+    for notice in exam.summary.skipped if exam.summary else ():
+        is_a_task = not had_options(notice) and kept_as(notice, exam.other_questions)
+        yield replace(_fault(exam, notice), is_a_doubt=bool(is_a_task), remedy=_FOR_A_TASK if is_a_task else "")
 
 
 def warning(exam: Exam) -> Iterator[Fault]:
