@@ -85,3 +85,14 @@ def test_options_in_a_web_form(load, around, option):
     )
     buttons = "<p><button>Back</button><button>Submit</button><button>Leave</button></p>"
     assert load("quiz.html", f"<html><body>{page}{buttons}").rows == KEYLESS
+
+
+def test_rows_of_options_that_are_lettered_from_a_and_from_f_in_turn_are_no_keys(load):
+    words = ["rides drives walks flies", "grow read wear lift", "meal road shoe cloud"]
+    rows = [
+        [f"{number}. " * (not at) + f"{letters[at]}. {word}" for at, word in enumerate(row.split())]
+        for number, (letters, row) in enumerate(zip(("ABCD", "FGHJ", "ABCD"), words, strict=True), 1)
+    ]
+    assert [row[2:] for row in load("paper.docx", word_table(rows)).rows] == [
+        (each.replace(" ", "|"), None) for each in words
+    ]

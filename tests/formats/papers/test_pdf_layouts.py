@@ -394,3 +394,8 @@ def test_options_in_two_uneven_columns():
         "C. corn",
         "D. rye",
     ]
+
+
+def test_a_grid_s_keys_keep_their_order_when_they_happen_to_fall():
+    cells = [text(70 + 40 * at, y, sign) for y, row in ((300, "123"), (312, "DCB")) for at, sign in enumerate(row)]
+    assert body([*question(1), text(70, 288, "Answer key"), *cells])[-2:] == ["1 2 3", "D C B"]

@@ -301,3 +301,12 @@ def test_a_poem_in_lower_case_keeps_its_lines(tmp_path):
     paper = f"Read the poem and answer the questions that follow it.\n\n{poem}\n\n1. Who goes?\nA. Father\nB. Mother\n"
     (tmp_path / "poem.txt").write_text(paper)
     assert read(tmp_path / "poem.txt")[0].text == poem
+
+
+def test_a_writer_s_name_in_lower_case_does_not_make_every_line_a_wrapped_one(load):
+    questions = "1. What did the pupils buy with the money?\nA. Some jars for the honey\nB. Some seeds for the garden\n"
+    result = load(
+        "paper.txt",
+        f"Bees on the school roof\nby R. Hill\n<BEES>\nThe fair was a great success\nAnd so it ended.\n\n{questions}",
+    )
+    assert result.bank[0].text.endswith("garden.\nThe fair was a great success\nAnd so it ended.")

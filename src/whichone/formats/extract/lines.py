@@ -152,9 +152,12 @@ def mark_full_lines(lines: Sequence[Line]) -> None:
     if not broken:
         return
     width = sorted(len(line.text) for line, _ in broken)[len(broken) // 2]
-    for line, below in pairs:
+    is_narrow = width < _NARROW_WRAP and any(len(line.text) > 1.25 * width for line in lines)
+    # A few short lines, such as a title above "by R. Hill", do not show that far longer ones were wrapped.
+    is_by_chance = is_narrow and sum(len(line.text) > 2 * width for line in lines) >= len(broken)
+    for line, below in broken if is_by_chance else pairs:
         line.full = len(line.text) + len(below.text.split(maxsplit=1)[0]) + 1 > 0.92 * width
-    if width < _NARROW_WRAP and any(len(line.text) > 1.25 * width for line in lines):
+    if is_narrow:
         for (line, below), (following, _) in pairwise(broken):
             if below is following and len(line.text) < _NARROW_WRAP:
                 line.verse = below.verse = True

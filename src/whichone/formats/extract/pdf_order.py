@@ -13,7 +13,7 @@ from whichone.formats.common.alphabets import place_of_letter
 from whichone.formats.common.emphasis import Piece
 from whichone.formats.extract.pdf_page import IN_A_QUESTION, LABEL, Box, Phrase, Row, rows_of, without
 
-_LATER_LABEL = re.compile(r"[(（\[［]?[B-EG-Kb-e2-6][.)．）、\]］]|[②-⑧Ⓑ-Ⓗ]|[B-EG-K](?: |$)")
+_LATER_LABEL = re.compile(r"[(（\[［]?[B-EG-Kb-eghjk2-6][.)．）、\]］]|[②-⑧Ⓑ-Ⓗ]|[B-EG-K](?: |$)")
 _FIRST_LABEL = re.compile(r"[(（\[［]?[Aa1][.)．）、\]］]|[①Ⓐ]|[A1]$")
 _MARK = re.compile(r"[(\[]?(?:\d{1,3}|[^\W\d])[.)\]．）]?|[(\[]\d[^)\]]{0,9}[)\]]|[•●○□☐]")
 _LABEL_OR_NUMBER = re.compile(rf"{LABEL.pattern}|\d{{1,3}}[.)]?$")
@@ -296,7 +296,8 @@ def _forwards(row: Row) -> Row:
     signs = [label[0].strip("().（）．、[]［］") for each in row if (label := LABEL.match(each.text))]
     places = [place_of_letter(sign) for sign in signs if sign.isalpha()]
     is_backwards = len(places) == len(row) > 1 and all(one == other + 1 for one, other in pairwise(places))
-    return row[::-1] if is_backwards else row
+    are_keys = all(LABEL.fullmatch(each.text) for each in row)  # A grid's letters may fall by chance.
+    return row[::-1] if is_backwards and not are_keys else row
 
 
 def _paragraphs(rows: list[Row]) -> Iterator[list[Row]]:

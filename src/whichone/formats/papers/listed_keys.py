@@ -21,7 +21,7 @@ _NUMBERS = re.compile(r"\d\D{1,9}\d+\D{1,9}\d")
 _FIRST_LABEL = re.compile(r"\s*(?:\d+[.)]\s*)?(?:[(\[]?[AaАа](?:[.)\]、．]|\t|  )|①)\s*\S")
 _WORD = re.compile(r"[^\W\d_A-K]{3}")
 _LONG_LIST = 15  # Rows.
-_LABEL_AND_TEXT = re.compile(r"\s*\(?[A-Ha-h][.)]\s*\S")
+_LABEL_AND_TEXT = re.compile(r"\s*\(?[A-Ka-k][.)]\s*\S")
 _ROW_OF_OPTIONS = re.compile(r"(?<![^\s(])[Aa][.)] ?[^\W\d].{0,80}\s\(?[Bb][.)] ?[^\W\d].{0,80}\s\(?[Cc][.)]")
 _OPTION = re.compile(r"\s*\(?[A-Ha-h]\)|\s*[a-h]\.")
 
@@ -52,6 +52,8 @@ def _in_a_table(lines: Sequence[Line], own: Sequence[int]) -> bool:
     labelled = Counter(lines[index].cell for index in own if _LABEL_AND_TEXT.match(lines[index].text))
     if any(count > 1 for count in labelled.values()) or any(_ROW_OF_OPTIONS.search(lines[at].text[:500]) for at in own):
         return False  # A cell holds a question's options.
+    if labelled.total() > 0.6 * len(own):
+        return False  # Each of them has a cell.
     rows = []
     for _, row in groupby((lines[index] for index in own), lambda line: (line.cell or ())[:2]):
         cells = {line.cell.column: line.text.strip()[:80] for line in reversed(list(row)) if line.cell}

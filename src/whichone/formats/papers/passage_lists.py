@@ -116,7 +116,8 @@ def _is_unlike_a_question(body: Body, question: Candidate, below: Candidate) -> 
     if question.run.family not in _LETTERS:
         return look_of(question)[:size] != look_of(below)[:size]
     is_a_task = any(map(phrases.COMMAND.search, stem[:1])) and not any("?" in text for text in stem)
-    return is_a_task and _is_prose([_paragraph(body, label, below.start[0])[0] for label in labels])
+    are_many = len(labels) > max(5, len(below.run.labels))
+    return (is_a_task or are_many) and _is_prose([_paragraph(body, label, below.start[0])[0] for label in labels])
 
 
 def _is_usual(question: Candidate, usual: Set[_Look]) -> bool:
@@ -146,7 +147,8 @@ def _under_open_questions(body: Body, marks: Marks, chosen: Sequence[Candidate],
 
 def withdraw(body: Body, marks: Marks, chosen: Sequence[Candidate]) -> bool:
     """Take back the marks that belong to a passage, and say whether the choice had used any."""
-    looks = Counter(look_of(each)[:2] for each in chosen if len(each.run.labels) > 2)
+    worded = (each for each in chosen if body.between(each.run.labels[0].after, each.run.labels[1].at))
+    looks = Counter(look_of(each)[:2] for each in worded if len(each.run.labels) > 2)
     usual = {look for look, count in looks.items() if count == max(looks.values())}
     lines = set(_under_open_questions(body, marks, chosen, usual))
     asked = [each for each in chosen if _is_usual(each, usual) and each.run.labels[0].line not in lines]
