@@ -200,11 +200,11 @@ class Intervals:
 
     def _answer_sheet(self, index: int) -> list[Paragraph]:
         """The empty rows from a paragraph on, if they are for the answers to the questions above."""
-        number = self.paragraphs[index].number
+        number = self.paragraphs[index].number if self.following.is_end else None
         if not number or number.value not in self.lists.by_number or number.value == (self.last_number or 0) + 1:
             return []
         later = (self.paragraphs[at] for at in range(index, len(self.paragraphs)))
-        return list(takewhile(lambda each: each.is_on_an_answer_sheet, later)) if self.following.is_end else []
+        return list(takewhile(lambda each: each.is_on_an_answer_sheet, later))
 
     def _is_another_question(self, index: int, counted: int = 0) -> bool:
         """Whether a paragraph starts a question without options. A passage's own numbers, up to `counted`, do not."""

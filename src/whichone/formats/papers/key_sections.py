@@ -194,10 +194,10 @@ class KeySections:
 
     def _answers_each(self, entries: Sequence[Entry], paragraphs: Sequence[Paragraph]) -> bool:
         """Whether a list under some questions, with no text between, has a key for each, however few they are."""
-        numbers, keys = [draft.number for draft in self._unanswered()], "".join(entry.key for entry in entries)
-        signs = (entry for entry in entries if (entry.plain or entry.key.isdecimal()) and not entry.above)
-        if len(numbers) < 2 or numbers != [entry.number for entry in signs]:
+        numbers = [entry.number for entry in entries if (entry.plain or entry.key.isdecimal()) and not entry.above]
+        if len(numbers) < 2 or numbers != [draft.number for draft in self._unanswered()]:
             return False
+        keys = "".join(entry.key for entry in entries)
         is_under = not any(each.words > 30 or each.kind == "name" for each in paragraphs[: entries[0].line])
         is_in_turn = "ABCDEFGH".startswith(keys) or "12345678".startswith(keys) or set(keys) == {"A"}
         return is_under and not is_in_turn and (keys.isupper() or set(keys) <= set(self.asked[-1].option_labels))
