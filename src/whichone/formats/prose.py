@@ -146,7 +146,11 @@ def stays_with_passage(heading: str) -> bool:
 
 def asks(text: str) -> bool:
     """Whether this ends or reads as a question's stem does."""
-    if text.rstrip(" \"'”’)").endswith(("?", "？", ":", "：", "...", "…")) or "__" in text or " _ " in text:
+    if (
+        text.rstrip(" \"'”’)").endswith(("?", "？", ":", "：", "...", "…", "か。", "選べ。", "選びなさい。"))
+        or "__" in text
+        or " _ " in text
+    ):
         return True
     return text.endswith((")", "]")) and bool(_TAGGED.search(text[-40:]))
 

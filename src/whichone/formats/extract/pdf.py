@@ -157,6 +157,7 @@ def _phrases(page: Page, grids: list[Grid]) -> list[Phrase]:
     """The page's words joined, but never across a cell's wall or the line between columns."""
     groups, line = defaultdict(list), page.divider
     pdf_stacks.raise_initials(page.words)
+    pdf_stacks.mend_tex_signs(page.words)
     pdf_stacks.join_fractions(page)
     for word in pdf_stacks.with_stops(page.words):
         is_beyond = line and line.top < word.base < line.bottom and word.left + word.right > 2 * line.left

@@ -72,6 +72,20 @@ def _is_an_oval(path: Any, matrix: PdfMatrix) -> bool:
     return all(math.dist(*side) < 1 for side in sides)
 
 
+def _frames(walls: list[Box]) -> Iterator[Box]:
+    """The boxes around one line's words. Their four sides touch no other line, as those of a table's cell do."""
+
+    def touching(box: Box) -> list[Box]:
+        return list(filter(Box(box.left - 2, box.top - 2, box.right + 2, box.bottom + 2).meets, walls))
+
+    for side in (wall for wall in walls if wall.width < _THIN and 8 < wall.height < 32):
+        level = [wall for wall in touching(side) if wall.height < _THIN < wall.width]
+        if len(level) == 2 and all(abs(wall.left - side.left) < _THIN for wall in level):
+            frame = side._replace(right=level[0].right)
+            if _fits_a_line(frame) and len(touching(frame)) == 4:
+                yield frame
+
+
 class Drawings:
     """`upright` turns PDFium's left, bottom, right and top into a box on the page as it is read."""
 
@@ -83,10 +97,12 @@ class Drawings:
         self.pictures: list[Box] = []
         self.paints: list[Paint] = []  # The areas that could hide text.
         self.texts: dict[bytes, int] = {}  # The order in which the pieces of text are drawn.
-        self.dots: list[Box] = []  # Small circles and squares.
+        self.dots: list[tuple[Box, bool]] = []  # Small circles and squares, and whether each is filled in.
         for index in range(raw.FPDFPage_CountObjects(page)):
             self._add(raw.FPDFPage_GetObject(page, index), PdfMatrix())
         self._add_annotations(page)
+        for frame in _frames(self.walls) if len(self.walls) < _MOST / 2 else ():
+            self._add_ring(frame)
         self.fills.sort(key=lambda fill: -min(fill[0].width, fill[0].height))  # A drawing's specks are dropped first.
         del self.fills[_MOST:], self.dots[_MOST:], self.paints[:-_MOST]
 
@@ -139,8 +155,10 @@ class Drawings:
             self.fills.append((box, False))  # So thick a line is a band, on which white text may stand.
         if is_outlined and colour == emphasis.HIDDEN and _fits_a_line(box) and _is_an_oval(path, _matrix(path, outer)):
             self._add_ring(box)
-        self.dots += [box] * (box.width < 20 and abs(box.width - box.height) < 0.1 * box.width)
-        self.fills += [(box, bool(colour))] * (colour != emphasis.HIDDEN and box.width > 4)
+        if box.width < 20 and abs(box.width - box.height) < 0.1 * box.width:
+            self.dots.append((box, bool(filled.value) and min(rgba(raw.FPDFPageObj_GetFillColor, path)[:3]) < 100))
+        is_shaded = bool(colour) or 150 < min(rgba(raw.FPDFPageObj_GetFillColor, path)[:3]) < 235  # Grey, or pale.
+        self.fills += [(box, is_shaded)] * (colour != emphasis.HIDDEN and box.width > 4)
         for points in _strokes(path, _matrix(path, outer)) if max(box.height, box.width) > 12 else ():
             for part in pairwise(points) if is_outlined else [points] * (len(points) > 3):
                 xs, ys = zip(*part, strict=True)
@@ -177,4 +195,6 @@ class Drawings:
                 raw.FPDFAnnot_GetRect(note, edges := raw.FS_RECTF())
                 box = self.upright(edges.left, edges.bottom, edges.right, edges.top)
                 self.paints.append(Paint(box, (), len(self.texts)))
+                if _fits_a_line(box):
+                    self._add_ring(box)
             raw.FPDFPage_CloseAnnot(note)

@@ -168,6 +168,15 @@ def _marks(phrases: list[Phrase]) -> list[Phrase]:
     return marks if is_text and commonest > max(1, 0.65 * len(marks)) else []
 
 
+def _marks_on_the_left(phrases: list[Phrase]) -> list[Phrase]:
+    """What each question is worth, where that stands to the left of its number. Keys or line numbers would differ."""
+    rows = rows_of(phrases) if any(_MARKS.fullmatch(each.text) for each in phrases) else []
+    marks = [row[0] for row in rows if row[1:] and _MARKS.fullmatch(row[0].text) and re.match(r"\d+[.)] ", row[1].text)]
+    edge = min((each.left for each in without(phrases, marks)), default=0)
+    is_even = 2 * max(Counter(each.text for each in marks).values(), default=0) > max(len(marks), 2)
+    return [each for each in marks if each.right < edge and (is_even or not each.text.isdecimal())]
+
+
 def _outside(phrases: list[Phrase]) -> list[Phrase]:
     """The phrases that stand to the left or the right of all the lines of running text."""
     texts = [each for each in phrases if len(each.text) > 14]
@@ -251,4 +260,4 @@ def find(pages: list[tuple[Page, list[Phrase]]]) -> Iterator[list[Phrase]]:
         own += _names_its_page(foot, sheet, page + 1)
         found.append((own, without(phrases, own)))
     for (own, rest), tabs, bar in zip(found, beside, _side_bars([rest for _, rest in found]), strict=True):
-        yield [*own, *tabs, *bar, *_marks(rest), *_reading_aids(rest)]
+        yield [*own, *tabs, *bar, *_marks(rest), *_marks_on_the_left(rest), *_reading_aids(rest)]

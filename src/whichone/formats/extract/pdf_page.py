@@ -102,15 +102,17 @@ def _with_blanks(row: Row, rules: Sequence[Box]) -> Row:
     return sorted(row, key=lambda word: word.left)
 
 
-def bullets(words: list[Phrase], dots: list[Box]) -> list[Phrase]:
+def bullets(words: list[Phrase], dots: list[tuple[Box, bool]]) -> list[Phrase]:
     """The bullets and the boxes to tick that a browser draws, in place of writing them, before lines with no label."""
     found = {}
-    for dot in sorted(dots, key=lambda dot: dot.width):
+    filled = Counter((round(dot.left), is_filled) for dot, is_filled in dots)
+    for dot, is_filled in sorted(dots, key=lambda pair: pair[0].width):
         middle = (dot.top + dot.bottom) / 2
         near = [each for each in words if abs(each.base - 0.3 * each.size - middle) < 0.75 * each.size]
         word = next((row[0] for row in rows_of([each for each in near if each.right > dot.left - 12])), None)
         if word and 0 < word.left - dot.right < 2 * word.size and not (LABEL.fullmatch(word.text) and word.text[1:]):
-            sign = Piece("•" if dot.width < 0.55 * word.size else "☐", 0)
+            is_ticked = is_filled and filled[round(dot.left), True] < filled[round(dot.left), False]
+            sign = Piece("•" if dot.width < 0.55 * word.size else "☒" if is_ticked else "☐", 0)
             found[id(word)] = Phrase([sign], dot.left, word.left - word.size / 3, word.base, word.size, word.order - 1)
     edges = Counter(round(each.left) for each in found.values())
     return [each for each in found.values() if edges[round(each.left)] > 1]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import defaultdict
 from dataclasses import replace
 from itertools import pairwise
@@ -13,6 +14,7 @@ from whichone.formats.extract.pdf_page import Box, Page, Phrase, phrases_of, row
 from whichone.formats.extract.word_formulas import grouped
 
 _INITIAL = re.compile(r"[“\"‘]?[^\W\d]|\d{1,3}[.)]?")
+_RING = re.compile("\u20dd([A-Ha-h]?)")
 _MOST_BARS = 60  # A page with more short level lines has a drawing or a table.
 
 
@@ -39,6 +41,17 @@ def raise_initials(words: list[Phrase]) -> None:
             word.base, word.size = first.base, first.size
             if word.text.isalpha() and first.text[0].islower() and first.left - word.right < first.size:
                 word.right = first.left if word.text not in "AI" or len(first.text) < 3 else word.right
+
+
+def mend_tex_signs(words: list[Phrase]) -> None:
+    """TeX's tick hangs from the top of its line, and its ring is a sign that goes with the letter after it."""
+    for word in words:
+        if word.text == "√":
+            beside = (each for each in words if -1 < each.left - word.right < word.size)
+            word.base = next((each.base for each in beside if 0.5 < (each.base - word.base) / word.size < 1), word.base)
+        elif ring := _RING.fullmatch(word.text):
+            sign = unicodedata.lookup(f"CIRCLED LATIN CAPITAL LETTER {ring[1].upper()}") if ring[1] else "○"
+            word.pieces = [Piece(sign.lower() if ring[1].islower() else sign, word.pieces[0].style)]
 
 
 def join_numbers(pages: list[list[Phrase]]) -> None:

@@ -31,7 +31,7 @@ _LINE = re.compile(r"[^\r\n]+")
 _LATIN = re.compile("[a-z]")
 _LETTER = re.compile(r"[\ud800-\udbff].|[^\r\n\u200c-\u200f]")
 _TO_MEND = re.compile("[\x00-\x02´¨ˆ˜¸ˇ˘˙˝˚˛ƟƩƫƞŌ\ud800-\uffff]")
-_MAY_BE_SHIFTED = re.compile(r"^(?!\W\d+$).*?[\w)\]]-?\d")
+_MAY_BE_SHIFTED = re.compile(r"^(?!\W\d+$).*?(?:[\w)\]]-?|[a-z][.,;?!”]{1,2})\d")
 _ON_A_BLANK = re.compile(r"[(（]?\d{1,3}[)）]?[.,;]?|[A-H]")  # A gap's number, or a key that was filled in.
 _SPACED_NUMBER = re.compile(r"(?<![^\n])\d \d ?[.．、)](?!\d)")
 _MONEY = re.compile(rf"[{''.join(symbols.CURRENCIES)}](?=\d)")
@@ -101,7 +101,8 @@ class _PageReader:
             style = emphasis.HIDDEN
         style |= emphasis.HIGHLIGHTED * (True in behind)
         lines = []
-        for height in range(round(base - 0.45 * size), round(base + 0.28 * size) + 1) if self.lines else ():
+        depth = 0.33 if text[:3].isalpha() and text[1:] else 0.28  # TeX underlines below the letters' tails.
+        for height in range(round(base - 0.45 * size), round(base + depth * size) + 1) if self.lines else ():
             if height in self.lines:
                 lines += [box for box in self.lines[height] if box.left < right + 1 and left - 1 < box.right]
         if last_font is not font and _MAY_BE_SHIFTED.search(text):

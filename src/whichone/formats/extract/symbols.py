@@ -38,7 +38,7 @@ _FONTS = {
 _ICONS = {_PRIVATE + place: sign for places, sign in (((0x0C, 0x58), "✓"), ((0x0D, 0x57), "✗")) for place in places}
 # Where no font is named, the signs that are most often meant.
 _LIKELY = {_PRIVATE + place: _FONTS["wingdings"][place] for place in b"\xa7\xfc\xfe\xa8\x6f\x71\xd8\xe0"}
-_LIKELY[_PRIVATE + 0xB7] = "•"
+_LIKELY |= {_PRIVATE + place: _FONTS["symbol"][place] for place in b"+-=\xb0\xb1\xb4\xb7\xb8"}
 CURRENCIES = {"N": "₦", "P": "₱"}  # Before a sum, these are typed as a letter that is struck through.
 _OLD_FONT = re.compile(r"(?:[A-Z]{6}\+)?(?:(?P<latin>\.?Vn[A-Z]|VNI-)|Kruti ?Dev|DevLys|Preeti|Sutonny)")
 OLD_FONT_WARNING = (

@@ -12,6 +12,7 @@ from itertools import count, pairwise, takewhile
 from whichone.formats import prose, ranges
 from whichone.formats.extract.lines import Line, ends_sentence
 from whichone.formats.papers import phrases
+from whichone.formats.papers.label_habits import KEY_BULLETS
 from whichone.formats.papers.marks import Mark, Marks, OptionRun
 from whichone.formats.papers.stretches import Body, Position
 
@@ -124,7 +125,11 @@ def _top_of_its_block(body: Body, marks: Marks, start: int, first: Mark) -> int:
     lines, size = body.lines, 0
     for top in range(start, max(start - 12, 0), -1):
         above, label, number = lines[top - 1], marks.first_labels.get(top - 1), marks.first_numbers.get(top - 1)
-        is_an_option = label and (label.family, label.shape) == (first.family, first.shape)
+        is_an_option = (
+            label
+            and label.family == first.family
+            and (label.shape == first.shape or label.shape in KEY_BULLETS or first.shape in KEY_BULLETS)
+        )
         if lines[top].new_page and not body.runs_on(top - 1, top):
             return top
         if lines[top].spaced or is_an_option:

@@ -232,7 +232,7 @@ class Explanations:
             value == 1 and any(each.is_an_answer for each in below)
         )
         if paragraph.stretches[0].line in self.interval.others or (
-            is_later and other_questions.starts_at(self.interval, index)
+            (is_later or (paragraph.number and value is None)) and other_questions.starts_at(self.interval, index)
         ):
             return True
         is_announced = (

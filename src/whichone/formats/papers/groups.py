@@ -57,7 +57,7 @@ class Group:
     @property
     def has_numbered_items(self) -> bool:
         """Whether most of it is short numbered items, as a section of questions to fill in or to judge is."""
-        items = [each.words for each in self.body if each.number and each.words < 50]
+        items = [each.words for each in self.body if each.number and each.words < 75]
         return len(items) > 1 and 2 * sum(items) > self.words
 
     @property

@@ -76,6 +76,7 @@ class KeySections:
         self.waiting: list[Paragraph] = []  # Lists with no question between them are matched as one.
         self.early: list[Paragraph] = []  # A list above the first question waits for the paper's end.
         self.lined_up: tuple[Sequence[Paragraph], range] = (), range(0)
+        self.beyond = 0  # Among the same paragraphs, the first of a section whose numbers are its own.
 
     def passed(self, draft: QuestionDraft, number: int | None) -> None:
         self._use_waiting()
@@ -108,11 +109,14 @@ class KeySections:
         if self.lined_up[0] is not paragraphs:
             self.lined_up = paragraphs, self._line_up(paragraphs, is_at_end)
             short = [each.text for each in paragraphs if len(each.text) < 150 and not each.entries]
+            self.beyond = self._start_of_another_section(paragraphs) if self.asked else 0
             self.headings[len(self.asked)] = " ".join(short[:_TOP] + short[-_TOP:])
         if any(_OFFERS.fullmatch(each.text) for each in paragraphs[max(index - 1, 0) : index + 1]):
             return False
         if not self.asked or paragraph.stretches[0].line in self.repeats:
             return paragraph.lists_keys
+        if index >= self.beyond and (not paragraph.key_heading or paragraph.note):
+            return False
         if index in self.lined_up[1]:
             return True
         if heading := paragraph.key_heading:
@@ -138,6 +142,31 @@ class KeySections:
         if are_digits and not is_at_end and not any(map(str.isdecimal, self.asked[-1].option_labels)):
             return False  # It is a table of values.
         return any(self._is_known(entry.number) or not entry.number for entry in entries)
+
+    def _start_of_another_section(self, paragraphs: Sequence[Paragraph]) -> int:
+        """Where questions of other types are numbered from 1 again, if their tables and answers could pass for keys.
+
+        A list below them is for the earlier questions only if its heading says so, or it has nearly all their numbers.
+        """
+        for at, (above, each) in enumerate(itertools.pairwise(paragraphs), 1):
+            if above.key_heading and not above.note:
+                break
+            if (
+                (above.is_a_marker or above.words <= _SHORT)
+                and each.number
+                and each.number.value == 1
+                and each.words > 5
+                and not each.entries
+            ):
+                if each.lists_keys or self.numbered.asked_again(each) or phrases.KEY_IN_EXPLANATION.search(each.text):
+                    break
+                awaited = {draft.number for draft in self._since() if is_keyless(draft)}
+                entries = key_lists.parse(map(listing, paragraphs[at:]), self.numbered.with_number.__getitem__)
+                if any(entry.line == 0 for entry in self._numbered(entries[:1])):
+                    break
+                listed = {entry.number for entry in entries if entry.plain}
+                return at if len(awaited & listed) < 0.7 * len(awaited) and None not in listed else len(paragraphs)
+        return len(paragraphs)
 
     def _explains_a_question(self, ahead: Sequence[Paragraph], is_at_end: bool) -> bool:
         """Whether a paragraph has a question's number, and then its stem again or words that name its key."""

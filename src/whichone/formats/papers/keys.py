@@ -202,6 +202,8 @@ def take_from_stems(questions: Sequence[PaperQuestion], body: Body) -> None:
             if not stands_apart and match[1] and match.start():  # The brackets are the sentence's blank.
                 start, end = match.span(1)
             end = len(text) if stands_apart and not match[2] and text[:start].rstrip()[-1:] in (*"?？。.",) else end
+            if match[2] and not match.start() and re.match(r" [A-Z].*\?$", text[match.end() :]):
+                start, end = match.span()  # The blank was only for the answer.
             if match[2] and end < match.end():  # The line on its left stays as the blank.
                 question.stem = question.without(question.stem, end, match.end(), "furniture")
             question.stem = question.without(question.stem, start, end, "key")

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from whichone.formats.common import alphabets
 from whichone.formats.extract.lines import Line
+from whichone.formats.papers import numbers
 from whichone.formats.papers.marks import setting_at
 
 TICKS = "*✓✔√✅☒☑"
@@ -28,6 +29,7 @@ _FRAMED = re.compile(
 _NAMED = re.compile(rf"\s*(?P<before>[^\W\d]{{2,12}}(?: [^\W\d]{{2,12}})?(?: |(?=\d))){_SIGN}(?P<after> ?[:.)–-])\s*\S")
 _TICKED = re.compile(r"(?<!\S)(?P<tick>[^\w\s(\[（,;:/&–—-]{1,2}|[xX])? ?\(?(?P<sign>[A-Ea-e])[.)]")
 _SYMBOL = re.compile(r"""\s*([^\w\s(\[{}"'“‘„«（¿¡$.…/<])(?!\1)\s*\S""")
+_EMPTY_BOX = re.compile(r"(?<!\S)[☐□○◯] ?\w")
 _ALPHABETS = (tuple("ABCDE"), tuple("abcde"), *alphabets.ALPHABETS)
 _BY_FIRST = {first: [letters for letters in _ALPHABETS if letters[0] == first] for first, *_ in _ALPHABETS}
 _OPENINGS = {letters[:3] for letters in _ALPHABETS} | {tuple("123"), tuple("ACB"), tuple("acb")}
@@ -53,12 +55,15 @@ class Habits:
     ticks: list[str]
     bullets: str
     is_bulleted: bool  # Whether few lists have letters, so that one after a bullet is text.
+    has_boxes: bool  # Whether many options have an empty box, so that a tick stands for a filled one.
 
 
 def _found(lines: Sequence[str]) -> Iterator[_Found]:
     for index, line in enumerate(lines):
         for match in _FRAMED.finditer(line):
             start = match.start()
+            if match["sign"] == "Q" and (number := numbers.first_number(index, line)) and number.value:
+                continue
             if match["after"] or not line[:start].strip() or setting_at(line, start) == "apart":
                 yield _Found(index, match["sign"], (match["before"], match["after"]))
 
@@ -170,4 +175,5 @@ def learn(paper: Sequence[Line]) -> Habits:
         cycles.setdefault(("", ""), tuple("abcdefgh"))
     bulleted, lettered = _bulleted(lines), sum(each.sign in "Bb" and any(each.frame) for each in found)
     bullets = "".join(sorted(set("".join(bulleted))))
-    return Habits(places, frames, cycles, ticks, bullets, len(bulleted) > 2 * max(lettered, openings.total()))
+    is_bulleted = len(bulleted) > 2 * max(lettered, openings.total())
+    return Habits(places, frames, cycles, ticks, bullets, is_bulleted, len(_EMPTY_BOX.findall("\n".join(lines))) > 5)

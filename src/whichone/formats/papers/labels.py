@@ -26,12 +26,14 @@ _FORMS = (
     rf"|(?P<circled>[{_CIRCLED}])[.)]?"
 )
 _BULLET = (
-    rf"(?P<all>(?:[-*+•]\s+)?(?P<box>(?P<tick>\[[xX{TICKS}]\]|\( ?[xX•{TICKS}] ?\)|[☒☑◉]|<variantright>)"
+    rf"(?P<all>(?:[-*+•]\s+)?(?P<box>(?P<tick>\[[xX{TICKS}]\]|\( ?[xX•{TICKS}] ?\)|[☒☑◉⊠]{{ticks}}|<variantright>)"
     rf"|{BOX}|\(\s+\)|<variant>)"
     r"|[-•●◦▪■◆♦❖➢➤►▶·*+o](?=\s)|\*?[•●◦\uf000-\uf0ff]{})"
 )
-_BARE_END = r"(?=\s|$|(?<=[A-H])[《“\u3040-\u30ff\u4e00-\u9fff])"  # Chinese and Japanese need no space after a letter.
-# A label that is typed after its automatic one. With no space after it, it may be an initial, as in "C. C.Darwin".
+_BOX_AFTER_A_STEM = re.compile(r"[?:]\s+(?=[☐□○◯☒☑√] ?[^\W_].*\s[☐□○◯☒☑√])")
+# Chinese and Japanese need no space after a letter.
+_BARE_END = r"(?=\s|$|(?<=[ア-ク])（|(?<=[A-H])[《“\u3040-\u30ff\u4e00-\u9fff])"
+# A label that is typed after its automatic one. Elsewhere it may be an initial, as in "A. A. Milne".
 _AGAIN = re.compile(r"\s*(?P<first>\(?(?P<sign>[^\W\d])[.)])\s+\(?(?P=sign)[.)](?=(?P<space> ?)(?:\d|[^\s.)](?![.)])))")
 
 
@@ -39,6 +41,7 @@ class Labels:
     """Finds the labels in one paper's lines."""
 
     def __init__(self, lines: Sequence[Line]) -> None:
+        self.lines = lines
         self.habits = habits = learn(lines)
         self.are_typed_again = len({again["sign"] for line in lines if (again := _AGAIN.match(line.text))}) > 1
         tick = _TICK.replace("{}", "".join(f"|{re.escape(each)}" for each in habits.ticks))
@@ -54,7 +57,9 @@ class Labels:
             for index, (before, after) in enumerate(self.frames)
         )
         own = habits.cycles.get(("", ""), ())
-        bare, bare_digits = "|".join(["[A-KＡ-Ｈ]", *filter(str.isalpha, own)]), "|".join(["(?!)", *own])
+        foreign = (rf"{sign}(?=[\t（]|\s\s)" for sign in habits.places if not sign.isascii() and not sign.islower())
+        bare = "|".join(["[A-KＡ-Ｈ]", *filter(str.isalpha, own), *foreign])
+        bare_digits = "|".join(["(?!)", *own])
         named = r"(?i:option|choice|opción|opsi|pilihan)\s+(?P<named>[A-Ha-h1-8])(?:[.):]|$)"
         no_bullet = rf"(?!\s*[{re.escape(habits.bullets)}])" if habits.is_bulleted else ""
         self.first = re.compile(
@@ -69,7 +74,17 @@ class Labels:
             rf"{tick}(?:{framed}(?:(?<=\t)|(?<=\s\s)){named}|{_FORMS}"
             rf"|(?:(?<=[\s{TICKS}])|(?<=\d[.)．]))(?P<bare>{bare}|(?:(?<=\t)|(?<=\s\s))[b-h2-8](?=\s+\S)){_BARE_END}))"
         )
-        self.bullets = re.compile(_BULLET.replace("{}", "".join(f"|{re.escape(each)}:?" for each in habits.bullets)))
+        bullets = _BULLET.replace("{ticks}", "|[√✓✔](?= )" * habits.has_boxes)
+        self.bullets = re.compile(bullets.replace("{}", "".join(f"|{re.escape(each)}:?" for each in habits.bullets)))
+
+    def _is_no_initial(self, index: int, again: re.Match[str]) -> bool:
+        """Whether a label's second printing has a space after it, and begins no name that the paper has elsewhere."""
+        word = "".join(again.string[again.end() :].split()[:1])
+        near = (line.text for line in self.lines[max(index - 20, 0) : index])
+        is_a_name = again["sign"].isupper() and (
+            word.istitle() or any(f" {again['sign']}. {word}" in each for each in near)
+        )
+        return bool(again["space"] and (self.lines[index].automatic or not is_a_name))
 
     def of(self, index: int, match: re.Match[str], setting: Setting, before: Sequence[Mark]) -> Mark | None:
         """The label that a pattern found, if it can be one after the labels `before` it."""
@@ -92,11 +107,13 @@ class Labels:
             value = self.habits.places[sign] if sign in self.habits.places else alphabets.place_of_letter(sign)
         if form == "bare" and match.start(form) > max(match.start("all"), match.end("tick")) + bool(match["tick"]):
             return None  # After a bullet or a box, it is a word.
+        if form == "bare" and match["tick"] and self.habits.has_boxes:
+            return None  # The tick is a filled box.
         if value >= _USUAL.get(family, 99) and (family, value) not in awaited:
             return None
         (start, end), tick = match.span("all"), match["tick"] or ""
         again = _AGAIN.match(match.string, start) if form != "bare" and setting == "first" else None
-        if again and again.end("first") == end and (again["space"] or self.are_typed_again):
+        if again and again.end("first") == end and (self.are_typed_again or self._is_no_initial(index, again)):
             end = again.end()
         return Mark(index, start, end, value, family, shape, sign, setting, tick, match.end("tick"))
 
@@ -104,11 +121,13 @@ class Labels:
         """The bullet or box that begins a line, and those of its kind that stand beside it."""
         first = self.bullets.match(text, len(text) - len(text.lstrip()))
         first = first if first and (first.end() < len(text) or (has_a_cell_beside and first[0] in "•●○◯☐□☒☑")) else None
-        for match in self.bullets.finditer(text) if first else ():
-            is_first = first is not None and match.start() == first.start()
+        if not first and self.habits.has_boxes and (after := _BOX_AFTER_A_STEM.search(text, 0, 500)):
+            first = self.bullets.match(text, after.end())
+        for match in self.bullets.finditer(text, first.start()) if first else ():
+            is_first = not text[: match.start()].strip()
             setting: Setting = "first" if is_first else setting_at(text, match.start())
             is_alike = first is not None and (bool(match["box"] and first["box"]) or match[0] == first[0])
-            if is_first or (is_alike and match.end() < len(text) and (setting == "apart" or match[0] in "☐□○◯☒☑")):
+            if is_first or (is_alike and match.end() < len(text) and (setting == "apart" or match[0] in "☐□○◯☒☑√")):
                 family, tick = "box" if match["box"] else "bullet", match["tick"] or ""
                 is_starred = len(match[0]) == 2 and match[0][0] == "*"
                 key, key_end = ("*", match.start() + 1) if is_starred else (tick, match.end())

@@ -65,7 +65,7 @@ class OptionRun:
         """Each label's place from the first. Some papers letter every other question F, G, H, J."""
         values = [index if label.value is None else label.value for index, label in enumerate(self.labels)]
         skips_i = values[0] == 5 and 8 not in values
-        first = values[0] if values[0] > 3 or self.carries_on else 0
+        first = values[0] if values[0] > 2 or self.carries_on else 0
         return [value - first - (skips_i and value > 8) for value in values]
 
     def has_text(self, body: Body) -> bool:

@@ -30,8 +30,10 @@ def _typed_loosely(body: Body, stretches: Sequence[Stretch], sign: str) -> Itera
         rf"(?<=\s){sign}(?=\s+\S)" if sign.isupper() and sign != "A" else rf"{sign}[.)](?=\s*\w)",
     ):
         for line, start, end in stretches:
-            if match := re.compile(pattern).search(body.lines[line].text, start if start > 4 else 0, end):
-                yield from body.between((line, match.start()), (line, match.end())) if match.start() >= start else ()
+            if match := re.compile(pattern).search(
+                body.lines[line].text, start * (start > body.lines[line].indent), end
+            ):
+                yield from body.between((line, match.start()), (line, match.end()))
 
 
 def _starts(body: Body, stretches: Sequence[Stretch], gap: re.Pattern[str]) -> Iterator[Stretch]:

@@ -217,10 +217,12 @@ def add_habitual(lines: Sequence[Line], marks: Marks) -> None:
         if (second.value or 0) - label.value in (1, 2) and second.family == label.family
         if second.stands_out or (third and third.value == label.value + 2 and third.family == label.family)
     ]
+    bullets = {index: label for index, label in marks.first_labels.items() if label.family == "bullet"}
+    tops = openings or [label for index, label in bullets.items() if index - 1 not in bullets]
     found: dict[int, Mark] = {}
     for frame, numbers in _unusual(lines, marks).items():
         chains = [chain for chain in _chains(numbers) if len(chain) > 2]
-        if not chains and not numbers[0].sign.isalpha() and _opens_each(numbers, marks, openings, lines):
+        if not chains and not numbers[0].sign.isalpha() and _opens_each(numbers, marks, tops, lines):
             chains = [[replace(number, value=None, shape="worded") for number in numbers]]
         for chain in chains:
             has_one = [_heads_one_list(one, other.line, marks, openings, lines) for one, other in pairwise(chain)]

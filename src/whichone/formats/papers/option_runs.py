@@ -326,7 +326,9 @@ def option_runs(body: Body, marks: Marks) -> list[OptionRun]:
         is_beside = beside and beside.line == label.line and (beside.shape != "bare" or label.shape == "bare")
         if is_beside and not label.stands_out and _text(body, label, beside) in ("", ",", "/"):
             continue  # A direction names the labels, as in "A, B or C".
-        may_open = label.family in _LETTERS and label.value in (1, 4, 5) and (label.shape != "bare" or label.value == 5)
+        may_open = (
+            label.family in _LETTERS and label.value in (1, 3, 4, 5) and (label.shape != "bare" or label.value == 5)
+        )
         if label.value == 0 or (may_open and not follows and label.stands_out):
             is_inside = above and above.family == label.family and label.line <= above.line + 1 and not has_a_stem
             runs += (run for run in _lettered_runs(body, marks, start) if run.is_regular or not is_inside)

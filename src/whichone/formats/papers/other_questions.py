@@ -3,17 +3,42 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from whichone.formats import prose
 from whichone.formats.drafts import QuestionDraft
 from whichone.formats.papers import examples, phrases
 from whichone.formats.papers.interval_state import LOOKED_AHEAD, Interval, is_a_task
-from whichone.formats.papers.paragraphs import WRITING_SPACE
+from whichone.formats.papers.paragraphs import WRITING_SPACE, Paragraph
 from whichone.formats.papers.stretches import Text
 from whichone.formats.summary import excerpt
 
 _OPEN_ANSWER = re.compile(r"=\s+\S|\*\s\s+\S")  # text2qti's numerical and short answers.
+_PART = re.compile(r"\(?(?:[a-h]|i{2,3}|i?v|i)[.)]\s+")
 _ON_ITS_KEY = re.compile(r"(?i)\b(?:answer|correct|choice|option|sample|example)\b")
+
+
+def _is_a_part(paragraph: Paragraph) -> bool:
+    """Whether a paragraph is a lettered part of a question, which asks or sets a task."""
+    part = _PART.match(paragraph.text)
+    return bool(
+        part
+        and (phrases.COMMAND.match(paragraph.text, part.end()) or paragraph.text.endswith("?") or paragraph.has_marks)
+    )
+
+
+def _answer_to_a_part(paragraphs: Sequence[Paragraph], start: int) -> Sequence[Paragraph]:
+    """The answer that begins at a paragraph, if a further part of its question follows it."""
+    for at, each in enumerate(paragraphs[start : start + LOOKED_AHEAD // 3] if _answers(paragraphs[start]) else ()):
+        if at and _is_a_part(each):
+            return paragraphs[start : start + at]
+        if (each.number and each.number.shape not in ("bare", "roman")) or each.kind in ("section", "name"):
+            break
+    return ()
+
+
+def _answers(paragraph: Paragraph) -> bool:
+    return paragraph.note is not None and paragraph.note.family in ("answer", "explanation")
 
 
 def starts_at(interval: Interval, index: int, counted: int = 0) -> bool:
@@ -25,6 +50,9 @@ def starts_at(interval: Interval, index: int, counted: int = 0) -> bool:
         return False
     if (value := number.value) is None:  # It begins with "Q.", as a turn of an interview may.
         near = interval.paragraphs[max(index - 1, 0) : index + 2]
+        last_one = interval.last.candidate.number if interval.last else None
+        if last_one and last_one.value is None and near[-1].is_an_answer:
+            return True
         return sum(bool(each.number) and is_a_task(each) for each in near) > 1
     text, above, below = (
         paragraph.after_mark,
@@ -35,6 +63,10 @@ def starts_at(interval: Interval, index: int, counted: int = 0) -> bool:
         return interval.following.is_end or not (prose.is_instruction(text) or interval.following.range_in(text))
     if text.lower().startswith("read") and prose.is_instruction(paragraph.text):
         return False
+    if number.shape != "bare" and paragraph.has_marks and not prose.is_instruction(text):
+        return True
+    if number.shape != "bare" and any(_is_a_part(each) and each.text.lstrip("(")[0] in "ai" for each in below):
+        return True
     if index and above.is_a_marker and phrases.TRUE_OR_FALSE.search(above.text):
         return paragraph.words < 25
     last, after = interval.last_number, interval.following.number
@@ -73,7 +105,8 @@ def _starts_a_passage(interval: Interval, index: int) -> bool:
     if not (interval.following.questions and is_text) or _OPEN_ANSWER.match(first.text):
         return False
     if any(
-        each.number and each.number.value == (interval.last_number or 0) + 1 > 1 and each.words < 25 for each in ahead
+        each.number and each.number.value == (interval.last_number or 0) + 1 > 1 and (each.words < 25 or each.has_marks)
+        for each in ahead
     ):
         return False
     has_its_own = prose.word_count(interval.following.questions[0].stem.text) > 60
@@ -93,8 +126,13 @@ def keep(interval: Interval, start: int) -> int:
     )
     value = first.number.value if first.number else None
     interval.last_number = interval.last_number if value is None else value
+    answered, is_answering = list[Paragraph](), False
     while end < len(paragraphs):
         each = paragraphs[end]
+        if answer := _answer_to_a_part(paragraphs, end):
+            answered += answer
+            end, is_answering = end + len(answer) + 1, False
+            continue
         is_apart = each.note or each.entries or (each.is_a_marker and (end > start + 1 or first.words > 2))
         is_apart = is_apart or bool(each.words < 25 and interval.following.range_in(each.text))
         is_apart = is_apart or (reason == examples.REASON and each.line.spaced and not _ON_ITS_KEY.search(each.text))
@@ -104,11 +142,15 @@ def keep(interval: Interval, start: int) -> int:
             is_apart or starts_at(interval, end) or interval.starts_a_list(end) or _starts_a_passage(interval, end)
         ):
             break
+        is_answering = _answers(each) or (is_answering and not _is_a_part(each))
+        answered += [each] * is_answering
         end += 1
     stretches = [stretch for each in paragraphs[start:end] for stretch in each.stretches]
     whole = Text(interval.body, stretches, one_paragraph=True)
     pieces = [piece for each in stretches for piece in interval.body.part_by(each, interval.body.key_colour)]
     answers = {each for each, is_coloured in pieces[1:] if is_coloured or _OPEN_ANSWER.match(interval.body.words(each))}
+    hidden = {stretch.line for each in answered for stretch in each.stretches}
+    answers.update(each for each, _ in pieces if each.line in hidden)
     text = Text(interval.body, [each for each, _ in pieces if each not in answers], one_paragraph=True)
     if typed := phrases.TYPED_ANSWER.search(text.text, 1):
         answers.update(text.cut(typed.start()))

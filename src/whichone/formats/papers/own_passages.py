@@ -18,6 +18,7 @@ from whichone.formats.papers.stretches import Text
 _OWN_PASSAGE_WORDS = 40
 _ANNOUNCED_WORDS = 20  # Under a direction to read it.
 _ADDS_A_SENTENCE = re.compile(r"\bsentence\b.{1,40}\b(?:added|inserted|fit)\b", re.I)
+_ON_THE_TEXT = re.compile(r"\bthe (?:text|passage)\b")
 _SPEAKER = re.compile(r"[\w. ]{1,15}:\s*\S")
 _ITEM = re.compile(r"^\(?(?:\d|[IVX]{1,4}|[A-Ea-e])\s?[.)–-]+\s")
 _CODE = re.compile(r"[{}]\s*$|[)\w\]];$(?<![a-z]{3};)|\w\(.*\):?$|\w\s?(?:==?|:=|<-)\s?\S")
@@ -54,6 +55,8 @@ def _own_passage(question: PaperQuestion) -> tuple[int, int] | None:
         and 5 < prose.word_count(asked) < 45
     ):
         return 0, len(passage)  # The options end the last sentence.
+    if prose.word_count(passage) >= _ANNOUNCED_WORDS and asked.endswith("?") and _ON_THE_TEXT.search(asked):
+        return 0, len(passage)
     prompt, _, rest = text.partition("\n")
     is_long = prose.word_count(rest) >= _OWN_PASSAGE_WORDS and prose.word_count(prompt) < 30
     return (len(prompt), len(text)) if is_long and (prompt.endswith(("?", "？")) or is_foreign(prompt, rest)) else None

@@ -86,6 +86,11 @@ class Paragraph:
         return self.words < 15 and bool(_ROOM_TO_ANSWER.search(self.text[-12:]))
 
     @property
+    def has_marks(self) -> bool:
+        """Whether it begins or ends by saying what it is worth, as a task does."""
+        return any(phrases.MARKS.search(end) for end in (self.text[:25], self.text[-20:]))
+
+    @property
     def after_mark(self) -> str:
         """Its text without the note's name or the number that it begins with."""
         mark = self.note or self.number

@@ -21,6 +21,7 @@ _QUESTIONS = 4  # So many on either side show whose text it is.
 _RELATED = 0.2  # The share of their words that it has, at least.
 _TAIL = 120  # The most words of sources and notes between a text and questions that only speak of it.
 _TWO_SENTENCES = re.compile(r"\w\w[.?!][\"”’]? [\"“]?[^\W\da-z]|[。？！]\w\w")
+_OF_READING = re.compile("reading|comprehension|cloze", re.I)
 _JUDGED = re.compile(r"(?:[(（]\s*[√×TF对错]?\s*[)）]|[.。]\s*[√×TF对错])$")
 
 _Look = tuple[str, str]  # The family and the shape of some labels.
@@ -77,6 +78,14 @@ def _is_prose(paragraphs: Sequence[str]) -> bool:
     return len(paragraphs) > 1 and 2 * sum(map(_is_a_task, paragraphs)) < len(paragraphs) <= 3 * full
 
 
+def _heads_tasks(text: str) -> bool:
+    """Whether a line is a section's heading that gives its marks, and names no text to read."""
+    is_a_section = phrases.SECTION.match(text.strip()) and phrases.WORTH.search(text[:200])
+    return bool(
+        is_a_section and not (_OF_READING.search(text) or phrases.ANNOUNCES.search(text) or phrases.A_TEXT.search(text))
+    )
+
+
 def _is_in_turn(asked: Sequence[Candidate], at: int) -> bool:
     above, own, below = (
         number.value if 0 <= place < len(asked) and (number := asked[place].number) else None
@@ -97,7 +106,7 @@ def _numbered_paragraphs(body: Body, marks: Marks, asked: Sequence[Candidate]) -
             paragraphs = [_paragraph(body, mark, end) for mark, end in zip(chain, ends, strict=True)]
             while paragraphs and (_is_a_task(paragraphs[-1][0]) or paragraphs[-1][1] == limit > top):
                 del chain[-1], paragraphs[-1]
-            if not _is_prose([text for text, _ in paragraphs]):
+            if not _is_prose([text for text, _ in paragraphs]) or _heads_tasks(body.lines[chain[0].line - 1].text):
                 continue
             end, wording = paragraphs[-1][1], _wording(body, asked[at : at + _QUESTIONS])
             text = _text(body, chain[0].line, end)

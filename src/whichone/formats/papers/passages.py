@@ -264,7 +264,8 @@ class Passages:
         if is_an_exercise(group, following) or has_the_same_gaps or is_left_behind:
             return False
         is_stated = any(each.kind == "direction" and following.range_in(each.text) for each in later.above)
-        if later.has("section") and (is_stated or (later.name and not group.name)):
+        are_tasks = group.has_numbered_items and group.has("section") and not following.speaks_of_a_text
+        if later.has("section") and (is_stated or are_tasks or (later.name and not group.name)):
             return False
         if (group.name and later.name) or any(Direction.of(each.text).announces_several for each in first.above):
             return not later.has("section") or (share or 0) > RELATED

@@ -9,7 +9,8 @@ from whichone.formats.common.key_signs import ANSWER_WORDS as _ANSWER
 _REMARK = (
     r"explanation|(?:(?:general|correct|incorrect) )?feedback|rationale|hint|points?|reason(?:ing)?|justification"
     r"|(?:teacher'?’?s? )?notes? (?:to|for) (?:the )?teachers?|teacher['’]?s?['’]? notes?"
-    r"|(?:model|sample|suggested) answers?|参考范文|录音原文|听力原文"
+    r"|(?:model|sample|suggested|expected|possible) answers?|(?:expected|marking) points"
+    r"|参考范文|录音原文|听力原文"
     r"|why(?: [^:?]{0,30}(?:correct|wrong|right|others?))?|(?:text )?evidence|marks?|pts|dif|ref|obj|skill"
     r"|(?:question )?difficulty|standard|explicación|explication|explicação|erklärung"
     r"|giải thích|cách giải|tạm dịch|(?:hướng dẫn|lời) giải|pembahasan|해설|解説"
@@ -96,7 +97,8 @@ KEY_HEADING = re.compile(
 )
 NOT_OF_KEYS = re.compile(  # A heading above other numbers and letters.
     r"^\W*(?:my|your|student['’]?s?['’]?) (?:answers|choices|responses)|\b(?:wrong|incorrect) (?:answers|choices)"
-    r"|(?:^|\t|\()(?:difficulty(?: level)?|level|paragraph)s?\W*$|^(?:marks|points) (?:per|for each) ",
+    r"|(?:^|\t|\()(?:difficulty(?: level)?|level|paragraph|(?<=\t)(?:grade|class|group))s?\W*$"
+    r"|^(?:marks|points) (?:per|for each) |\bmatch (?:the|each|column)\b",
     re.I,
 )
 SHOWS_HOW = re.compile(r"\b(?:like this|for example|e\.g\.|example|in this (?:way|form)|the format)\W*$|例如\W*$", re.I)
@@ -132,7 +134,7 @@ A_TEXT = re.compile(
     r"|uká[žz][kc]\w*|fragmento|extrait|отрыв[ок]\w*|урив[ок]\w*|откъс\w*|odlom[ak]\w*|szöveg\w*|위의? \w+"
     r"|trecho|linhas?|líneas?|lignes?|zeilen?|matn\w*|абзац\w*|lines? \d+|l\. ?\d+"
     r"|(?:gap|blank|space|пропуск\w*|lacuna|hueco) ?(?:number |no\.? ?|№)?\(?\d+)\b"
-    r"|短文|本文|文中|윗글|текст",
+    r"|短文|本文|文中|[本该該]案例|윗글|текст",
     re.I,
 )
 _READ = (  # The command, in the languages that put it first.
@@ -142,7 +144,7 @@ _READ = (  # The command, in the languages that put it first.
 READS = re.compile(rf"\b(?:read|{_READ})\b|阅读|閱讀|読ん|읽고|อ่าน", re.I)
 ANNOUNCES = re.compile(  # What a direction above a passage says.
     rf"\b(?:read|following|below|berikut|lesen|oku\w+|aşağıdaki|o.qing|abaixo|a seguir|siguiente|suivant|{_READ})\b"
-    r"|阅读|閱讀|読ん|읽고|อ่าน",
+    r"|阅读|閱讀|读完|読ん|읽고|อ่าน",
     re.I,
 )
 A_SHORT_TEXT = re.compile(  # Such a text may be only a few words long.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
@@ -29,6 +30,7 @@ _OPEN_RANGE = re.compile(r"\([^()]*(?:\d[-–]|[a-z])$")  # As "(lines 74-" is, 
 _NAMES_A_LANGUAGE = re.compile(r"C(?:\+\+|#)")
 _PAIRED = re.compile(r"\d[ -]?$")  # What stands before each letter of an option such as "1 c, 2 a, 3 b".
 _TICKED_LETTER = re.compile(r"\s*([✅✓✔👉])\ufe0f?\s*(?=[A-H](?:$|[.)] ))")
+_TURN = re.compile(r"\s*([QAB]) ?\d{0,3}[:：]\s*")
 _DIGIT = re.compile(r"\d")
 TYPE_CODE = re.compile("MC|MA|TF|DE|ES|SA|NU|CL")  # Beside the stem in Moodle's Word tables.
 
@@ -142,10 +144,12 @@ def _propose_in_line(index: int, lines: Sequence[Line], marks: Marks, labels: La
     if label and not (has_a_label and label.shape == "bare" and label.end < len(text)):
         marks.labels.append(marks.first_labels.setdefault(index, label))
         reached = label.end
-    elif (bullets := list(labels.bullets_in(index, text, same_row(lines, index, index + 1)))) and not (
-        number and bullets[0].family == "box"
+    if (
+        (number or not reached)
+        and (bullets := list(labels.bullets_in(index, text, same_row(lines, index, index + 1))))
+        and not (number and bullets[0].family == "box" and bullets[0].start < number.end)
     ):
-        marks.first_labels[index] = bullets[0]
+        marks.first_labels |= {index: bullets[0]} if bullets[0].setting == "first" else {}
         marks.labels += bullets
         reached = bullets[-1].start
     reached, count = max(reached, number.end if number else 0), len(marks.labels)
@@ -243,10 +247,19 @@ def _ends_a_stem(note: Mark, lines: Sequence[Line], marks: Marks) -> bool:
     return bool(label and label.value in (0, 5) and text[0] in "([" and phrases.TYPED_KEY.fullmatch(text))
 
 
+def _answers_to_qs(lines: Sequence[Line]) -> Iterator[Mark]:
+    """Where the stems begin "Q:", a line that begins "A:" is an answer, unless options are lettered so."""
+    starts = [(index, match) for index, line in enumerate(lines) if (match := _TURN.match(line.text))]
+    counts = Counter(match[1] for _, match in starts)
+    if min(counts["Q"], counts["A"]) > 1 + 2 * counts["B"]:
+        for index, match in starts:
+            yield from [Mark(index, match.start(1), match.end(), family="answer")] * (match[1] == "A")
+
+
 def propose(lines: Sequence[Line]) -> Marks:
     marks, named = Marks(key_lines=listed_keys.find(lines)), dict(_named_rows(lines))
     labels = Labels(lines)
-    marks.notes = {note.line: note for note in _beside_questions(lines, labels)}
+    marks.notes = {note.line: note for note in (*_beside_questions(lines, labels), *_answers_to_qs(lines))}
     marks.key_lines -= marks.notes.keys()
     noted_row = None  # The values in a note's row are neither numbers nor labels.
     for index, line in enumerate(lines):
@@ -266,7 +279,8 @@ def propose(lines: Sequence[Line]) -> Marks:
             continue
         elif not line.cell or line.cell[:2] != noted_row:
             ends_its_row = line.cell and line.cell.column and not same_row(lines, index, index + 1)
-            if not (ends_its_row and line.text.strip().isdecimal()):  # That is a grade: it has no stem beside it.
+            is_a_value = len(line.text) == 1 < len(lines[index - 1].text) - 2 and same_row(lines, index - 1, index)
+            if not (ends_its_row and (is_a_value or line.text.strip().isdecimal())):  # No stem or option is beside it.
                 _propose_in_line(index, lines, marks, labels)
     marks.notes = {
         index: note

@@ -41,6 +41,7 @@ _JUDGED_EACH = re.compile(
     r"\b[VTC]\b.{1,40}\b[FE]\b|(?i:\b(?:true or false|verdade\w+ (?:ou?|e|y) fals|\w*n[uú]mer[eo]s?\b))"
 )
 _CALLED_RIGHT = re.compile(r"(?i)correct(?: answer)?(?:[.:!]| [-–—]) +\S")  # How a cell beside the key may begin.
+_LEADER = re.compile(r"(?:\. ?){30,}+(?:\(?(\d[\d.,]*) ?\w*\)?)?")  # Dots from a number to its marks.
 _LINES_BELOW = 8
 _IN_A_STEM = ("point", "points", "mark", "marks", "pts", "difficulty", "title", "type")
 
@@ -194,6 +195,9 @@ def _take_stem(question: PaperQuestion, marks: Marks, stretches: Sequence[Stretc
             for name, text in _fields_in(note.family, said):
                 add_note(question.draft, name, text)
             question.asides.append(([stretch], "explanation" if note.family else "furniture", None))
+        elif not kept and stretch is not stretches[-1] and (leader := _LEADER.fullmatch(words)):
+            add_note(question.draft, "points", leader[1] or "")
+            question.asides.append(([stretch], "furniture", None))
         elif phrases.OPTIONS_HEADING.fullmatch(words) or (
             number and number.value is None and number.stretch == stretch
         ):

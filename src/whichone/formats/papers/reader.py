@@ -44,6 +44,7 @@ from whichone.formats.source import Settings
 from whichone.formats.summary import Notice
 
 _ROOM_FOR_A_LETTER = re.compile(r"\s*[(\[]\s*[._…]{3,20}\s*[)\]]\s*")
+_NUMBERED_ROOM = re.compile(r"\s*\d{1,3}[.)]\s*_{3,}")
 _COLUMN_GAP = re.compile(r"\s{2,}|\t")
 _LOOKED_AHEAD = 5  # The questions whose words are looked for in a text above them.
 
@@ -53,6 +54,13 @@ def _says_its_worth(lines: Sequence[Line], index: int) -> bool:
     line, below = lines[index], lines[min(index + 1, len(lines) - 1)]
     is_one = len(line.text) < 40 and line.indent > below.indent + 8 and phrases.WORTH.fullmatch(line.text.strip())
     return bool(is_one and numbers.FIRST_NUMBER.match(below.text))
+
+
+def _is_room_to_answer(lines: Sequence[Line], index: int) -> bool:
+    """Whether a lone line such as "3. ____" stands far to the right, under that question's options."""
+    if not (lines[index].text.endswith("__") and lines[index].indent > 10 and index):
+        return False
+    return [bool(_NUMBERED_ROOM.fullmatch(line.text)) for line in lines[index - 1 : index + 2]] in ([0, 1, 0], [0, 1])
 
 
 def _set_apart(lines: Sequence[Line]) -> dict[int, Role]:
@@ -67,6 +75,7 @@ def _set_apart(lines: Sequence[Line]) -> dict[int, Role]:
         elif (
             (line.cell and _ROOM_FOR_A_LETTER.fullmatch(line.text))
             or _says_its_worth(lines, index)
+            or _is_room_to_answer(lines, index)
             or (len(line.text) < 200 and heads_questions(_COLUMN_GAP.split(line.text.strip())))
         ):
             apart[index] = "furniture"

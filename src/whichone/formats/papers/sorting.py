@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -32,13 +33,14 @@ from whichone.formats.papers.open_parts import CHOOSES
 from whichone.formats.papers.other_documents import are_questions
 from whichone.formats.papers.paragraphs import is_a_direction
 from whichone.formats.papers.questions import PaperQuestion, take_apart
-from whichone.formats.papers.strays import PARAGRAPH, answer_under, is_keyed, scraps, unlike_the_rest
+from whichone.formats.papers.strays import PARAGRAPH, answer_under, in_open_sections, is_keyed, scraps, unlike_the_rest
 from whichone.formats.papers.stretches import Body
 from whichone.formats.papers.styled_keys import StyledKeys
 from whichone.formats.summary import HAS_PARTS
 
 _MATCHES = re.compile(
-    r"(?i)^\W*(?:\w{1,4}[.)]\s*)?(?:match|relaci|associ|сопостав|соотнес|jodohkan|pasangkan|nối|ghép)"
+    r"(?i)^\W*(?:\w{1,4}[.)]\s*|\w{4,8} \w{1,4}\W+)?"
+    r"(?:match|empare|relaci|associ|сопостав|соотнес|jodohkan|pasangkan|nối|ghép)"
 )
 _NAMES_AN_ITEM = re.compile(r"\d|\b[ivxIVX]+\b|\b[a-eA-E]\W+[a-eA-E]\b")
 _ONE_IN = 8  # Stars are rare if no more than one question in so many has one.
@@ -107,6 +109,7 @@ def sort_out(body: Body, marks: Marks, name: str, needs_answers: bool = False, i
         copies.find(result.questions, key_start, lambda each: each.has_key or bool(answer_under(each, marks)))
     )
     strays = dict(unlike_the_rest(result.questions, marks, in_sheets))
+    strays |= dict(in_open_sections(result.questions, marks))
     strays |= dict(scraps([each for each in result.questions if each not in strays], marks))
     result.repeats = {copy.candidate.start[0]: (copy, first) for copy, first in repeats.items()}
     result.others |= {each.candidate.start[0]: (each, reason) for each, reason in strays.items() if reason}
@@ -121,10 +124,12 @@ def _opens_the_teachers_part(line: Line) -> bool:
 
 def _take_back_asking_options(result: Sorted) -> None:
     """Options that are all questions are no parts to answer, where the questions next in number have the same list."""
-    looks = {each.number: look_of(each.candidate) for each in result.questions}
+    asked, tops = list(result.questions), [each.top for each in result.questions]
     usual = Counter(look_of(each.candidate) for each in result.questions)
     for line, (question, reason) in list(result.others.items()):
         look, number = look_of(question.candidate), question.number or 0
+        at = bisect(tops, question.top)
+        looks = {each.number: look_of(each.candidate) for each in asked[max(at - 1, 0) : at + 1]}
         is_among_them = looks.get(number + 1) == look and (number == 1 or looks.get(number - 1) == look)
         if (
             reason == HAS_PARTS
@@ -164,6 +169,8 @@ def _why_no_choice(question: PaperQuestion, marks: Marks, needs_answer: bool) ->
         return _IN_ITS_TEXT  # Its letters stand under the words of a sentence.
     if sum(map(bool, options)) < 2:
         return "has pictures for its options" if has_pictures else "has no text in its options"
+    if first.shape == ":" and len(options) == 2 and any(not option.strip("_.… ") for option in options):
+        return "is a dialogue to complete"
     if needs_answer and not (answer_under(question, marks) or draft.key):
         return "has no ANSWER line"
     inline = [
@@ -192,6 +199,8 @@ def _why_matching(question: PaperQuestion, marks: Marks, above: range, sizes: Co
     has_statements = all(question.end[0] + step in marks.first_numbers for step in (1, 2))
     if not number and has_statements and size < 4 and phrases.TRUE_OR_FALSE.match(" ".join(question.draft.options)):
         return "has statements that are each true or false"
+    if not number and not question.has_key and _is_for_the_items_below(question, marks):
+        return _BANK
     if not number or number.value is None:
         return None
     others = {each.value for index in above if (each := marks.first_numbers.get(index)) and each.shape == number.shape}
@@ -211,10 +220,19 @@ def _why_matching(question: PaperQuestion, marks: Marks, above: range, sizes: Co
     ):
         return "is a matching question"
     own = (marks.first_numbers.get(index) for index in range(number.line + 1, question.candidate.run.labels[0].line))
-    are_paired = sum(map(bool, own)) > 2 and not any(_NAMES_AN_ITEM.search(each) for each in question.draft.options)
-    if are_paired and _MATCHES.search(question.draft.text[:100]) and not question.has_key:
+    are_paired = sum(map(bool, own)) > 1 and not any(_NAMES_AN_ITEM.search(each) for each in question.draft.options)
+    said = (question.draft.text, *(lines[index].text for index in above[-2:]))
+    if are_paired and any(_MATCHES.search(text[:100]) for text in said) and not question.has_key:
         return "is a matching question"
     return None
+
+
+def _is_for_the_items_below(question: PaperQuestion, marks: Marks) -> bool:
+    """Whether a list stands between a direction and some numbered lines that each have a blank, and no options."""
+    below = range(question.end[0] + 1, min(question.end[0] + 4, len(question.body.lines)))
+    are_items = all(at in marks.first_numbers and "__" in question.body.lines[at].text for at in below)
+    stem = question.draft.text
+    return len(below) > 2 and are_items and not prose.asks_outright(stem)
 
 
 def _is_an_item_to_match(number: Mark, marks: Marks, lines: Sequence[Line], above: range) -> bool:

@@ -6,7 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from whichone.formats.papers import phrases
+from whichone.formats import prose
+from whichone.formats.papers import open_parts, phrases
 from whichone.formats.papers.candidates import look_of
 from whichone.formats.papers.instructions import is_advice
 from whichone.formats.papers.marks import Marks
@@ -104,6 +105,26 @@ def unlike_the_rest(
             yield question, HAS_PARTS if question.candidate.number else None
 
 
+def in_open_sections(questions: Sequence[PaperQuestion], marks: Marks) -> Iterator[tuple[PaperQuestion, str | None]]:
+    """Under a heading such as "Part 3: Speaking", the lists with no key that are set unlike all those elsewhere."""
+    inside, floor, is_open = list[PaperQuestion](), 0, False
+    for question in questions:
+        texts = (line.text.strip() for line in question.body.lines[floor : question.candidate.run.labels[0].line])
+        for text in texts:
+            if prose.is_section(text) or (phrases.SECTION.match(text) and text[0] not in "IVX"):
+                is_open = open_parts.heads_open_questions(text)
+        inside += [question] * is_open
+        floor = question.end[0] + 1
+    elsewhere = Counter(each.candidate.run.family for each in set(questions).difference(inside))
+    for each in inside if elsewhere.total() > 3 else ():
+        family, number = each.candidate.run.family, each.candidate.number
+        is_unlike = family not in (*elsewhere, "upper") or (
+            not number and not CHOOSES.search(each.draft.text) and each.draft.text
+        )
+        if is_unlike and not is_keyed(each, marks) and not phrases.WHICH.search(each.draft.text):
+            yield each, HAS_PARTS if number else None
+
+
 def scraps(questions: Sequence[PaperQuestion], marks: Marks) -> Iterator[tuple[PaperQuestion, str | None]]:
     """In a long document with no three like questions in a row, each list must show that it is to choose from."""
     looks = [(look_of(each.candidate), each.number and each.number - at) for at, each in enumerate(questions)]
@@ -114,6 +135,8 @@ def scraps(questions: Sequence[PaperQuestion], marks: Marks) -> Iterator[tuple[P
     for each in questions:
         stem, options, family = each.draft.text, each.draft.options, each.candidate.run.family
         asks = bool(CHOOSES.search(stem[-200:]) or TO_CHOOSE.search(stem) or phrases.WHICH.search(stem))
+        if len(options) == 2 and phrases.TRUE_OR_FALSE.fullmatch(" ".join(options).rstrip(".")):
+            continue
         is_lettered = family in ("upper", "lower", "circled", "box") and each.labels[0].shape != "bare"
         is_compact = len(stem) < 2 * PARAGRAPH and max(map(len, options)) < PARAGRAPH
         signs = asks + is_lettered + (family == "upper") + (is_compact and len(options) in (4, 5))

@@ -19,6 +19,7 @@ _NOTE = re.compile(
 )
 _PART_OF_A_TERM = re.compile(r"[(（]\w{1,6}[)）]")  # It touches the word before it, as in "print(x)".
 _ENDS_A_STEM = re.compile(r"(?<=[?.:_]) *[(\[]([^()\[\]]*\w\w [^()\[\]]*\w[^()\[\]]*)[)\]]$")
+_AFTER_A_TAB = re.compile(r" ?\t\s*\(.*\)$", re.S)
 _RUN = 4
 _DASH = re.compile(r"\s[-–—]+\s")
 _COLOURS = (emphasis.HIGHLIGHTED, emphasis.GREEN, emphasis.RED, emphasis.COLOURED)
@@ -83,6 +84,9 @@ def _last_starts_plain(question: PaperQuestion, style: int) -> bool:
 def _take_notes(question: PaperQuestion, key: int, end: int) -> None:
     """Take the note off the key, and off the other options if each of them has one after a dash."""
     options = question.options
+    tabbed = [place for place, option in enumerate(options) if "\t" in option.text]
+    if tabbed == [key] and (aside := _AFTER_A_TAB.search(options[key].text, 1, 500)):
+        end = min(end, aside.start())
     if not (note := _NOTE.fullmatch(options[key].text, end)) or end == len(options[key].text):
         return
     if _PART_OF_A_TERM.fullmatch(options[key].text, end):
@@ -113,9 +117,11 @@ def _says_otherwise(draft: QuestionDraft, index: int) -> bool:
 
 
 def _make_way(draft: QuestionDraft, index: int) -> None:
-    """An answer in free words, which include those of the option that stands out, becomes the explanation."""
-    said, option = (" ".join(re.findall(r"\w+", text.casefold())) for text in (draft.key or "", draft.options[index]))
-    if draft.key and len(option) > 1 and f" {option} " in f" {said} " and not names_an_option(draft.key, draft.options):
+    """An answer in free words becomes the explanation if it has those of the option that stands out, or of none."""
+    said, *options = (" ".join(re.findall(r"\w+", text.casefold())) for text in (draft.key or "", *draft.options))
+    held = [place for place, option in enumerate(options) if len(option) > 1 and f" {option} " in f" {said} "]
+    is_prose = not held and len(said.split()) > 4 and not re.search(r"\b[B-H]\b", draft.key or "")
+    if draft.key and (index in held or is_prose) and not names_an_option(draft.key, draft.options):
         add_note(draft, "explanation", draft.key)
         draft.key = None
 

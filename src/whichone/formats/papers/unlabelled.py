@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from whichone.core import cloze
 from whichone.formats import prose
@@ -46,14 +46,18 @@ def _heads_a_list(lists: Sequence[Sequence[Mark]], body: Body) -> bool:
 def bulleted_runs(body: Body, marks: Marks) -> Iterator[OptionRun]:
     """Each list of bullets or boxes. What is indented under an item goes with it."""
     lists: list[list[Mark]] = []
-    for label in (label for label in marks.labels if label.value is None):
+    bullets = [label for label in marks.labels if label.value is None]
+    for label, following in zip_longest(bullets, bullets[1:]):
+        is_a_stem = following and following.shape != label.shape and body.lines[label.line].text.endswith("?")
+        if is_a_stem and not (lists and lists[-1][0].shape == label.shape) and label.shape == "*":
+            continue
         if lists and _is_unbroken(body, marks, last := lists[-1][-1], label):
             if body.lines[label.line].indent > body.lines[last.line].indent + 1:
                 if len(lists[-1]) > 1 or not (prose.asks(body.lines[last.line].text) or _heads_a_list(lists, body)):
                     continue
             elif body.lines[label.line].indent + 1 < body.lines[last.line].indent and len(lists[-1]) > 1:
                 pass  # It is the next stem.
-            elif _are_alike(label, last) and label.line not in marks.first_numbers:
+            elif _are_alike(label, last) and (label.line == last.line or label.line not in marks.first_numbers):
                 lists[-1].append(label)
                 continue
         lists.append([label])

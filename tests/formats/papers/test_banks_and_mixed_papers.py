@@ -1,0 +1,215 @@
+"""Question banks with marks of their own, and papers whose other sections could pass for keys or passages."""
+
+import io
+import re
+
+import docx
+import pytest
+from drawn_pdfs import block, drawn, grid, text
+from five_questions import KEYLESS, ROWS, add_plainly, add_table, for_students, in_word, typed
+
+ALONE = [("", *row[1:]) for row in ROWS]
+
+
+def test_q_is_no_fifth_letter(load):
+    paper = typed("Q.{n}. {stem}\nA. {a}\nB. {b}\nC. {c}\nD. {d}\n", passage="", key="*{}")
+    assert load("paper.txt", paper * 2).rows == ALONE * 2
+
+
+def test_a_answers_q(load):
+    other = "Q: What does a bee eat in winter, and where does it find that?\nA: It eats the honey in its hive.\n"
+    result = load(
+        "paper.txt", typed("Q: {stem}\na) {a}\nb) {b}\nc) {c}\nd) {d}\nA: {key}\n", passage="", between=other)
+    )
+    assert result.rows == ALONE
+    assert "What does a bee eat" in result.notices
+
+
+@pytest.mark.parametrize("opener", ["*", "* ", "?"])
+def test_a_sign_for_stems_another_for_options_and_a_third_for_keys(load, opener):
+    paper = typed(opener + "{stem}\n={a}\n={b}\n={c}\n={d}\n", passage="", key="+{}").replace("=+", "+")
+    assert [row[2:] for row in load("paper.txt", paper).rows] == [row[2:] for row in ROWS]
+    assert not any("=" in row[1] for row in load("paper.txt", paper).rows)
+
+
+@pytest.mark.parametrize(
+    ("stem", "first", "kept"),
+    [
+        ("Who wrote it?", "A. Milne", "A. Milne"),
+        ("What does A. thaliana need?", "A. thaliana needs light", "A. thaliana needs light"),
+        ("What is needed?", "A. light", "light"),
+    ],
+)
+def test_an_initial_after_the_same_label_stays(load, stem, first, kept):
+    assert load("paper.txt", f"1. {stem}\nA. {first}\nB. Water\nC. Nobody\n").questions[0].options[0] == kept
+
+
+def test_an_indented_label_with_odd_punctuation(load):
+    paper = typed("    {n}. {stem}\n    A. {a}\n    B. {b}\n    C. {c}\n    D. {d}\n")
+    assert load("paper.txt", paper.replace("A. Jars", "A; Jars")).rows == KEYLESS
+
+
+def test_letters_that_begin_at_d(load):
+    paper = typed().replace("A. Jars\nB. Seeds\nC. Honey\nD.", "D. Jars\nE. Seeds\nF. Honey\nG.")
+    assert load("paper.txt", paper).rows == KEYLESS
+
+
+def test_kana_with_no_punctuation(load):
+    paper = typed("{n}. {stem}\nア\t{a}\nイ\t{b}\nウ\t{c}\nエ\t{d}\n")
+    assert load("paper.txt", paper).rows == KEYLESS
+
+
+def test_a_table_in_a_later_section_gives_no_keys(load, expand):
+    document = docx.Document()
+    in_word(expand, document=document)
+    document.add_paragraph("Part 2: Free response")
+    document.add_paragraph("1. Find the class of each of the following addresses:")
+    add_table(
+        document, [["", "Address", "Class"], ["1", "1.1.1.1", "A"], ["2", "128.1.6.5", "B"], ["3", "200.1.2.3", "C"]]
+    )
+    document.save(packed := io.BytesIO())
+    assert load("paper.docx", packed.getvalue()).rows == KEYLESS
+
+
+def test_a_whole_list_below_such_a_section_does(load):
+    later = "Part 2: Writing\n1. Write a letter to the fisherman about the crossing.\n\n1. B\n2. A\n3. D\n4. C\n5. B\n"
+    assert load("paper.txt", typed() + later).rows == ROWS
+
+
+def test_tasks_with_their_marks_and_answers_are_no_passage(load):
+    tasks = (
+        "Part 1: Definitions\n"
+        "1. (5 points) The school put the beehives on the roof. Pupils buy seeds with the money from the honey.\n"
+        "2. (5 points) Mina met a fisherman on the deck of the night ferry. The engine was too loud for sleep.\n"
+    )
+    assert load("paper.txt", tasks + "Part 2: Choices\n" + typed(passage="")).passages == [""] * 5
+
+
+def test_a_note_after_a_tab_leaves_the_highlighted_key(load, expand):
+    def add(document, stem, options, key):
+        right = add_plainly(document, stem, options, key)[1]
+        right.add_run(" \t(see the text)")
+        for run in right.runs:
+            run.font.highlight_color = 7
+
+    assert load("paper.docx", in_word(expand, add)).rows == ROWS
+
+
+def _page(mark):
+    parts = []
+    for n, (_, stem, options, key) in enumerate(ROWS):
+        parts.append(text(70, 100 + 110 * n, f"{n + 1}. {stem}"))
+        for at, (letter, option) in enumerate(zip("ABCD", options.split("|"), strict=True), 1):
+            y = 100 + 110 * n + 20 * at
+            parts += [*(mark(y) if letter == key else ()), text(90, y, f"({letter})"), text(116, y, option)]
+    return drawn(parts)
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        lambda y: grid([87, 111], [y - 11, y + 5]),
+        lambda y: [f"87 {795 - y} 24 16 re S"],
+        lambda y: [f"q 0.85 g 87 {796 - y} 200 14 re f Q"],
+    ],
+    ids=["four lines", "a rectangle", "grey shading"],
+)
+def test_a_box_or_shading_shows_the_key_in_a_pdf(load, mark):
+    assert load("paper.pdf", _page(mark)).rows == ALONE
+
+
+def test_a_short_text_above_a_question_that_speaks_of_it(load):
+    said = "Most conifers are evergreen and keep their needles all the year. "
+    said += "Larch trees, ______ lose their needles every fall in the north."
+    result = load("paper.txt", f"1. {said}\nWhich choice completes the text?\nA. however,\nB. likewise,\nC. thus,\n")
+    assert result.rows[0][:2] == (said, "Which choice completes the text?")
+
+
+def test_what_tex_draws(load):
+    """Marks stand in the left margin, and a line for the answer on the right."""
+    parts = []
+    for n, (_, stem, options, _) in enumerate(ROWS, 1):
+        parts += [
+            text(30, 100 * n, "(2)"),
+            *block(70, 100 * n, [f"{n}. {stem}", *map("{}. {}".format, "ABCD", options.split("|"))]),
+        ]
+        parts.append(text(450, 100 * n + 65, f"{n}. ______"))
+    result = load("paper.pdf", drawn(parts))
+    assert (result.rows, result.notices) == ([("", *row[1:]) for row in KEYLESS], "")
+
+
+@pytest.mark.parametrize(
+    ("question", "key"),
+    [
+        ("{n}. {stem}\n○ {a}\n○ {b}\n○ {c}\n○ {d}\n", "√"),
+        ("{n}. {stem}\n☐ {a}\n☐ {b}\n☐ {c}\n☐ {d}\n", "☒"),
+        ("{n}. {stem}\n□ {a}\n□ {b}\n□ {c}\n□ {d}\n", "⊠"),
+        ("{n}. {stem} ○ {a}  ○ {b}  ○ {c}  ○ {d}\n", "√"),
+    ],
+)
+def test_a_tick_in_place_of_a_box(load, question, key):
+    paper = re.sub("[○☐□] <>", f"{key} ", typed(question, key="<>{}"))
+    assert load("paper.txt", paper).rows == ROWS
+
+
+def test_dots_that_lead_to_the_marks(load):
+    paper = typed("Question {n}" + " ." * 40 + " 2 points\n{stem}\nA. {a}\nB. {b}\nC. {c}\nD. {d}\n")
+    assert load("paper.txt", paper).rows == KEYLESS
+
+
+def test_a_key_on_a_blank_before_the_stem(load):
+    assert load("paper.txt", typed("{n}. __{key}__ {stem}\nA. {a}\nB. {b}\nC. {c}\nD. {d}\n")).rows == ROWS
+
+
+def test_a_worked_solution_does_not_undo_the_bold_key(load):
+    paper = typed("{n}. {stem}\nA. {a}\nB. {b}\nC. {c}\nD. {d}\nSolution: The text says that it is so.\n", key="**{}**")
+    assert load("paper.md", paper).rows == ROWS
+
+
+OTHER_TASKS = [
+    "Theory\n1. (a) What is pollination?\n(b) List three of its agents.\n(c) Draw a flower.",
+    "Essay\n1. Write short notes on the following:\na. Pollination\nb. Swarming\nc. Beeswax\nd. Drones",
+    "Grammar\n1. Change into the passive voice.\nA. Mina took the ferry.\nB. They sold honey.\nC. We bought seeds.",
+    "Long answer\n1. Answer the following questions:\nA. Who showed the stars?\nB. Who worried?\nC. When was it?",
+    "Fill in the blanks.\nA. hive   B. boat   C. pole\n1. Bees live in a ___.\n2. A ferry is a ___.\n3. The ___ star.",
+    "Matching\n___ 1. hive\n___ 2. deck\n___ 3. jar\nA. a floor\nB. a home for bees\nC. a glass pot",
+    "Order\n1. Put the events in order.\nA. They sold the honey.\nB. The hives came.\nC. Seeds were bought.",
+    "Writing\n1. Choose one of the following and write an essay.\n(a) A journey\n(b) Our bees\n(c) The rain",
+    "Speaking\n1. Why do people travel?\n• new places\n• people\n• work\n2. Why keep pets?\n• company\n• fun\n• safety",
+    "Dialogue\n1.\nA: Where are you going?\nB: ________\n2.\nA: Do you like honey?\nB: ________",
+    "Lists\n1. Name the four parts of a ship.\na) deck\nb) hull\nc) mast\nd) keel",
+]
+
+
+@pytest.mark.parametrize("task", OTHER_TASKS)
+@pytest.mark.parametrize("is_first", [False, True])
+def test_a_task_with_a_list_is_no_question(load, task, is_first):
+    sections = [f"Section B: {task}\n", "Section A: Choose the correct answer\n" + typed()]
+    result = load("paper.txt", "".join(sections if is_first else sections[::-1]))
+    assert result.rows == KEYLESS
+    assert result.notices
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Change into the passive voice: Mina took it.\nA. It was taken.\nB. It is taken.\nC. It took.",
+        "Name two parts of a ship.\nA. deck and hull\nB. mast and wing\nC. keel and tail",
+        "Put the events in order.\nA. 1, 2, 3\nB. 2, 1, 3\nC. 3, 1, 2",
+    ],
+)
+def test_a_like_stem_may_have_options(load, question):
+    assert len(load("paper.txt", f"{typed()}6. {question}\n").rows) == 6
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        "Bees live in hives.\n(a) State one job of a bee.\nAns: SECRET\n(b) Explain how honey is made.\nAns: SECRET",
+        "Give three uses of honey, and explain how.\nExpected points:\na) SECRET\nb) medicine\nc) soap",
+    ],
+)
+def test_the_answers_to_a_tasks_parts_are_the_teachers(expand, task):
+    shown = for_students("paper.txt", expand(f"Section A: Tasks\n1. {task}\nSection B: Choices\n{typed()}"))
+    assert "SECRET" not in shown
+    assert "honey" in shown.partition("Section B")[0]
