@@ -213,3 +213,39 @@ def test_the_answers_to_a_tasks_parts_are_the_teachers(expand, task):
     shown = for_students("paper.txt", expand(f"Section A: Tasks\n1. {task}\nSection B: Choices\n{typed()}"))
     assert "SECRET" not in shown
     assert "honey" in shown.partition("Section B")[0]
+
+
+def test_an_answer_in_text_that_is_set_aside_is_the_teachers(expand):
+    task = (
+        "Part 3: Writing\nMy poster\nLast week I made a poster of the changes in my town and showed it to my class.\n"
+    )
+    task += "Model answer: SECRET It took me a week to make.\nSECRET All my friends liked it very much.\n"
+    shown = for_students("paper.txt", expand(typed() + task))
+    assert "SECRET" not in shown
+    assert "made a poster" in shown
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "{n}) {stem}\t{n}) _____\nA) {a}\nB) {b}\nC) {c}\nD) {d}\nAnswer: {key}\n",
+        "{n}) {stem}\t{n}) {key}\nA) {a}\nB) {b}\nC) {c}\nD) {d}\n",
+        "{n}. (p. 14) {stem}\nA) {a}\nB) {b}\nC) {c}\nD) {d}\nAnswer: {key}\n",
+        "P: {stem}\nA) {a}\nB) {b}\nC) {c}\nD) {d}\nR: {key}\n",
+        "{n}. {stem}\nOptions: {a} | {b} | {c} | {d}\nCorrect: {right}\n",
+        "Question: {stem}\nOptions: {a}, {b}, {c}, {d}\nAnswer: {right}\n",
+    ],
+)
+def test_banks_as_their_programs_write_them(load, question):
+    assert load("paper.txt", typed(question)).rows == ROWS
+
+
+@pytest.mark.parametrize(("wrong", "right"), [("0", "1"), ("O", "X"), ("o", "x"), ("___", "_X_"), ("-:", "+:")])
+def test_one_sign_for_the_key_and_another_for_the_rest(load, wrong, right):
+    paper = typed("{n}. {stem}\n@ {a}\n@ {b}\n@ {c}\n@ {d}\n", key="<>{}").replace("@ <>", f"{right} ")
+    assert load("paper.txt", paper.replace("@", wrong)).rows == ROWS
+
+
+@pytest.mark.parametrize("key", ["[{}]", "=={}==", "_{}_", "<b>{}</b>", "{}//"])
+def test_signs_around_the_key(load, key):
+    assert load("paper.txt", typed(key=key)).rows == ROWS

@@ -61,6 +61,11 @@ class Group:
         return len(items) > 1 and 2 * sum(items) > self.words
 
     @property
+    def has_answers(self) -> bool:
+        """Whether it has a labelled answer to a question of another type."""
+        return any(each.gives_an_answer for each in self.body)
+
+    @property
     def words(self) -> int:
         return sum(each.words for each in self.body)
 

@@ -29,7 +29,7 @@ _FRAMED = re.compile(
 _NAMED = re.compile(rf"\s*(?P<before>[^\W\d]{{2,12}}(?: [^\W\d]{{2,12}})?(?: |(?=\d))){_SIGN}(?P<after> ?[:.)–-])\s*\S")
 _TICKED = re.compile(r"(?<!\S)(?P<tick>[^\w\s(\[（,;:/&–—-]{1,2}|[xX])? ?\(?(?P<sign>[A-Ea-e])[.)]")
 _SYMBOL = re.compile(r"""\s*([^\w\s(\[{}"'“‘„«（¿¡$.…/<])(?!\1)\s*\S""")
-_EMPTY_BOX = re.compile(r"(?<!\S)[☐□○◯] ?\w")
+_EMPTY_BOX = re.compile(r"(?<!\S)[☐□○◯] ?\w|(?m:^\s*o\s+[A-Z])")
 _ALPHABETS = (tuple("ABCDE"), tuple("abcde"), *alphabets.ALPHABETS)
 _BY_FIRST = {first: [letters for letters in _ALPHABETS if letters[0] == first] for first, *_ in _ALPHABETS}
 _OPENINGS = {letters[:3] for letters in _ALPHABETS} | {tuple("123"), tuple("ACB"), tuple("acb")}

@@ -74,7 +74,7 @@ class Labels:
             rf"{tick}(?:{framed}(?:(?<=\t)|(?<=\s\s)){named}|{_FORMS}"
             rf"|(?:(?<=[\s{TICKS}])|(?<=\d[.)．]))(?P<bare>{bare}|(?:(?<=\t)|(?<=\s\s))[b-h2-8](?=\s+\S)){_BARE_END}))"
         )
-        bullets = _BULLET.replace("{ticks}", "|[√✓✔](?= )" * habits.has_boxes)
+        bullets = _BULLET.replace("{ticks}", "|[√✓✔](?= )|[xX](?= [A-Z])" * habits.has_boxes)
         self.bullets = re.compile(bullets.replace("{}", "".join(f"|{re.escape(each)}:?" for each in habits.bullets)))
 
     def _is_no_initial(self, index: int, again: re.Match[str]) -> bool:

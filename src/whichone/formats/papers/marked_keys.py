@@ -13,7 +13,7 @@ _SIGNS = r"[^\w\s.,;:?…%°'\"“”‘’«»()\[\]{}<>（）。，；？、$�
 _IN_BRACKETS = r"[(\[（【][^()\[\]]{1,30}[)\]）】]"
 # The ways to set a mark, each with the share of the questions that must have it. The first group is the mark.
 _SETTINGS = (
-    (re.compile(rf"(?<=\S)\s*({_SIGNS}|(?<!\d)\$|{_IN_BRACKETS}|\s[-–—]\s?\w+(?: \w+)?)[.;]?$"), 1 / 3),
+    (re.compile(rf"(?<=\S)\s*({_SIGNS}|//+|-{{3,20}}|(?<!\d)\$|{_IN_BRACKETS}|\s[-–—]\s?\w+(?: \w+)?)[.;]?$"), 1 / 3),
     (re.compile(rf"^({_SIGNS}|[(\[][^()\[\]]{{1,12}}[)\]]|-(?=[^\W\d]))\s*(?=\S)"), 1 / 3),
     (re.compile(r"(?<=\S)\s*[(\[]([^\W\d]+)[.,:!] [^()\[\]]+[)\]]$"), 3 / 4),
     (re.compile(r"(?<=\S)\s+([^\w\s.]+ ?\w+|[A-ZА-Я]\w+ \w+)[.!]?$"), 3 / 4),
@@ -32,6 +32,8 @@ _FIELDS = (
     re.compile(rf"(?<=\S)\s*((?<=\n){_FIELD}|{_MARKS}|(?<=[\s?])\*)$"),
 )
 _IN_THE_MARGIN = re.compile(r"(?<=\S)[\t\n](\d{1,3})(?=$|\n| [a-z])")
+_OPENING = re.compile(r"([01OXFT]|_+[xX✓]?_+|[^\W\d]{2,12}:)\s+(?=\S)")
+_ENCLOSED = re.compile(r"^(<b>|[\[<{(_=#~]{1,3})(\w.{0,300}?)(?:</b>|[\]>})_=#~]{1,3})$")
 _VERDICT = "Correct!"
 _GRADE = re.compile(r"[(\[%](-?\d+)(?:[.,]\d+)? ?%[)\]]?")
 
@@ -138,12 +140,48 @@ def _take_verdicts_above(questions: Sequence[PaperQuestion]) -> None:
         question.write_texts()
 
 
+def _odd_opening(question: PaperQuestion) -> tuple[str, str] | None:
+    """The word that begins just one option, and the one that begins all the others."""
+    counts = Counter(word[1] if (word := _OPENING.match(option.text)) else "" for option in question.options)
+    words = sorted(counts, key=counts.__getitem__)
+    return (words[0], words[1]) if len(words) == 2 and all(words) and counts[words[0]] == 1 < counts[words[1]] else None
+
+
+def _take_openings(questions: Sequence[PaperQuestion]) -> None:
+    """Where one sign begins each wrong option and another the key, as 0 and 1 or O and X do, take both off."""
+    pairs = {question: _odd_opening(question) for question in questions}
+    pair, count = max(Counter(pairs.values()).items(), key=lambda each: each[1], default=(None, 0))
+    if not pair or count < max(4, 0.75 * len(questions)):
+        return
+    for question in questions:
+        for place, option in enumerate(question.options):
+            if (word := _OPENING.match(option.text)) and word[1] in pair:
+                question.options[place] = question.without(option, *word.span(), "key", place)
+                question.draft.marked = [*question.draft.marked, *[place] * (word[1] == pair[0])]
+        question.write_texts()
+
+
+def _take_enclosing(questions: Sequence[PaperQuestion]) -> None:
+    """Take off the signs that enclose just one option in most questions, as in "[Seeds]" or "==Seeds=="."""
+    marks = [_marks(question, _ENCLOSED) for question in questions]
+    right = _habit(marks, 3 / 4)
+    for question, own in zip(questions, marks, strict=True) if right else ():
+        for place, match in ((place, match) for place, match in own.items() if match[1] == right):
+            option = question.without(question.options[place], match.end(2), match.end(), "key", place)
+            question.options[place] = question.without(option, *match.span(1), "key", place)
+            question.draft.marked = [*question.draft.marked, place]
+        question.write_texts()
+
+
 def take(questions: Sequence[PaperQuestion]) -> None:
     """Take the habit's mark off the keys, and with it any mark that most questions put on their wrong options."""
     _take_verdicts_above(questions)
     _take_numbers_in_the_margin(questions)
     _take_tails(questions)
     _take_fields_of_stems(questions)
+    for take_signs in (_take_openings, _take_enclosing):
+        if 2 * len(keyless := [question for question in questions if not question.has_key]) > len(questions):
+            take_signs(keyless)
     keyless = [question for question in questions if not question.has_key]
     for pattern, share in _SETTINGS if 2 * len(keyless) > len(questions) else ():
         marks = [_marks(question, pattern) for question in keyless]

@@ -49,7 +49,7 @@ _ANY_NUMBER = re.compile(
     rf"|(?P<opener>[(（]?)(?P<sign>[IVXL]{{1,7}}|[A-Za-z]|[{_CHINESE}]{{1,3}})(?P<closer>[.)）、．])|(?P<circled>[①-⑳])\.?)"
 )
 _OPENER = re.compile(
-    r"\s*(?P<all>[^\W\d]{2,15} ?[:：](?=\s*\S)|([^\w\s()\[\]{}\"'“‘«¿.…])\2{0,3}(?!\2))"
+    r"\s*(?P<all>(?:[^\W\d]{2,15}|[PS]) ?[:：](?=\s*\S)|([^\w\s()\[\]{}\"'“‘«¿.…])\2{0,3}(?!\2))"
 )  # "Savol:", or "@".
 
 

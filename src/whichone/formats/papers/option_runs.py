@@ -315,7 +315,11 @@ def _is_a_column(run: OptionRun) -> bool:
 
 def option_runs(body: Body, marks: Marks) -> list[OptionRun]:
     """All runs, by where they begin. They may overlap."""
-    runs = [*unlabelled.bulleted_runs(body, marks), *unlabelled.rows_for_gaps(body, marks)]
+    runs = [
+        *unlabelled.bulleted_runs(body, marks),
+        *unlabelled.rows_for_gaps(body, marks),
+        *unlabelled.named_rows(body),
+    ]
     for start, label in enumerate(marks.labels):
         above = marks.labels[start - 1] if start else None
         is_next = above is not None and above.family == label.family and above.value == (label.value or 0) - 1

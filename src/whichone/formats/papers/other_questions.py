@@ -14,31 +14,17 @@ from whichone.formats.papers.stretches import Text
 from whichone.formats.summary import excerpt
 
 _OPEN_ANSWER = re.compile(r"=\s+\S|\*\s\s+\S")  # text2qti's numerical and short answers.
-_PART = re.compile(r"\(?(?:[a-h]|i{2,3}|i?v|i)[.)]\s+")
 _ON_ITS_KEY = re.compile(r"(?i)\b(?:answer|correct|choice|option|sample|example)\b")
-
-
-def _is_a_part(paragraph: Paragraph) -> bool:
-    """Whether a paragraph is a lettered part of a question, which asks or sets a task."""
-    part = _PART.match(paragraph.text)
-    return bool(
-        part
-        and (phrases.COMMAND.match(paragraph.text, part.end()) or paragraph.text.endswith("?") or paragraph.has_marks)
-    )
 
 
 def _answer_to_a_part(paragraphs: Sequence[Paragraph], start: int) -> Sequence[Paragraph]:
     """The answer that begins at a paragraph, if a further part of its question follows it."""
-    for at, each in enumerate(paragraphs[start : start + LOOKED_AHEAD // 3] if _answers(paragraphs[start]) else ()):
-        if at and _is_a_part(each):
+    for at, each in enumerate(paragraphs[start : start + LOOKED_AHEAD // 3] if paragraphs[start].answers else ()):
+        if at and each.is_a_part:
             return paragraphs[start : start + at]
         if (each.number and each.number.shape not in ("bare", "roman")) or each.kind in ("section", "name"):
             break
     return ()
-
-
-def _answers(paragraph: Paragraph) -> bool:
-    return paragraph.note is not None and paragraph.note.family in ("answer", "explanation")
 
 
 def starts_at(interval: Interval, index: int, counted: int = 0) -> bool:
@@ -65,7 +51,7 @@ def starts_at(interval: Interval, index: int, counted: int = 0) -> bool:
         return False
     if number.shape != "bare" and paragraph.has_marks and not prose.is_instruction(text):
         return True
-    if number.shape != "bare" and any(_is_a_part(each) and each.text.lstrip("(")[0] in "ai" for each in below):
+    if number.shape != "bare" and any(each.is_a_part and each.text.lstrip("(")[0] in "ai" for each in below):
         return True
     if index and above.is_a_marker and phrases.TRUE_OR_FALSE.search(above.text):
         return paragraph.words < 25
@@ -142,7 +128,7 @@ def keep(interval: Interval, start: int) -> int:
             is_apart or starts_at(interval, end) or interval.starts_a_list(end) or _starts_a_passage(interval, end)
         ):
             break
-        is_answering = _answers(each) or (is_answering and not _is_a_part(each))
+        is_answering = each.answers or (is_answering and not each.is_a_part)
         answered += [each] * is_answering
         end += 1
     stretches = [stretch for each in paragraphs[start:end] for stretch in each.stretches]

@@ -35,6 +35,7 @@ _ROWS_TO_FILL = re.compile(
 )
 _NUMBERS_IN_A_GRID = re.compile(r"(?:[^\W\d]{2,9} \d{1,3}[.:][\s_.…]*+){3,}+")  # For the answers.
 _ROOM_TO_ANSWER = re.compile(r"(?:___|……|\b[TV]\s?[/\t]\s?F)[. ]*$")
+_PART = re.compile(r"\(?(?:[a-i]|i{2,3}|i?v)[.)]\s+")
 WRITING_SPACE = re.compile(r"[_.…\s]{5,}|_{3,}")
 
 
@@ -99,6 +100,24 @@ class Paragraph:
     @property
     def is_an_answer(self) -> bool:
         return self.note is not None and self.note.family == "answer"
+
+    @property
+    def gives_an_answer(self) -> bool:
+        """Whether it has words after "Answer:", and not only room to write."""
+        return self.is_an_answer and "__" not in self.text and any(map(str.isalnum, self.after_mark))
+
+    @property
+    def answers(self) -> bool:
+        """Whether it is labelled as an answer or an explanation."""
+        return self.note is not None and self.note.family in ("answer", "explanation")
+
+    @property
+    def is_a_part(self) -> bool:
+        """Whether it is a lettered part of a question, which asks or sets a task."""
+        part = _PART.match(self.text)
+        return bool(
+            part and (phrases.COMMAND.match(self.text, part.end()) or self.text.endswith("?") or self.has_marks)
+        )
 
     @property
     def is_a_preamble(self) -> bool:

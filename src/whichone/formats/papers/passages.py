@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
@@ -76,10 +76,18 @@ class Passages:
         self.blocks.append(Block(kind, text.text, label, text.spans()))
         self.body.assign(text.stretches, kind)
 
+    def _keep_from_students(self, paragraph: Paragraph) -> None:
+        self.body.assign(paragraph.stretches, "explanation")
+        place = self.collector.at(paragraph.line.place)
+        self.collector.summary.left_out.append(Notice(place, "a note for the teacher", paragraph.text))
+
     def _leave_out(self, paragraphs: Sequence[Paragraph], following: Following, kind: BlockKind | None = None) -> None:
         for paragraph in paragraphs:
             if WRITING_SPACE.fullmatch(paragraph.text):
                 self.body.assign(paragraph.stretches, "furniture")
+                continue
+            if paragraph.gives_an_answer:
+                self._keep_from_students(paragraph)
                 continue
             place, had_title = self.collector.at(paragraph.line.place), self.collector.summary.title
             self.collector.leave_out(place, paragraph.text)
@@ -93,6 +101,16 @@ class Passages:
             if numbers and sum(map(len, Direction.of(paragraph.text).numbers)) < 2:
                 self.collector.headings.append(Notice(place, "", f"questions {numbers[0]}-{numbers[-1]}"))
 
+    def _without_answers(self, paragraphs: Sequence[Paragraph]) -> Iterator[Paragraph]:
+        """Leave out each answer or explanation in a text that is no passage, as far as the next number or part."""
+        is_answering = False
+        for each in paragraphs:
+            goes_on = is_answering and not (each.is_a_part or (each.number and each.number.shape != "bare"))
+            if is_answering := goes_on or (each.answers and not WRITING_SPACE.fullmatch(each.after_mark)):
+                self._keep_from_students(each)
+            else:
+                yield each
+
     def _set_aside(self, group: Group, following: Following, reason: str) -> None:
         """Keep a text that is no passage for the printed paper. It is reported, unless it only opens or closes it."""
         self._leave_out(group.above, following)
@@ -105,7 +123,9 @@ class Passages:
         if ((self.is_at_top and (advice > 1 or is_short)) or (closes and is_short)) and not cloze.blanks_in(group.text):
             self._leave_out(group.body, following)
             return
-        text = Text(self.body, [stretch for each in group.body for stretch in each.stretches])
+        text = Text(self.body, [stretch for each in self._without_answers(group.body) for stretch in each.stretches])
+        if not text.text:
+            return
         self.keep(text, "other question")
         reason = "{} has gaps with no options of their own" if cloze.blanks_in(text.text) else reason
         self.collector.skip(
@@ -251,6 +271,8 @@ class Passages:
         is_announced = group.has("name") or any(phrases.ANNOUNCES.search(each.text) for each in group.above)
         if below.has("section") and group.has_numbered_items and not (is_announced or following.speaks_of_a_text):
             return False
+        if group.has_answers and not is_announced and (following.share_in(group.text) or 0) < 1.5 * RELATED:
+            return False
         is_stated = any(each.kind == "direction" and following.range_in(each.text) for each in group.above[-2:])
         if is_stated and len(group.body) > 2 and not (group.is_a_list_of_tasks or is_advice(group.text)):
             return not phrases.EXAMPLE.match(group.text)
@@ -375,7 +397,7 @@ class Passages:
                 self._leave_out(last.above, following)
                 self._set_aside(Group([], last.body), following, "")
                 self.collector.end_passage()
-            elif is_stray and following.questions:
+            elif (is_stray and following.questions) or last.has_answers:
                 self._set_aside(last, following, "{} is neither a passage nor a question")
             else:
                 below.above = last.above + last.body + below.above

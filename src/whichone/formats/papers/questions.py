@@ -42,6 +42,8 @@ _JUDGED_EACH = re.compile(
 )
 _CALLED_RIGHT = re.compile(r"(?i)correct(?: answer)?(?:[.:!]| [-–—]) +\S")  # How a cell beside the key may begin.
 _LEADER = re.compile(r"(?:\. ?){30,}+(?:\(?(\d[\d.,]*) ?\w*\)?)?")  # Dots from a number to its marks.
+_PAGE = re.compile(r"\(pp?\. ?(\d[\d, –-]*)\)\s+(?=\S)")  # Of the textbook, in a publisher's test bank.
+_ROOM_TO_ANSWER = re.compile(r"(?:\t|(?<=[?:.])\s+)(\d{1,3})\)\s*(?:_{3,}(?=\s|$)|_*([A-E])_*(?=\n|$))")  # TestGen's.
 _LINES_BELOW = 8
 _IN_A_STEM = ("point", "points", "mark", "marks", "pts", "difficulty", "title", "type")
 
@@ -223,6 +225,12 @@ def _take_stem(question: PaperQuestion, marks: Marks, stretches: Sequence[Stretc
     stem = Text(body, kept, one_paragraph=True)
     if label := _STEM_LABEL.match(stem.text):
         stem = question.without(stem, *label.span(), "number")
+    if page := _PAGE.match(stem.text):
+        add_note(question.draft, "page", page[1])
+        stem = question.without(stem, *page.span(), "explanation")
+    if (room := _ROOM_TO_ANSWER.search(stem.text, 0, 400)) and int(room[1]) == question.number:
+        question.draft.key = question.draft.key or room[2]
+        stem = question.without(stem, *room.span(), "key" if room[2] else "furniture")
     if stem.text[-1:] in "CDE" and (letters := _LETTERS_TO_RING.search(stem.text)):
         stem = question.without(stem, *letters.span(), "furniture")
     for match in (*phrases.MARKS.finditer(stem.text), *_MARKS_AT_END.finditer(stem.text)):

@@ -76,6 +76,7 @@ def _set_apart(lines: Sequence[Line]) -> dict[int, Role]:
             (line.cell and _ROOM_FOR_A_LETTER.fullmatch(line.text))
             or _says_its_worth(lines, index)
             or _is_room_to_answer(lines, index)
+            or (line.text == "I:" and any(below.text.startswith("S:") for below in lines[index + 1 : index + 2]))
             or (len(line.text) < 200 and heads_questions(_COLUMN_GAP.split(line.text.strip())))
         ):
             apart[index] = "furniture"

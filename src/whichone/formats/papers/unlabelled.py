@@ -18,8 +18,10 @@ from whichone.formats.papers.stretches import Body
 _LINES_APART = 14
 _TEXT_ABOVE = 60  # The lines in which some rows' gaps are looked for.
 _PARTINGS = tuple(map(re.compile, (r"(?:\t|\s{3})\s*()", r"\s*([/|])\s*", r"(,)\s*")))
+_OPTIONS = re.compile(r"\s*((?:answer )?(?:options|choices) ?:)\s*(?=[^\s\[])", re.I)
+_BETWEEN_OPTIONS = tuple(map(re.compile, (r"\|", r";", r"(?<=\s)/(?=\s)", r",(?=\s)")))
 _FLAGS = frozenset("+*✓✔√✅☒☑☐")
-_FILLED_AND_EMPTY = ({"●", "○"}, {"■", "□"})
+_FILLED_AND_EMPTY = ({"●", "○"}, {"■", "□"}, *({"o", tick} for tick in "xX√✓✔"))
 
 
 def _is_unbroken(body: Body, marks: Marks, last: Mark, label: Mark) -> bool:
@@ -94,6 +96,19 @@ def rows_for_gaps(body: Body, marks: Marks) -> Iterator[OptionRun]:
             above = body.lines[max(own[0][0].line - _TEXT_ABOVE, 0) : own[0][0].line]
             gaps = cloze.blanks_in(" ".join(line.text for line in above))
             yield from (OptionRun(tuple(words), 0.6) for number, words in own if number.value in gaps)
+
+
+def named_rows(body: Body) -> Iterator[OptionRun]:
+    """Options that share the line after their name, as in "Options: Jars | Seeds | Honey"."""
+    for index, line in enumerate(body.lines):
+        if not (name := _OPTIONS.match(line.text)) or re.match(r"\(?[Aa1][.)]", line.text[name.end() :]):
+            continue
+        for parting in _BETWEEN_OPTIONS:
+            if 1 < len(found := list(parting.finditer(line.text, name.end()))) < 6:
+                first = Mark(index, *name.span(1), family="box", shape=":")
+                others = (Mark(index, *each.span(), family="box", shape=":", setting="apart") for each in found)
+                yield OptionRun((first, *others), 0.9)
+                break
 
 
 def is_a_flag(lines: Sequence[Line], index: int) -> bool:
