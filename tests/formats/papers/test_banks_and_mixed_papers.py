@@ -249,3 +249,83 @@ def test_one_sign_for_the_key_and_another_for_the_rest(load, wrong, right):
 @pytest.mark.parametrize("key", ["[{}]", "=={}==", "_{}_", "<b>{}</b>", "{}//"])
 def test_signs_around_the_key(load, key):
     assert load("paper.txt", typed(key=key)).rows == ROWS
+
+
+def test_a_chapter_is_no_questions_number(load):
+    chapter = "Chapter {n}: At sea\n1. {stem}\nA) {a}\nB) {b}\nC) {c}\nD) {d}\n"
+    chapter += "2. The engine is loud and the night is long. What would you do, and why?\n[Your answer]\n"
+    assert load("paper.txt", typed(chapter, passage="")).rows == [("", *row[1:]) for row in KEYLESS]
+
+
+def test_a_key_and_its_explanation_on_the_last_options_line(load):
+    result = load("paper.txt", typed("{n}. {stem}\nA. {a}\nB. {b}\nC. {c}\nD. {d} Answer: {key} The text says so.\n"))
+    assert result.rows == ROWS
+    assert result.questions[0].extra["explanation"] == "The text says so."
+
+
+def test_lists_among_numbered_answers_are_their_working(load):
+    working = "Sol. See each in turn.\n1. What of the first?\n(a) It may be.\n(b) It is not.\n(c) It cannot be.\n"
+    answers = "".join(f"S{n}. Ans.({row[3].lower()})\n{working * (n == 3)}" for n, row in enumerate(ROWS, 1))
+    assert load("paper.txt", f"{typed()}Solutions\n{answers}").rows == ROWS
+
+
+def test_a_saved_assignment_with_accepted_answers(load):
+    question = (
+        "1 point\n{stem}\n{a}\n{b}\n{c}\n{d}\nYes, the answer is correct.\nScore: 1\nAccepted Answers:\n{right}\n"
+    )
+    assert load("paper.txt", typed(question, passage="")).rows == ALONE
+
+
+@pytest.mark.parametrize("are_numbered", [True, False])
+def test_a_cloze_table_whose_letters_have_no_stops(load, are_numbered):
+    rows = [["took", "made", "did", "had"], ["full", "fully", "fill", "filled"], ["on", "at", "by", "to"]]
+    document = docx.Document()
+    document.add_paragraph("Mina (1) ____ the night ferry, as the first boat was (2) ____. She stayed (3) ____ deck.")
+    add_table(
+        document, [[f"{n}."] * are_numbered + [*map("{} {}".format, "ABCD", row)] for n, row in enumerate(rows, 1)]
+    )
+    document.save(packed := io.BytesIO())
+    questions = load("paper.docx", packed.getvalue()).questions
+    assert [list(each.options) for each in questions] == rows
+    assert "night ferry" in questions[0].text
+
+
+def test_people_who_are_named_by_letters_are_no_direction(load):
+    puzzle = "Four friends A, B, C and D took the night ferry to the island on four different days of the same week, "
+    puzzle += "and each of them had a different reason for going."
+    assert load("paper.txt", f"{puzzle}\n{typed()}").passages[0] == f"{puzzle} <FERRY>"
+
+
+def test_a_direction_with_options_is_no_question(load):
+    shared = "Directions (6-7): Mark each answer so:\n(a) if I is true\n(b) if II is true\n(c) if neither is\n"
+    result = load(
+        "paper.txt", f"{typed()}{shared}6. I. Bees sting. II. Bees swim.\n7. I. Ships fly. II. Ships float.\n"
+    )
+    assert result.rows == KEYLESS
+    assert "Bees sting" in result.notices
+
+
+def test_a_sample_question_with_the_first_number(load):
+    sample = "[Sample Question]\n1. What should you write with?\nA. Ink\nB. Chalk\nC. A crayon\nD. A pencil\n"
+    assert load("paper.txt", sample + typed()).rows == KEYLESS
+
+
+def test_a_letterhead_with_the_questions_words(load):
+    head = "Island school\nNight ferry and beehives office\nEXAM ON THE NIGHT FERRY AND THE SCHOOL BEEHIVES\n"
+    assert load("paper.txt", head + typed(passage="")).passages == [""] * 5
+
+
+def test_a_variable_that_is_named_answer(load):
+    paper = "1. What does this print?\nanswer = Console.ReadLine();\nA. Nothing\nB. A line\nC. An error\n"
+    assert load("paper.txt", paper).rows == [
+        ("", "What does this print? answer = Console.ReadLine();", "Nothing|A line|An error", None)
+    ]
+
+
+def test_options_that_differ_only_in_their_later_cells(load):
+    rows = [["a)", "ferry", "night"], ["b)", "ferry", "day"], ["c)", "train", "night"], ["d)", "train", "day"]]
+    document = docx.Document()
+    document.add_paragraph("1. How and when did Mina travel?")
+    add_table(document, rows)
+    document.save(packed := io.BytesIO())
+    assert load("paper.docx", packed.getvalue()).rows[0][2] == "ferry night|ferry day|train night|train day"

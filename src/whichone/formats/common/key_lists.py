@@ -17,7 +17,8 @@ from whichone.formats.drafts import Collector, QuestionDraft
 from whichone.formats.key_styles import WrittenKey
 from whichone.formats.summary import excerpt, some
 
-_NUMBER = r"(?:(?:Q(?:uestion)?|No|Câu|Soal|Pregunta|Questão|Frage|問|ข้อ)\.?\s*)?[(\[【]?([0-9]{1,5})(?: ?번)?"
+_WORD = r"Q(?:uestion)?|S(?=[0-9]+\. ?Ans)|No|Câu|Soal|Pregunta|Questão|Frage|問|ข้อ"
+_NUMBER = rf"(?:(?:{_WORD})\.?\s*)?[(\[【]?([0-9]{{1,5}})(?: ?번)?"
 _TO = r"\s*(?:[-–—~〜－]+|to)\s*"
 _RANGE = re.compile(
     rf"{_NUMBER}(?:{_TO}Q?([0-9]{{1,5}})[\s.:、)\]】–-]*|[\s.:、)]+(?=(?-i:[A-D]{{5}}(?![A-Z]))))"

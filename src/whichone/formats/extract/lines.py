@@ -13,10 +13,11 @@ from whichone.formats.common.emphasis import Piece
 
 _KEYCAPS = re.compile("(?m)^( *)((?:[0-9]+\ufe0f?\u20e3|\U0001f51f)+)[.)]?")
 _DIGITS = {0xFE0F: "", 0x20E3: "", 0x1F51F: "10"}
-_ODD_SIGNS = re.compile("[\u20e3\U0001f51f\u200b\u200e\u200f\ufeff\f\v\r\xa0\u2002-\u200a\u202f]")
+_ODD_SIGNS = re.compile("[\u20e3\U0001f51f\u200b\u200e\u200f\ufeff\f\v\r\xa0\u2002-\u200a\u202f\uec02\uec03]")
 _PLAIN_SPACES: dict[int, int | None] = {}
 _PLAIN_SPACES |= str.maketrans("\xa0\u202f\v" + "".join(map(chr, range(0x2004, 0x200B))), " " * 10)
 _PLAIN_SPACES |= str.maketrans("\u2002\u2003", "\t\t") | dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff\f\r"))
+_PLAIN_SPACES |= dict.fromkeys((0xEC02, 0xEC03))  # Google Docs puts these around a block of code.
 _SENTENCE_END = re.compile(r"[.!?:。！？：][\"'”’)\]]*$")
 _WIDEST_WRAP = 135
 _NARROW_WRAP = 45

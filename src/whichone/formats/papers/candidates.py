@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import count, pairwise, takewhile
 
 from whichone.formats import prose, ranges
-from whichone.formats.extract.lines import Line, ends_sentence
+from whichone.formats.extract.lines import Line, ends_sentence, same_row
 from whichone.formats.papers import phrases
 from whichone.formats.papers.label_habits import KEY_BULLETS
 from whichone.formats.papers.marks import Mark, Marks, OptionRun
@@ -24,6 +24,7 @@ _NUMBERS_TRIED = 12
 _STEM_LINES = 120
 _LONG_STEM = 2000  # Characters.
 _POINTS_BACK = re.compile(r"\b(?:the above|above statements?|given (?:above|below)|options? below|codes?\W*$)", re.I)
+_CHAPTER = re.compile(r"Chapter \d+ ?[:–—-]")
 _NUMBERED_GAP = re.compile(r"_\s*\(?\d{1,3}\)?\s*_|\(\d{1,3}\)\s*[_.…]{2}")
 
 
@@ -252,7 +253,8 @@ def _only_labels(marks: Marks, whole: Sequence[OptionRun]) -> set[Position]:
 def candidates_of(body: Body, marks: Marks, runs: Sequence[OptionRun]) -> Iterator[Candidate]:
     whole = [run for run in runs if run.score > 0.25 and run.family != "plain"]
     starts = [run.labels[0].at for run in whole]
-    rows = {run.labels[0].line for run in whole if _is_a_bare_row(body, run)}
+    rows = {(run.labels[0].line, run.labels[-1].line) for run in whole if _is_a_bare_row(body, run)}
+    tops, feet = {top for top, _ in rows}, {foot for _, foot in rows}
     in_digits = [run for run in whole if run.family == "digit" and len({label.shape for label in run.labels}) == 1]
     longest = {run.labels[0].at: len(run.labels) for run in sorted(runs, key=lambda run: len(run.labels))}
     sizes = Counter(longest[at] for at in set(starts))  # A long list is as likely as any where most are as long.
@@ -279,7 +281,8 @@ def candidates_of(body: Body, marks: Marks, runs: Sequence[OptionRun]) -> Iterat
             is_an_option = is_an_option and number.line < first.line - 1
             is_an_option |= number.at in in_rows and len(run.labels) == 2 and not run.labels[1].stands_out
             yield Candidate(number, number.at, run, own + score - 3.5 * is_an_option)
-        if run.labels[-1].line == first.line and first.line in rows and rows & {first.line - 1, first.line + 1}:
+        foot = run.labels[-1].line
+        if (first.line, foot) in rows and (first.line - 1 in feet or foot + 1 in tops):
             yield Candidate(None, first.at, run, own + _UNNUMBERED + 1)  # A cloze passage's rows have no stems.
         elif (first.setting != "glued" or run.score > 0.7) and (
             line := _unnumbered_start(body, marks, first)
@@ -298,11 +301,18 @@ def _leads_to_options(run: OptionRun, whole: Sequence[OptionRun], starts: Sequen
 
 
 def _is_a_bare_row(body: Body, run: OptionRun) -> bool:
-    first = run.labels[0]
+    """Whether some options are all that a line or a table's row holds."""
+    first, last, lines = run.labels[0], run.labels[-1], body.lines
+    fills_a_row = last.line - first.line + 1 == len(run.labels) and same_row(lines, first.line, last.line)
+    fills_a_row = (
+        fills_a_row
+        and lines[first.line].cell != lines[last.line].cell
+        and not same_row(lines, first.line - 1, first.line)
+    )
     return (
         len(run.labels) > 2
-        and run.labels[-1].line == first.line
-        and not body.lines[first.line].text[: first.start].strip()
+        and (last.line == first.line or fills_a_row)
+        and not lines[first.line].text[: first.start].strip()
     )
 
 
@@ -312,7 +322,9 @@ def _directs(text: str) -> bool:
 
 def _is_a_heading(text: str) -> bool:
     text = text.strip()
-    return bool(prose.is_section(text) or phrases.SECTION.match(text)) and not re.match(r"[IVX]+\W|[Ⅰ-Ⅻ]", text)
+    return bool(prose.is_section(text) or phrases.SECTION.match(text) or _CHAPTER.match(text)) and not re.match(
+        r"[IVX]+\W|[Ⅰ-Ⅻ]", text
+    )
 
 
 def is_a_key_heading(line: Line) -> bool:

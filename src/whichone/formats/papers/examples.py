@@ -31,9 +31,11 @@ def without_numbers(body: Body, chosen: Sequence[Candidate]) -> Iterator[Candida
         yield candidate if top is None else replace(candidate, number=None, start=(top, 0))
 
 
-def is_one(body: Body, candidate: Candidate, floor: int) -> bool:
+def is_one(body: Body, candidate: Candidate, floor: int, later: Sequence[Candidate]) -> bool:
     """Whether a question in a numbered paper is an example, by its lines and those from `floor` down to it."""
     if number := candidate.number:
+        if any(each.number and each.number.value == number.value for each in later):
+            return _opening(body, range(max(floor, number.line - 1), number.line)) is not None
         return number.value == 0 and any(_NAMES_ONE.search(line.text) for line in body.lines[floor : number.line + 1])
     top = max(floor, candidate.start[0] - _LINES_ABOVE)
     return _opening(body, range(top, candidate.run.labels[0].line + 1)) is not None

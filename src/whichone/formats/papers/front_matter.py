@@ -15,6 +15,7 @@ from whichone.formats.papers.paragraphs import Following, Paragraph, content_wor
 _FIELD = re.compile(r"[^\W\d]\s*[:：]\s*(?:_{3}|\.{5}|…{2})")  # Such as "Name: ____", in any language.
 _EMPTY_CELLS = re.compile(r"(?:[^:：]{1,25}[:：]\s*)+|(?:\D{0,12}\t)?1\t2\t3[\t\d]*")  # A form, or a grid for answers.
 _A_TEST = re.compile(r"\b(?:test|quiz|exam|examination|assessment)\b", re.I)
+_AN_EXAM = re.compile(rf"{_A_TEST.pattern}|\b(?:examen|exame|prova|prueba|prüfung|ujian|экзамен)\b", re.I)
 _FILLED_IN = re.compile(
     r"(?:class|grade|form|teacher|instructor|course|duration|term|subject(?=: ?(?:english|reading|language)))"
     r"\s*:.{1,40}|period \d",
@@ -88,8 +89,22 @@ def _is_on_a_cover(
     return bool(phrases.ON_A_COVER.match(text) or (is_filled_in and not following.calls_for_a_short_text))
 
 
+def _is_a_letterhead(paragraphs: Sequence[Paragraph], following: Following) -> bool:
+    """Whether some lines with no sentence among them end in the exam's title, right above its first question."""
+    last = paragraphs[-1]
+    is_a_title = (last.is_stressed or prose.is_in_capitals(last.text)) and _AN_EXAM.search(last.text)
+    is_awaited = following.speaks_of_a_text or following.calls_for_a_short_text or following.has_no_stem
+    return (
+        bool(is_a_title)
+        and not is_awaited
+        and not any(each.words > 25 or ends_sentence(each.text) for each in paragraphs)
+    )
+
+
 def front_matter_length(paragraphs: Sequence[Paragraph], following: Following) -> int:
     """How many paragraphs are a paper's letterhead, the fields to fill in, and its numbered rules."""
+    if _is_a_letterhead(paragraphs, following):
+        return len(paragraphs)
     length = rules = 0
     is_titled = False  # Whether the paper has called itself a test.
     for index, each in enumerate(paragraphs):

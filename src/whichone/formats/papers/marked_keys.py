@@ -32,7 +32,7 @@ _FIELDS = (
     re.compile(rf"(?<=\S)\s*((?<=\n){_FIELD}|{_MARKS}|(?<=[\s?])\*)$"),
 )
 _IN_THE_MARGIN = re.compile(r"(?<=\S)[\t\n](\d{1,3})(?=$|\n| [a-z])")
-_OPENING = re.compile(r"([01OXFT]|_+[xX✓]?_+|[^\W\d]{2,12}:)\s+(?=\S)")
+_OPENING = re.compile(r"([01OXFT]|[^\W\d][+-]|_+[xX✓]?_+|[^\W\d]{2,12}:)\s+(?=\S)")
 _ENCLOSED = re.compile(r"^(<b>|[\[<{(_=#~]{1,3})(\w.{0,300}?)(?:</b>|[\]>})_=#~]{1,3})$")
 _VERDICT = "Correct!"
 _GRADE = re.compile(r"[(\[%](-?\d+)(?:[.,]\d+)? ?%[)\]]?")

@@ -39,6 +39,7 @@ _UNNUMBERED = re.compile(
 )
 _AFTER_ITS_KEY = re.compile(r"\s*(?P<key>[A-Ea-e])\s+(?P<digits>\d{1,3})[.)](?!\d)")
 _PART = re.compile(r"\s*(?P<all>(?i:Part) (?P<letter>[A-D])\b[.:]?)")
+_PARTS = ("chapter", "lesson", "module", "topic", "week", "act", "scene")
 _CHINESE = "一二三四五六七八九十"
 # Digits with anything short before them, or a numeral or letter with its punctuation.
 _ANY_NUMBER = re.compile(
@@ -55,7 +56,12 @@ _OPENER = re.compile(
 
 def _names_a_part(word: str) -> bool:
     name = f"{word} 1"
-    return prose.is_section(name) or bool(phrases.SECTION.match(name)) or prose.after_passage_heading(name) is not None
+    return (
+        word.lower() in _PARTS
+        or prose.is_section(name)
+        or bool(phrases.SECTION.match(name))
+        or prose.after_passage_heading(name) is not None
+    )
 
 
 def _of_numeral(sign: str) -> int:

@@ -185,7 +185,7 @@ def is_a_direction(text: str) -> bool:
     if _IS_ALL_ASKED.fullmatch(text) and phrases.TRUE_OR_FALSE.search(text):
         return True
     if _LABELS_NAMED.search(text) and not phrases.EXPLAINS.match(text):
-        return True
+        return len(text.split()) < 20 or is_foreign(text) or bool(phrases.OF_AN_EXAM.search(text))
     return (
         bool(phrases.DIRECTION.match(text))
         and len(re.findall(r"[.!?]\s+[A-Z]", text)) < 3

@@ -34,7 +34,8 @@ _BEFORE = r"\s*(?:[-•→⇒✓✔✅👉💡*]\s*|=>\s*)?[(\[【《〈〖〔]?
 ANSWER = re.compile(
     rf"{_BEFORE}(?:sol(?:ution)?[.:]\s*)?(?:(?:the\s+)?(?:correct\s+|right\s+|(?<=the\s))(?:answer|option|choice)\s+is\b(?=\s*:|\s+\(?(?-i:[A-Ka-k])\b)"
     r"|(?:la respuesta correcta es|a resposta correta é|la réponse correcte est|jawaban yang benar adalah)(?=\s*:)"
-    rf"|(?:{_ANSWER}|chọn)[是为為]?(?:\s*[:：=】》〉〗〕]|\s*[.–—-]+(?=\s*(?:option |choice )?\(?\w(?:[).]|\s*$|\s\())"
+    rf"|(?:accepted answers|{_ANSWER}|chọn)[是为為]?(?:\s*(?:[:：】》〉〗〕]|=(?!.*;$))"
+    r"|\s*[.–—-]+(?=\s*(?:option |choice )?\(?\w(?:[).]|\s*$|\s\())"
     r"|(?<=ans) ?[–—-](?=\s)|(?=\s+(?:\(?(?-i:[A-K①-⑧])\)?|\([a-k1-8]\))\.?$)))[\s:：-]*",
     re.I,
 )
@@ -42,7 +43,9 @@ CHOICE_AFTER_A_KEY = re.compile(rf"\s+(?:{_OWN_CHOICE})\s*[:：].*", re.I | re.S
 ANSWER_WORD = re.compile(rf"(?<![a-z])(?:{_ANSWER}|keys|answers)(?![a-z])|解析", re.I)
 # A line of a list of keys that says so itself, such as "2. Answer: B".
 NUMBERED_ANSWER = re.compile(
-    rf"\s*\d{{1,3}}[\s.):>–-]{{1,6}}(?:{_ANSWER})(?![a-z])[^\w?]{{0,4}}(?-i:[A-H①-⑧])(?:[\s,]*[①-⑧])*[\s.,)]*", re.I
+    rf"\s*S?\d{{1,3}}[\s.):>–-]{{1,6}}(?:{_ANSWER})(?![a-z])[^\w?]{{0,4}}(?-i:[A-H①-⑧]|(?<=\()[a-e])"
+    r"(?:[\s,]*[①-⑧])*[\s.,)]*",
+    re.I,
 )
 LONE_ANSWER = re.compile(
     r"\W*(?:(?:click|tap)(?: here)? (?:to|for) )?(?:(?:show|see|reveal|view|check) )?(?:the )?(?:correct )?"
@@ -69,6 +72,7 @@ TYPED_KEY = re.compile(
     r"|(?:=>|->|→|⇒)\s*(?P<pointed>(?-i:[A-H]))$",
     re.I,
 )
+EXPLAINED_KEY = re.compile(r"(?<!\S)(?:Correct )?(?:[Aa]nswer|Ans|ANSWER) ?[:–-] ?\(?([A-H])\b\)?[.,]?\s+(?=[A-Z])")
 TYPED_ANSWER = re.compile(
     rf"[(\[【（](?:{_ANSWER})\s*[:：】][^()_]{{1,200}}[)\]）]?$", re.I
 )  # Of a question with no options.
@@ -184,7 +188,7 @@ FOR_THE_TEACHER = re.compile(  # "Teacher:" without brackets is a speaker, or a 
 )
 OF_THE_KEYS = re.compile(rf"\b(?:answers|solutions|keys?|marking|memo(?:randum)?|{_WHOSE})", re.I)
 EXAMPLE = re.compile(  # What opens a worked example, or stands above it.
-    r"(?:(?:worked )?examples?|samples?|例[如句题]?|ví dụ|contoh|ejemplo|exempl[eo]|esempio|beispiel|örnek"
+    r"\[?(?:(?:worked )?examples?|samples?|例[如句题]?|ví dụ|contoh|ejemplo|exempl[eo]|esempio|beispiel|örnek"
     r"|пример)(?: (?:questions?|items?))?(?: (?-i:[A-D])\b)?(?:\s*[:：]|\W*$|(?<= [A-D])[.)\t])"
     r"|e\.g\.(?:\s*[:：]|\s+(?=(?-i:[A-Z])))|(?-i:S)[1-4A-D][.)\t]\s*(?=\S)",
     re.I,
@@ -295,7 +299,9 @@ PAGE_FURNITURE = re.compile(
     r"|question text|clear my choice|marcar (?:pregunta|questão)|enunciado de la pregunta|texto da questão"
     r"|đặt cờ|отметить вопрос|текст вопроса|mark only one oval\.?|\* ?(?:required|indicates required question)"
     r"|this content is neither created nor .*"
-    r"|/ \d{1,2}|\[over\]|your answer:? ?(?:[_.…]{3,}|\[\s*\])"
+    r"|/ \d{1,2}|\[over\]|\[(?:your answer|(?:write|type) (?:your )?answer)(?: here)?\]"
+    r"|[^。？?]{0,30}\d[ .]*[(（]共 ?\d+ ?[页頁][)）]|(?:yes|no), the answer is (?:in)?correct\."
+    r"|your answer:? ?(?:[_.…]{3,}|\[\s*\])"
     r"|(?-i:Go on|GO ON)(?: to the next page)?\W*"
     r"|[(\[]?(?:(?:please )?turn (?:over|the page)|p\.? ?t\.? ?o\.|(?:continued?|go) (?:on|to|on to) (?:the )?next page"
     r"|continued overleaf|(?-i:BLANK PAGE|RASCUNHO|ÁREA LIVRE)|space for rough work"

@@ -34,7 +34,8 @@ _SPEAKER = re.compile(r"\s*[^\W\d]{1,12} ?(?::\s|：)")
 _KEY_LINE = re.compile(r"\D{4,30}[:：]\s*\(?[^\W\d][.)]?")  # In a language that is not known.
 
 _TICK_ONE = re.compile(
-    r"(?i)\s*(?:(?:tick|circle|choose|select)(?: \(?[✓✔]\)?)? one(?: box| answer| option)?\.?|question \d+ options:)"
+    r"(?i)\s*(?:(?:tick|circle|choose|select)(?: \(?[✓✔]\)?| only)? one"
+    r"(?: box| answer| option)?\.?|question \d+ options:)"
 )
 _Look = tuple[Hashable, ...]
 _TYPE, _START = slice(1, 4), slice(5)  # The traits of a look that any line of a stem shares, and those of its first.
@@ -128,6 +129,7 @@ def _paragraphs(body: Body, marks: Marks, labelled: set[int], uniform: dict[int,
         is_its_worth = line.text[start] == "(" and found and found[-1].leads and not found[-1].plain
         if found and (line.text in prompts or (is_its_worth and phrases.WORTH.fullmatch(line.text, start))):
             found[-1].last = index
+            found[-1].asks |= line.text in prompts
             continue
         if line.cell and is_a_flag(lines, index):
             continue

@@ -252,10 +252,17 @@ def _tick(question: PaperQuestion, place: int, sign: str) -> None:
 
 def _is_in_named_columns(question: PaperQuestion, *lines: Line) -> bool:
     """Whether the stem ends in a header for these cells, as for options that pair two things, and not for notes."""
-    heads = (question.body.lines[each.line] for each in question.stem.stretches[-4:])
+    heads = (question.body.lines[each.line] for each in question.stem.stretches[-24:])
     names = {head.cell[::2]: head.text for head in heads if head.cell}
     own = [names.get(line.cell[::2]) if line.cell else None for line in lines]
     return all(name and not (phrases.REMARK.match(f"{name}:") or phrases.ANSWER_WORD.search(name)) for name in own)
+
+
+def _need_their_rows(question: PaperQuestion) -> bool:
+    """Whether two options would be the same without the further cells of their rows."""
+    lines, labels = question.body.lines, question.candidate.run.labels
+    firsts = {line.text for each in labels for line in lines[each.line + 1 : each.line + 2]}
+    return len(firsts) < len(labels) and all(same_row(lines, each.line, each.line + 2) for each in labels)
 
 
 def _has_a_tick_first(question: PaperQuestion, label: Mark, stretches: Sequence[Stretch]) -> bool:
@@ -283,6 +290,7 @@ def _take_option(question: PaperQuestion, marks: Marks, place: int, label: Mark,
             and same_row(body.lines, stretches[0].line, stretch.line)
             and label.line < stretches[0].line
             and (label.family == "digit" or not _is_in_named_columns(question, first, line))
+            and not _need_their_rows(question)
         )
         is_beside |= (
             line.cell != first.cell
@@ -354,6 +362,11 @@ def _take_marks(question: PaperQuestion, stars_are_rare: bool) -> None:
         and (not typed["pointed"] or text.text.count(typed[0][0]) == 1)
     ):
         draft.key = typed[typed.lastgroup or 0]
+        question.options[last] = question.without(text, typed.start(), len(text.text), "key")
+    elif (typed := phrases.EXPLAINED_KEY.search(text.text)) and typed.start():
+        draft.key = typed[1]
+        add_note(draft, "explanation", text.text[typed.end() :])
+        text = question.without(text, typed.end(), len(text.text), "explanation")
         question.options[last] = question.without(text, typed.start(), len(text.text), "key")
     words = question.options[last].text
     worth = phrases.MARKS.search(words) or _IN_THE_MARGIN.search(words)

@@ -37,4 +37,9 @@ def controls(lines: Sequence[Line]) -> list[int]:
     states = [
         index - 1 for index in found if lines[index - 1].text.strip() in _STATES and " out of " in lines[index].text
     ]
+    states += [
+        at - 1
+        for at, line in enumerate(lines)
+        if line.text.startswith("Accepted Answers") and lines[at - 1].text.startswith("Score:")
+    ]
     return [*found, *states] if len(found) > 2 else []

@@ -7,10 +7,10 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from whichone.core import cloze
-from whichone.formats import prose
+from whichone.formats import prose, ranges
 from whichone.formats.common import key_lists
 from whichone.formats.drafts import Collector
 from whichone.formats.extract.lines import Line
@@ -46,6 +46,7 @@ _NAMES_AN_ITEM = re.compile(r"\d|\b[ivxIVX]+\b|\b[a-eA-E]\W+[a-eA-E]\b")
 _ONE_IN = 8  # Stars are rare if no more than one question in so many has one.
 _GAPS_AHEAD = 30  # The questions among which a gap's own is looked for.
 _IN_ITS_TEXT = "has its options marked inside its text, and not as a list"
+_SHARED = "shares its list of answers with other questions"
 _BANK = "has one list of words for several gaps"
 
 
@@ -78,6 +79,7 @@ def sort_out(body: Body, marks: Marks, name: str, needs_answers: bool = False, i
     result, floor, key_start = Sorted(), (0, 0), len(body.lines)
     stars_are_rare, usual = _stars_are_rare(body, marks, chosen), Counter(len(each.run.labels) for each in chosen)
     are_numbered = 2 * sum(bool(each.number) for each in chosen) > len(chosen)
+    chosen = _outside_worked_answers(body, chosen) if are_numbered else chosen
     for index, candidate in enumerate(chosen):
         limit = chosen[index + 1].start if index + 1 < len(chosen) else (len(body.lines), 0)
         question = take_apart(body, marks, candidate, floor, limit, name, stars_are_rare)
@@ -93,7 +95,7 @@ def sort_out(body: Body, marks: Marks, name: str, needs_answers: bool = False, i
             (reason and not needs_answers) or _explains_another(question, result.questions, marks)
         ):
             continue
-        if not reason and are_numbered and examples.is_one(body, candidate, above.start):
+        if not reason and are_numbered and examples.is_one(body, candidate, above.start, chosen[index + 1 : index + 2]):
             reason = examples.REASON
         reason = reason or _why_matching(question, marks, above, usual)
         if reason:
@@ -116,6 +118,26 @@ def sort_out(body: Body, marks: Marks, name: str, needs_answers: bool = False, i
     questions = [each for each in result.questions if each not in strays and each not in repeats]
     result.questions = questions if are_questions(questions, marks) else []
     return result
+
+
+def _outside_worked_answers(body: Body, chosen: Sequence[Candidate]) -> list[Candidate]:
+    """Between "7. Answer: B" and "8. Answer: D", a list is a part of the working, unless it is question 8."""
+    answers = [
+        (index, int(re.findall(r"\d+", line.text)[0]))
+        for index, line in enumerate(body.lines)
+        if len(line.text) < 40 and phrases.NUMBERED_ANSWER.fullmatch(line.text)
+    ]
+    awaited = {
+        index: later
+        for (top, number), (end, later) in pairwise(answers)
+        if later == number + 1
+        for index in range(top, end)
+    }
+    return [
+        each
+        for each in chosen
+        if each.start[0] not in awaited or (each.number and each.number.value == awaited[each.start[0]])
+    ]
 
 
 def _opens_the_teachers_part(line: Line) -> bool:
@@ -199,6 +221,10 @@ def _why_matching(question: PaperQuestion, marks: Marks, above: range, sizes: Co
     has_statements = all(question.end[0] + step in marks.first_numbers for step in (1, 2))
     if not number and has_statements and size < 4 and phrases.TRUE_OR_FALSE.match(" ".join(question.draft.options)):
         return "has statements that are each true or false"
+    below = marks.first_numbers.get(question.end[0] + 1)
+    is_a_direction_with_options = below and below.value and ranges.starting_at(lines[question.top[0]].text, below.value)
+    if is_a_direction_with_options and not question.has_key and question.draft.text.lower().startswith("direction"):
+        return _SHARED
     if not number and not question.has_key and _is_for_the_items_below(question, marks):
         return _BANK
     if not number or number.value is None:
@@ -211,7 +237,7 @@ def _why_matching(question: PaperQuestion, marks: Marks, above: range, sizes: Co
         and others >= {number.value - 1, number.value - 2}
         and (size < 6 or 2 * sizes[size] <= sizes.total() + 1)
     ):
-        return "shares its list of answers with other questions"
+        return _SHARED
     asks = question.has_key or CHOOSES.search(question.draft.text)
     if (
         not asks

@@ -47,7 +47,7 @@ def _likely_keys(record: Record, keyless: Sequence[Asked]) -> list[tuple[int, st
     """Outside the questions or at their ends, the line of each lone label, and of each option repeated alone."""
     pattern = _key_pattern({sign for each in keyless for sign in each.draft.option_labels if len(sign) == 1})
     texts = [
-        (part.line, record.text_of(part))
+        (part.line, re.sub(r"^([A-H])_+$", r"\1", record.text_of(part)))
         for part in record.loose
         if part.end - part.start < (40 if part.role == "passage" else _LONGEST_KEY_LINE)
     ]
