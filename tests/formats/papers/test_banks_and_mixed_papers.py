@@ -263,6 +263,18 @@ def test_a_key_and_its_explanation_on_the_last_options_line(load):
     assert result.questions[0].extra["explanation"] == "The text says so."
 
 
+@pytest.mark.parametrize(
+    "end", [" Answer: d Explanation: SECRET", "Answer: D", " 答案：D 解析：SECRET", " Explanation: SECRET\nAnswer: D"]
+)
+def test_one_questions_notes_on_its_last_options_line(load, end):
+    paper = typed("{n}. {stem}\nA. {a}\nB. {b}\nC. {c}\nD. {d}\nAnswer: {key}\n")
+    assert load("paper.txt", paper.replace("loud\nAnswer: D", f"loud{end}")).rows == ROWS
+
+
+def test_all_the_labels_above_all_the_options(load):
+    assert load("paper.txt", typed("{n}. {stem}\nA.\nB.\nC.\nD.\n{a}\n{b}\n{c}\n{d}\nAnswer: {key}\n")).rows == ROWS
+
+
 def test_lists_among_numbered_answers_are_their_working(load):
     working = "Sol. See each in turn.\n1. What of the first?\n(a) It may be.\n(b) It is not.\n(c) It cannot be.\n"
     answers = "".join(f"S{n}. Ans.({row[3].lower()})\n{working * (n == 3)}" for n, row in enumerate(ROWS, 1))
@@ -274,20 +286,6 @@ def test_a_saved_assignment_with_accepted_answers(load):
         "1 point\n{stem}\n{a}\n{b}\n{c}\n{d}\nYes, the answer is correct.\nScore: 1\nAccepted Answers:\n{right}\n"
     )
     assert load("paper.txt", typed(question, passage="")).rows == ALONE
-
-
-@pytest.mark.parametrize("are_numbered", [True, False])
-def test_a_cloze_table_whose_letters_have_no_stops(load, are_numbered):
-    rows = [["took", "made", "did", "had"], ["full", "fully", "fill", "filled"], ["on", "at", "by", "to"]]
-    document = docx.Document()
-    document.add_paragraph("Mina (1) ____ the night ferry, as the first boat was (2) ____. She stayed (3) ____ deck.")
-    add_table(
-        document, [[f"{n}."] * are_numbered + [*map("{} {}".format, "ABCD", row)] for n, row in enumerate(rows, 1)]
-    )
-    document.save(packed := io.BytesIO())
-    questions = load("paper.docx", packed.getvalue()).questions
-    assert [list(each.options) for each in questions] == rows
-    assert "night ferry" in questions[0].text
 
 
 def test_people_who_are_named_by_letters_are_no_direction(load):

@@ -27,7 +27,7 @@ _Judge = Callable[[QuestionDraft, str], bool]
 
 _POINTS_TO_A_TEXT = re.compile(r"\b(?:the|this) (?:passage|text|story|article|poem)\b|\b(?:lines?|paragraph) \d", re.I)
 _COMPARES = re.compile(r"\b(?:this|compar\w+|differ\w*|unlike|alike|similar\w*|both|also|common)\b", re.I)
-_ANNOUNCES = re.compile(r"\b(?:read|refers?|based|use|about)\b", re.I)
+_ANNOUNCES = re.compile(r"\b(?:read|study|refers?|based|use|about)\b", re.I)
 _TESTS = re.compile(r"\b(?:tests?|checks?|covers?|assess) [a-z]")
 _TITLED = 6  # How many of the last texts a title may mean.
 

@@ -66,10 +66,23 @@ def _turned(table: Table) -> dict[Cell, Cell]:
     return {}
 
 
+def _has_a_question_in_each_column(table: Table) -> bool:
+    """Whether its first row has numbers that run on, and each later row one letter's options."""
+    numbers, *rows = ([text_of(table[cell]) for cell in row] for _, row in groupby(table, lambda cell: cell.row))
+    values = [int(text.strip("().")) if text.strip("().").isdecimal() else -9 for text in numbers]
+    are_lettered = all(
+        len(row) == len(numbers) and all(re.match(rf"(?i)\(?{letter}[.)]?\s+\S", text) for text in row)
+        for letter, row in zip("abcdef", rows, strict=False)
+    )
+    return 2 < len(rows) < 7 and are_lettered and values[1:] == [value + 1 for value in values[:-1]] != []
+
+
 def _in_order(table: Table) -> list[Line]:
     side_columns.set_apart(table)
     if turned := _turned(table):
         places = turned
+    elif _has_a_question_in_each_column(table):
+        places = {cell: cell._replace(row=cell.column, column=cell.row) for cell in table}
     elif _runs_down(table):
         down = sorted(table, key=lambda cell: cell.column)
         places = {cell: cell._replace(row=row, column=0) for row, cell in enumerate(down)}

@@ -36,6 +36,8 @@ def is_one(body: Body, candidate: Candidate, floor: int, later: Sequence[Candida
     if number := candidate.number:
         if any(each.number and each.number.value == number.value for each in later):
             return _opening(body, range(max(floor, number.line - 1), number.line)) is not None
+        if number.value == 0 and later and not body.between(number.after, candidate.run.labels[0].at):
+            return True  # Its gap is filled in already.
         return number.value == 0 and any(_NAMES_ONE.search(line.text) for line in body.lines[floor : number.line + 1])
     top = max(floor, candidate.start[0] - _LINES_ABOVE)
     return _opening(body, range(top, candidate.run.labels[0].line + 1)) is not None

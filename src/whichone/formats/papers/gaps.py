@@ -8,6 +8,7 @@ from dataclasses import replace
 from whichone.core import cloze
 from whichone.core.layout import Span
 from whichone.formats.drafts import PassageDraft, QuestionDraft
+from whichone.formats.papers import phrases
 
 _NO_WORDS = " _.…()（）\u3000"
 
@@ -22,11 +23,23 @@ def _are_plain(gaps: Mapping[str, Span], rows: Sequence[QuestionDraft], text: st
     return 2 * sum(not text[gap.start : gap.end].rstrip(".").isdecimal() for gap in gaps.values()) > len(rows)
 
 
+def _fill_named(passage: PassageDraft) -> None:
+    """A stem that only sends the student to a gap, as "Choose the word for blank 2." does, stands for that gap."""
+    asked = [(match[1], draft) for draft in passage.drafts if (match := phrases.NAMES_A_GAP.fullmatch(draft.text))]
+    named = dict(asked)
+    gaps = cloze.find_gaps(passage.text, named.keys()) if 1 < len(named) == len(asked) else {}
+    for number, sentence in cloze.gap_sentences(passage.text, gaps).items() if gaps else ():
+        named[number].gap, named[number].text = number, sentence
+    if gaps:
+        passage.layout = replace(passage.layout, text=passage.text, spans=(*passage.layout.spans, *gaps.values()))
+
+
 def fill(passage: PassageDraft) -> None:
     """A question with no stem is asked with the sentence that has its gap.
 
     Rows that have no numbers, or other numbers than as many gaps have, take the gaps in turn.
     """
+    _fill_named(passage)
     rows = list(filter(_has_no_stem, passage.drafts)) if passage.text else []
     stemless = {draft.number: draft for draft in rows if draft.number}
     gaps = cloze.find_gaps(passage.text, stemless.keys()) if stemless else {}

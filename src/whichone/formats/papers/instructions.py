@@ -22,6 +22,7 @@ _ANSWER_THEM = re.compile(
 _QUIZ_FIELD = re.compile(r"(?:quiz title|quiz description|text title):", re.I)
 _TWO_WORDS_APART = re.compile(r"\d [^\W\d]+ [^\W\d]+ \d")  # As in "1 out of 4".
 _SPEAKER = re.compile(r"[A-Z][a-z]{0,9} ?: [ -~’]+$")
+_LETTERS_OF_COLUMNS = re.compile(r"(?:\S{1,8}\s+)?\(?a\W+b\W+c(?:\W+d(?:\W+e)?)?[.)]?", re.I)
 _REST_OF_A_RANGE = re.compile(r"[\d, –-]+\w{1,3} \d+\.")
 
 
@@ -155,6 +156,8 @@ def with_directions(paragraphs: Sequence[Paragraph], following: Following) -> li
     is_announced = any(each.kind == "direction" and each.text.lower().startswith("read") for each in parted)
     for above, each in pairwise([parted[0], *parted]):
         text, is_last, is_under_one = each.text, each is parted[-1], above.kind == "direction"
+        if is_last and following.has_no_stem and _LETTERS_OF_COLUMNS.fullmatch(text):
+            each.kind = "heading"
         if each.kind in ("text", "title") and each.words < 60 and not each.line.cell:
             may_be_one = not is_in_a_text or is_last or each.is_stressed or phrases.ANNOUNCES.search(text)
             ends_the_bold = is_under_one and above.is_stressed and not each.is_stressed

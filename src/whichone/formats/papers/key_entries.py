@@ -107,7 +107,7 @@ class Numbered:
         entries = key_lists.parse(texts, self.with_number.__getitem__)
         entries = [self.as_a_letter(each) if each.key[0].isdigit() else each for each in entries]
         entries = [entry for entry in entries if entry.plain or self.after_its_stem(own[entry.line]) is None]
-        named = [each for each in entries if phrases.NUMBERED_ANSWER.fullmatch(texts[each.line])]
+        named = [each for each in entries if not each.above and phrases.NUMBERED_ANSWER.fullmatch(texts[each.line])]
         if len(named) > max(3, 0.7 * len(asked or entries)):
             entries = named  # The others are numbers in the tables of worked answers.
         if 2 * sum(each.is_an_answer and bool(each.after_mark) for each in own) > len(entries) > 1:

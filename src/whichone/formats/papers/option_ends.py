@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from whichone.formats import prose, ranges
 from whichone.formats.extract.lines import Line, ends_sentence, is_unspaced, same_row
@@ -262,10 +262,23 @@ def _wrap_in_columns(body: Body, labels: Sequence[Mark], texts: list[list[Stretc
             texts[at + 1][place : place + 1] = body.between(end, (stretch.line, stretch.end))
 
 
+def _under_all_labels(body: Body, marks: Marks, labels: Sequence[Mark], rest: Sequence[Stretch]) -> list[Stretch]:
+    """A line for each label, where all of those stand above the first text, as in a column copied out of a PDF."""
+    own = list(takewhile(lambda each: each.line not in marks.notes, rest))
+    are_alone = all(each.setting == "first" and each.end == len(body.lines[each.line].text) for each in labels)
+    is_a_column = are_alone and labels[-1].line - labels[0].line + 1 == len(labels) == len(own) > 2
+    are_texts = all(each.end - each.start < 150 and each.line not in marks.first_numbers for each in own)
+    return (
+        own if is_a_column and are_texts and not any(body.lines[each.line].picture for each in (*labels, *own)) else []
+    )
+
+
 def texts_of(body: Body, marks: Marks, candidate: Candidate, limit: Position) -> tuple[list[list[Stretch]], Position]:
     """What stands after each label, and where the question ends. The next one starts at `limit`."""
     labels = candidate.run.labels
     rest = body.between(labels[-1].after, min(limit, (labels[-1].line + _LINES, 0)))
+    if column := _under_all_labels(body, marks, labels, rest):
+        return [[each] for each in column], (column[-1].line, column[-1].end)
     del rest[_last_option(body, marks, candidate, rest) :]
     rest[-1:] = [_before_a_heading(body, candidate, each, limit) for each in rest[-1:]]
     end = (rest[-1].line, rest[-1].end) if rest else labels[-1].after

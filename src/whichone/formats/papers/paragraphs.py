@@ -298,6 +298,8 @@ class Following:
 
     def has_its_gap_in(self, text: str) -> bool:
         """Whether a text has a gap with the next question's number. A bare number is one only if it has no stem."""
+        if self.questions and (named := phrases.NAMES_A_GAP.fullmatch(self.questions[0].stem.text)):
+            return int(named[1]) in cloze.blanks_in(text)
         if self.number is None or str(self.number) not in text:
             return False
         if "__" in (stem := self.questions[0].stem.text) and prose.word_count(stem) > 4:

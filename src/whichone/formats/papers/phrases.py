@@ -72,7 +72,10 @@ TYPED_KEY = re.compile(
     r"|(?:=>|->|→|⇒)\s*(?P<pointed>(?-i:[A-H]))$",
     re.I,
 )
-EXPLAINED_KEY = re.compile(r"(?<!\S)(?:Correct )?(?:[Aa]nswer|Ans|ANSWER) ?[:–-] ?\(?([A-H])\b\)?[.,]?\s+(?=[A-Z])")
+NOTE_IN_A_LINE = re.compile(  # A key or an explanation that lacks a line of its own. The group is the key.
+    r"(?:(?<![A-Z])(?:Correct )?(?:Answer|Ans|ANSWER)|答案) ?[:：–-] ?\(?([A-H]|[a-h](?=[).]| [A-Z]|$))"
+    r"(?:[).,]\s*|\s+(?=[^a-z])|$)|(?<!\S)(?=(?:Explanation|Rationale|解析)[:：])"
+)
 TYPED_ANSWER = re.compile(
     rf"[(\[【（](?:{_ANSWER})\s*[:：】][^()_]{{1,200}}[)\]）]?$", re.I
 )  # Of a question with no options.
@@ -191,6 +194,13 @@ EXAMPLE = re.compile(  # What opens a worked example, or stands above it.
     r"\[?(?:(?:worked )?examples?|samples?|例[如句题]?|ví dụ|contoh|ejemplo|exempl[eo]|esempio|beispiel|örnek"
     r"|пример)(?: (?:questions?|items?))?(?: (?-i:[A-D])\b)?(?:\s*[:：]|\W*$|(?<= [A-D])[.)\t])"
     r"|e\.g\.(?:\s*[:：]|\s+(?=(?-i:[A-Z])))|(?-i:S)[1-4A-D][.)\t]\s*(?=\S)",
+    re.I,
+)
+NAMES_A_GAP = re.compile(  # A whole stem.
+    r"(?:(?:(?:choose|select|pick) the|which|what) (?:(?:best|correct|right|most appropriate|most suitable) )?"
+    r"(?:word|option|answer|phrase) "
+    r"(?:for|to fill(?: in)?|to complete|(?:best )?(?:fits|fills|completes|goes)(?: in)?) )?"
+    r"(?:the )?(?:blank|gap|space) ?(?:number|no\.?)? ?\(?([1-9]\d{0,2})\)?[.?:]?",
     re.I,
 )
 PROMPT = re.compile(r"\s*(?:pick|choose|select|tick|mark|check)\b", re.I)

@@ -123,7 +123,7 @@ def _propose_in_line(index: int, lines: Sequence[Line], marks: Marks, labels: La
     text, left = lines[index].text, index - 1 - (lines[index - 1].text in ("x", "X", "✓"))
     before = marks.first_labels.get(left) if left >= 0 and same_row(lines, left, index) else None
     has_a_label = before and before.end == len(lines[left].text)  # In the cell before it, or before its tick.
-    if same_row(lines, index, index + 1) and lines[index + 1].text.lstrip().startswith(("B ", "B\t")):
+    if same_row(lines, index, index + 1) and lines[index + 1].text.lstrip().startswith(("B ", "B\t", "b ", "b\t")):
         has_a_label = None  # That was the row's number.
     note = None if _LAST_WORD.fullmatch(text) else _note(index, text) or _ticked_again(index, lines)
     if note:

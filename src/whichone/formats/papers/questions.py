@@ -282,6 +282,10 @@ def _take_option(question: PaperQuestion, marks: Marks, place: int, label: Mark,
         _tick(question, place, "x")
         question.asides.append((list(stretches[:1]), "key", place))
         stretches = stretches[1:]
+    *others, last = [body.lines[each.line] for each in stretches] or [body.lines[label.line]]
+    if others and last.cell != others[-1].cell and not last.text.strip("_ "):
+        question.asides.append((list(stretches[-1:]), "furniture", None))  # Room for the answer.
+        stretches = stretches[:-1]
     count = len(stretches)
     for index, stretch in enumerate(stretches[1:], 1):
         line, first = body.lines[stretch.line], body.lines[stretches[0].line]
@@ -363,9 +367,11 @@ def _take_marks(question: PaperQuestion, stars_are_rare: bool) -> None:
     ):
         draft.key = typed[typed.lastgroup or 0]
         question.options[last] = question.without(text, typed.start(), len(text.text), "key")
-    elif (typed := phrases.EXPLAINED_KEY.search(text.text)) and typed.start():
-        draft.key = typed[1]
-        add_note(draft, "explanation", text.text[typed.end() :])
+    elif typed := phrases.NOTE_IN_A_LINE.search(text.text, 1):
+        said = text.text[typed.end() :]
+        draft.key, name = typed[1] or draft.key, phrases.REMARK.match(said)
+        if not any(said == option.text for option in question.options) and said != text.text[: typed.start()].strip():
+            add_note(draft, "explanation", said[name.end() if name else 0 :])
         text = question.without(text, typed.end(), len(text.text), "explanation")
         question.options[last] = question.without(text, typed.start(), len(text.text), "key")
     words = question.options[last].text
