@@ -12,7 +12,10 @@ from whichone.core.schema import Passage
 log = logging.getLogger("whichone.formats")
 
 MANY = 5  # What is said of so many questions is said once.
-HAS_PARTS = "has parts to answer, and no options to choose from"  # Why a question with a list was skipped.
+# Why an item with a list was skipped, where it was not meant as a multiple-choice question.
+HAS_PARTS = "has parts to answer, and no options to choose from"
+IS_AN_EXAMPLE, IS_MATCHING, IS_A_DIALOGUE = "is a worked example", "is a matching question", "is a dialogue to complete"
+OTHER_TASKS = (HAS_PARTS, IS_AN_EXAMPLE, IS_MATCHING, IS_A_DIALOGUE)
 
 
 def counted(count: int, noun: str) -> str:

@@ -152,6 +152,13 @@ def test_a_paper_s_essay_is_nothing_to_fix_and_still_fails_strict():
     assert all(map(fails_strict, skipped))
 
 
+def test_a_worked_example_is_nothing_to_fix():
+    paper = "Example: Who is first?\nA. Ann\nB. Bo\nC. Cy\n\n"
+    paper += "".join(f"{n}. Who is {n}?\nA. Ann\nB. Bo\nC. Cy\nAnswer: B\n\n" for n in (1, 2, 3))
+    found = check_rules(*read_with_summary("exam.txt", content=paper.encode()))
+    assert [it.severity for it in found if it.check == "skipped"] == ["look-at"]
+
+
 @pytest.mark.parametrize(
     ("second", "empty"), [("2. A. fonde  B. folly  C. makish", []), ("2. Which is a noun?\nA. run  B. folly", ["1"])]
 )

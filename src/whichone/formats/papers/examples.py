@@ -10,7 +10,6 @@ from whichone.formats.papers import phrases
 from whichone.formats.papers.candidates import Candidate
 from whichone.formats.papers.stretches import Body
 
-REASON = "is a worked example"
 _NAMES_ONE = re.compile(r"(?i)\be[xjs][ae]m?p|beispiel|voorbeeld|przykład|пример|örnek|例|\(0\)")
 _LINES_ABOVE = 20  # An example may have a short text of its own.
 
@@ -36,8 +35,8 @@ def is_one(body: Body, candidate: Candidate, floor: int, later: Sequence[Candida
     if number := candidate.number:
         if any(each.number and each.number.value == number.value for each in later):
             return _opening(body, range(max(floor, number.line - 1), number.line)) is not None
-        if number.value == 0 and later and not body.between(number.after, candidate.run.labels[0].at):
-            return True  # Its gap is filled in already.
+        if number.value == 0 and later and (floor or not body.between(number.after, candidate.run.labels[0].at)):
+            return True  # A paper that counts from 0 does so from its top, and has a stem there.
         return number.value == 0 and any(_NAMES_ONE.search(line.text) for line in body.lines[floor : number.line + 1])
     top = max(floor, candidate.start[0] - _LINES_ABOVE)
     return _opening(body, range(top, candidate.run.labels[0].line + 1)) is not None

@@ -269,7 +269,9 @@ def _under_all_labels(body: Body, marks: Marks, labels: Sequence[Mark], rest: Se
     is_a_column = are_alone and labels[-1].line - labels[0].line + 1 == len(labels) == len(own) > 2
     are_texts = all(each.end - each.start < 150 and each.line not in marks.first_numbers for each in own)
     return (
-        own if is_a_column and are_texts and not any(body.lines[each.line].picture for each in (*labels, *own)) else []
+        own
+        if is_a_column and are_texts and not any(line.picture for line in body.lines[labels[0].line : own[-1].line + 1])
+        else []
     )
 
 

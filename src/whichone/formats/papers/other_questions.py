@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 from whichone.formats import prose
 from whichone.formats.drafts import QuestionDraft
-from whichone.formats.papers import examples, phrases
+from whichone.formats.papers import phrases
 from whichone.formats.papers.interval_state import LOOKED_AHEAD, Interval, is_a_task
 from whichone.formats.papers.paragraphs import WRITING_SPACE, Paragraph
 from whichone.formats.papers.stretches import Text
-from whichone.formats.summary import excerpt
+from whichone.formats.summary import IS_AN_EXAMPLE, excerpt
 
 _OPEN_ANSWER = re.compile(r"=\s+\S|\*\s\s+\S")  # text2qti's numerical and short answers.
 _ON_ITS_KEY = re.compile(r"(?i)\b(?:answer|correct|choice|option|sample|example)\b")
@@ -121,7 +121,7 @@ def keep(interval: Interval, start: int) -> int:
             continue
         is_apart = each.note or each.entries or (each.is_a_marker and (end > start + 1 or first.words > 2))
         is_apart = is_apart or bool(each.words < 25 and interval.following.range_in(each.text))
-        is_apart = is_apart or (reason == examples.REASON and each.line.spaced and not _ON_ITS_KEY.search(each.text))
+        is_apart = is_apart or (reason == IS_AN_EXAMPLE and each.line.spaced and not _ON_ITS_KEY.search(each.text))
         is_a_part = each.number and first.number and each.number.shape == "roman" != first.number.shape
         is_listed = (listed and each.stretches[0][:2] < listed.end) or (is_a_part and not is_apart)
         if not is_listed and (

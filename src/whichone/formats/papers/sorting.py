@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
-from whichone.core import cloze
-from whichone.formats import prose, ranges
+from whichone.formats import prose
 from whichone.formats.common import key_lists
 from whichone.formats.drafts import Collector
 from whichone.formats.extract.lines import Line
@@ -23,31 +22,22 @@ from whichone.formats.papers import (
     passage_lists,
     phrases,
     respondus,
+    shared_lists,
     teachers_parts,
 )
 from whichone.formats.papers.candidates import Candidate, is_a_key_heading, look_of
 from whichone.formats.papers.choosing import choose
-from whichone.formats.papers.marks import Mark, Marks
+from whichone.formats.papers.marks import Marks
 from whichone.formats.papers.mending import mended
-from whichone.formats.papers.open_parts import CHOOSES
 from whichone.formats.papers.other_documents import are_questions
-from whichone.formats.papers.paragraphs import is_a_direction
 from whichone.formats.papers.questions import PaperQuestion, take_apart
 from whichone.formats.papers.strays import PARAGRAPH, answer_under, in_open_sections, is_keyed, scraps, unlike_the_rest
 from whichone.formats.papers.stretches import Body
 from whichone.formats.papers.styled_keys import StyledKeys
-from whichone.formats.summary import HAS_PARTS
+from whichone.formats.summary import HAS_PARTS, IS_A_DIALOGUE, IS_AN_EXAMPLE
 
-_MATCHES = re.compile(
-    r"(?i)^\W*(?:\w{1,4}[.)]\s*|\w{4,8} \w{1,4}\W+)?"
-    r"(?:match|empare|relaci|associ|сопостав|соотнес|jodohkan|pasangkan|nối|ghép)"
-)
-_NAMES_AN_ITEM = re.compile(r"\d|\b[ivxIVX]+\b|\b[a-eA-E]\W+[a-eA-E]\b")
 _ONE_IN = 8  # Stars are rare if no more than one question in so many has one.
-_GAPS_AHEAD = 30  # The questions among which a gap's own is looked for.
 _IN_ITS_TEXT = "has its options marked inside its text, and not as a list"
-_SHARED = "shares its list of answers with other questions"
-_BANK = "has one list of words for several gaps"
 
 
 @dataclass
@@ -96,15 +86,15 @@ def sort_out(body: Body, marks: Marks, name: str, needs_answers: bool = False, i
         ):
             continue
         if not reason and are_numbered and examples.is_one(body, candidate, above.start, chosen[index + 1 : index + 2]):
-            reason = examples.REASON
-        reason = reason or _why_matching(question, marks, above, usual)
+            reason = IS_AN_EXAMPLE
+        reason = reason or shared_lists.why_matching(question, marks, above, usual)
         if reason:
             result.others[candidate.start[0]] = question, reason
         else:
             result.questions.append(question)
     _take_back_asking_options(result)
     del result.questions[_end_of_the_paper(result.questions, marks) :]
-    for bank, reason in dict(_word_banks(result.questions)).items():
+    for bank, reason in dict(shared_lists.word_banks(result.questions)).items():
         result.questions.remove(bank)
         result.others |= {bank.candidate.start[0]: (bank, reason)} if reason else {}
     repeats = dict(
@@ -192,7 +182,7 @@ def _why_no_choice(question: PaperQuestion, marks: Marks, needs_answer: bool) ->
     if sum(map(bool, options)) < 2:
         return "has pictures for its options" if has_pictures else "has no text in its options"
     if first.shape == ":" and len(options) == 2 and any(not option.strip("_.… ") for option in options):
-        return "is a dialogue to complete"
+        return IS_A_DIALOGUE
     if needs_answer and not (answer_under(question, marks) or draft.key):
         return "has no ANSWER line"
     inline = [
@@ -210,71 +200,6 @@ def _why_no_choice(question: PaperQuestion, marks: Marks, needs_answer: bool) ->
     return HAS_PARTS if open_parts.are_parts(draft) else None
 
 
-def _why_matching(question: PaperQuestion, marks: Marks, above: range, sizes: Counter[int]) -> str | None:
-    """What the lines `above` a question, as far as the one before, show of a matching task."""
-    number, lines, size = question.candidate.number, question.body.lines, len(question.options)
-    are_paragraphs = size > 3 and min(map(len, question.draft.options)) > PARAGRAPH
-    if are_paragraphs and not question.has_key and not number and is_a_direction(question.draft.text):
-        return "has a text's lettered paragraphs to match or put in order"
-    if size > 2 and not question.has_key and phrases.TRUE_OR_FALSE.fullmatch(question.draft.text.strip(" .:?")):
-        return "has statements that are each true or false"
-    has_statements = all(question.end[0] + step in marks.first_numbers for step in (1, 2))
-    if not number and has_statements and size < 4 and phrases.TRUE_OR_FALSE.match(" ".join(question.draft.options)):
-        return "has statements that are each true or false"
-    below = marks.first_numbers.get(question.end[0] + 1)
-    is_a_direction_with_options = below and below.value and ranges.starting_at(lines[question.top[0]].text, below.value)
-    if is_a_direction_with_options and not question.has_key and question.draft.text.lower().startswith("direction"):
-        return _SHARED
-    if not number and not question.has_key and _is_for_the_items_below(question, marks):
-        return _BANK
-    if not number or number.value is None:
-        return None
-    others = {each.value for index in above if (each := marks.first_numbers.get(index)) and each.shape == number.shape}
-    is_as_usual = question.draft.text.endswith("?") and 2 * sizes[size] > sizes.total()
-    is_large = size > 5 or (min(map(len, question.draft.options)) > PARAGRAPH and not is_as_usual)
-    if (
-        is_large
-        and others >= {number.value - 1, number.value - 2}
-        and (size < 6 or 2 * sizes[size] <= sizes.total() + 1)
-    ):
-        return _SHARED
-    asks = question.has_key or CHOOSES.search(question.draft.text)
-    if (
-        not asks
-        and question.candidate.run.labels[0].sign.isalpha()
-        and _is_an_item_to_match(number, marks, lines, above)
-    ):
-        return "is a matching question"
-    own = (marks.first_numbers.get(index) for index in range(number.line + 1, question.candidate.run.labels[0].line))
-    are_paired = sum(map(bool, own)) > 1 and not any(_NAMES_AN_ITEM.search(each) for each in question.draft.options)
-    said = (question.draft.text, *(lines[index].text for index in above[-2:]))
-    if are_paired and any(_MATCHES.search(text[:100]) for text in said) and not question.has_key:
-        return "is a matching question"
-    return None
-
-
-def _is_for_the_items_below(question: PaperQuestion, marks: Marks) -> bool:
-    """Whether a list stands between a direction and some numbered lines that each have a blank, and no options."""
-    below = range(question.end[0] + 1, min(question.end[0] + 4, len(question.body.lines)))
-    are_items = all(at in marks.first_numbers and "__" in question.body.lines[at].text for at in below)
-    stem = question.draft.text
-    return len(below) > 2 and are_items and not prose.asks_outright(stem)
-
-
-def _is_an_item_to_match(number: Mark, marks: Marks, lines: Sequence[Line], above: range) -> bool:
-    """Whether a number is in a close list of items under a direction to match them."""
-    near = (marks.first_numbers.get(index) for index in range(max(number.line - 3, above.start), number.line + 4))
-    is_listed = any(
-        each and each.shape == number.shape and each.value == (number.value or 0) + (1 if each.at > number.at else -1)
-        for each in near
-        if each is not number
-    )
-    unlisted = [
-        lines[index].text for index in above if index not in marks.first_numbers or _MATCHES.search(lines[index].text)
-    ]
-    return is_listed and any(_MATCHES.search(text[:100]) for text in unlisted[-6:])
-
-
 def _is_in_mid_sentence(lines: Sequence[Line], index: int) -> bool:
     return lines[index - 1].full and not lines[index].spaced and not prose.asks(lines[index - 1].text)
 
@@ -289,29 +214,6 @@ def _end_of_the_paper(questions: Sequence[PaperQuestion], marks: Marks) -> int:
         if sum(line in marks.key_lines for line in range(above.end[0], question.top[0])) > 2:
             first = first if (question.number or 0) > (above.number or 0) >= end else end
     return first
-
-
-def _word_banks(questions: Sequence[PaperQuestion]) -> Iterator[tuple[PaperQuestion, str | None]]:
-    """The lists that all the gaps of a text are filled from. One with no reason is kept together with that text."""
-    for index, question in enumerate(questions):
-        body, number, count = question.body, question.number, len(question.options)
-        later = questions[index + 1 : index + 1 + _GAPS_AHEAD]
-        is_in_the_text = number and question.stem.text.startswith(("_", "..", "…"))
-        is_a_row = later and not (later[0].number or later[0].stem.text)
-        if question.has_key or is_a_row or (number and count < 6 and not is_in_the_text):
-            continue
-        floor, first = questions[index - 1].end if index else (0, 0), question.candidate.run.labels[0].at
-        limit = later[0].top if later else (len(body.lines), 0)
-        above, below = (
-            " ".join(map(body.words, body.between(*ends))) for ends in ((floor, first), (question.end, limit))
-        )
-        is_a_direction = not prose.asks_outright(question.stem.text) and count > 2
-        for text in (above, below) if is_a_direction else (above,):
-            bare = map(int, cloze.numbers_in(text, 3) if count > 6 else ())  # Gaps may have no line to write on.
-            gaps = {*cloze.blanks_in(text), *bare} - {each.number for each in later}
-            fits = len(gaps) <= count or (is_in_the_text and number in gaps)
-            if len(gaps) > 2 and fits and (count > 5 or not number or number in gaps):
-                yield question, None if not number or number in gaps else _BANK
 
 
 def _asks_only_its_key(question: PaperQuestion) -> bool:

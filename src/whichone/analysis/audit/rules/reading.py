@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from whichone.analysis.audit.exam import Exam, Fault
-from whichone.formats.summary import HAS_PARTS, Notice, SkippedQuestion, excerpt
+from whichone.formats.summary import OTHER_TASKS, Notice, SkippedQuestion, excerpt
 
 _HAS_ITS_OWN_CHECK = re.compile(r"^(option \w|the question's text) is empty$|the question is kept without a key$")
 _FOR_A_TASK = "It is printed as it stands, and is not checked. Mend it only if it is meant to be multiple-choice."
@@ -29,7 +29,7 @@ def kept_as(notice: Notice, other_questions: Mapping[str, Sequence[str]]) -> str
 
 def had_options(notice: Notice) -> bool:
     """Whether a skipped item was likely meant as a multiple-choice question, and not as a task of another type."""
-    return isinstance(notice, SkippedQuestion) and bool(notice.options) and not notice.reason.endswith(HAS_PARTS)
+    return isinstance(notice, SkippedQuestion) and bool(notice.options) and not notice.reason.endswith(OTHER_TASKS)
 
 
 def skipped(exam: Exam) -> Iterator[Fault]:
