@@ -462,6 +462,16 @@ def students_copy(lines, *, fresh):
     return "\n".join(paragraph.text for paragraph in docx.Document(io.BytesIO(exam.content)).paragraphs)
 
 
+@pytest.mark.parametrize(("bullet", "mark"), [("- ", "+ "), ("=", "+ "), ("○ ", "√ "), ("○ ", "● "), ("o ", "x ")])
+def test_a_key_that_is_marked_by_its_bullet_gets_the_others_bullet(bullet, mark):
+    def typed(sign):
+        for number, ((stem, *options), key) in enumerate(zip(ASKED, KEYS, strict=True), 1):
+            yield f"{number}. {stem}"
+            yield from ((sign if letter == key else bullet) + each for letter, each in zip("ABC", options, strict=True))
+
+    assert students_copy(typed(mark), fresh=False) == "\n".join(typed(bullet))
+
+
 def questions_above_part_two():
     for number, (stem, *options) in enumerate(ASKED, 1):
         yield from (f"{number}. {stem}", *(f"{letter}. {each}" for letter, each in zip("ABC", options, strict=True)))

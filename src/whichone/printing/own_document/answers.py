@@ -227,6 +227,28 @@ def _left_by(document: OwnDocument, part: Part) -> str:
     return slot[1] + ("__" if "_" in slot[0] else "   ") + slot[2] if slot else ""
 
 
+def _spaces_after(run: Element) -> Runs:
+    return list(takewhile(lambda each: each.tag == RUN and text_of(each).isspace(), run.itersiblings()))
+
+
+def _bullet_for(document: OwnDocument, part: Part) -> Runs:
+    """A copy of the other options' bullet and the space after it, for a key whose mark stands in place of its own."""
+    if part.role != "key" or part.question is None or part.option is None:
+        return []
+    labels = document.parts_of(part.question, "label")
+    is_in_front = any(
+        (each.option, each.line) == (part.option, part.line) and each.start >= part.end
+        for each in document.parts_of(part.question, "option")
+    )
+    is_one_sign = len(labels) > 1 == len({document.paper.text_of(each) for each in labels}) or (
+        len(labels) == 1 and not any(map(str.isalnum, document.paper.text_of(labels[0])))
+    )
+    if not (is_in_front and is_one_sign) or any(each.option == part.option for each in labels):
+        return []
+    own = document.runs_of(labels[:1])
+    return list(map(deepcopy, [*own, *_spaces_after(own[-1])]))
+
+
 def take_out(document: OwnDocument) -> list[str]:
     """Delete every key and explanation, and whatever else looks like one. Return warnings."""
     lines = [part for part in document.parts if part.role not in FOR_TEACHERS]
@@ -247,8 +269,10 @@ def delete(document: OwnDocument, gone: set[Part]) -> list[str]:
         if part is None or part not in gone:
             continue
         own, paragraph = document.runs_of([part]), document.paragraph_of(part)
-        own[0].addprevious(new_run(_left_by(document, part)))
-        document.delete(own)
+        bullet = _bullet_for(document, part)
+        for run in bullet or [new_run(_left_by(document, part))]:
+            own[0].addprevious(run)
+        document.delete([*own, *(_spaces_after(own[-1]) if bullet else ())])
         if gone.issuperset(document.beside(part)) and part == document.beside(part)[-1]:
             is_inside = below is None or below in gone
             if is_inside or not paragraph.xpath(".//w:txbxContent | .//wp:anchor"):
