@@ -205,3 +205,12 @@ def test_options_that_differ_only_in_their_later_cells(load):
     add_table(document, rows)
     document.save(packed := io.BytesIO())
     assert load("paper.docx", packed.getvalue()).rows[0][2] == "ferry night|ferry day|train night|train day"
+
+
+def test_every_other_row_in_grey_shows_no_key(load):
+    parts = []
+    for n, (_, stem, options, _) in enumerate(ROWS):
+        for at, line in enumerate([f"{n + 1}. {stem}", *map("{}. {}".format, "ABC", options.split("|"))]):
+            y = 100 + 80 * n + 20 * at
+            parts += [f"q 0.85 g 60 {795 - y} 400 16 re f Q"] * (at % 2 == 0) + [text(70, y, line)]
+    assert load("paper.pdf", drawn(parts)).keys == "-----"

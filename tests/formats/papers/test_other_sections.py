@@ -127,3 +127,19 @@ def test_a_sample_question_with_the_first_number(load):
 def test_a_letterhead_with_the_questions_words(load):
     head = "Island school\nNight ferry and beehives office\nEXAM ON THE NIGHT FERRY AND THE SCHOOL BEEHIVES\n"
     assert load("paper.txt", head + typed(passage="")).passages == [""] * 5
+
+
+@pytest.mark.parametrize(
+    "above", ["", "<BEES>\n9. What did they buy?\nA. Jars\nB. Seeds\nC. Hives\nRead the interview.\n"]
+)
+@pytest.mark.parametrize("stem", ["Why did she take the night ferry?", "What is the best title?"])
+def test_an_interview_keeps_its_answers(load, above, stem):
+    turns = "Q: Why the night ferry, Mina?\nA: The morning boat was full.\nQ: Did you sleep?\nA: No, it was too loud.\n"
+    turns += "Q: Did you meet anyone?\nA: Yes, an old fisherman who showed me the stars.\n"
+    asked = f"10. {stem}\nA. Luck\nB. Noise\nC. Travel\n11. How does she feel?\nA. Sad\nB. Calm\nC. Angry\n"
+    assert load("paper.txt", above + turns + asked).passages[-1] == " ".join(turns.split())
+
+
+def test_a_numbered_heading_with_marks_is_no_task(load):
+    result = load("paper.txt", "1. Comprehension (10 marks)\n" + typed())
+    assert ([row[1:] for row in result.rows], result.notices) == ([row[1:] for row in KEYLESS], "")

@@ -49,7 +49,7 @@ def starts_at(interval: Interval, index: int, counted: int = 0) -> bool:
         return interval.following.is_end or not (prose.is_instruction(text) or interval.following.range_in(text))
     if text.lower().startswith("read") and prose.is_instruction(paragraph.text):
         return False
-    if number.shape != "bare" and paragraph.has_marks and not prose.is_instruction(text):
+    if number.shape != "bare" and paragraph.has_marks and paragraph.words > 7 and not prose.is_instruction(text):
         return True
     if number.shape != "bare" and any(each.is_a_part and each.text.lstrip("(")[0] in "ai" for each in below):
         return True

@@ -9,7 +9,7 @@ from whichone.formats.common.key_signs import ANSWER_WORDS as _ANSWER
 _REMARK = (
     r"explanation|(?:(?:general|correct|incorrect) )?feedback|rationale|hint|points?|reason(?:ing)?|justification"
     r"|(?:teacher'?’?s? )?notes? (?:to|for) (?:the )?teachers?|teacher['’]?s?['’]? notes?"
-    r"|(?:model|sample|suggested|expected|possible) answers?|(?:expected|marking) points"
+    r"|(?:model|sample|suggested|expected) answers?|(?:expected|marking) points"
     r"|参考范文|录音原文|听力原文"
     r"|why(?: [^:?]{0,30}(?:correct|wrong|right|others?))?|(?:text )?evidence|marks?|pts|dif|ref|obj|skill"
     r"|(?:question )?difficulty|standard|explicación|explication|explicação|erklärung"
@@ -130,7 +130,8 @@ QUESTION_WORD = (
     r"Q(?:uestion|ues|n)?|Câu(?: hỏi)?|Pregunta|Quest[ãa]o|Frage|Domanda|Soal|Soru|Вопрос|Item|No|ข้อ|문제|問|第"
 )
 OPTIONS_HEADING = re.compile(
-    r"(?:question \d+ )?(?:answer )?(?:options|choices)\s*:?|(?:select|choose) one(?: or more)?\s*:|answers?\s*:?"
+    r"possible answers:|(?:question \d+ )?(?:answer )?(?:options|choices)\s*:?"
+    r"|(?:select|choose) one(?: or more)?\s*:|answers?\s*:?"
     r"|(?:seleccione una|escolha uma opção|chọn một|pilih salah satu|выберите один ответ)\s*:",
     re.I,
 )

@@ -9,6 +9,7 @@ from itertools import groupby, takewhile
 
 from whichone.formats import prose
 from whichone.formats.common import key_lists
+from whichone.formats.common.key_series import FIRST_OPTION
 from whichone.formats.common.names import role_of, squash
 from whichone.formats.drafts import CHOSEN
 from whichone.formats.extract.lines import Line, same_row
@@ -31,6 +32,7 @@ _NAMES_A_LANGUAGE = re.compile(r"C(?:\+\+|#)")
 _PAIRED = re.compile(r"\d[ -]?$")  # What stands before each letter of an option such as "1 c, 2 a, 3 b".
 _TICKED_LETTER = re.compile(r"\s*([✅✓✔👉])\ufe0f?\s*(?=[A-H](?:$|[.)] ))")
 _TURN = re.compile(r"\s*([QAB]) ?\d{0,3}[:：]\s*")
+_LATER_OPTION = re.compile(r"\s*\(?[B-Hb-h2-6][.)]")
 _DIGIT = re.compile(r"\d")
 TYPE_CODE = re.compile("MC|MA|TF|DE|ES|SA|NU|CL")  # Beside the stem in Moodle's Word tables.
 
@@ -253,9 +255,12 @@ def _answers_to_qs(lines: Sequence[Line]) -> Iterator[Mark]:
     """Where the stems begin "Q:", a line that begins "A:" is an answer, unless options are lettered so."""
     starts = [(index, match) for index, line in enumerate(lines) if (match := _TURN.match(line.text))]
     counts = Counter(match[1] for _, match in starts)
-    if min(counts["Q"], counts["A"]) > 1 + 2 * counts["B"]:
+    under_options = sum(bool(_LATER_OPTION.match(lines[index - 1].text)) for index, match in starts if match[1] == "A")
+    if min(counts["Q"], under_options) > 1 + 2 * counts["B"]:  # An interview's answers stand under its questions.
         for index, match in starts:
-            yield from [Mark(index, match.start(1), match.end(), family="answer")] * (match[1] == "A")
+            is_in_a_stem = any(FIRST_OPTION.match(line.text[:9]) for line in lines[index + 1 : index + 2])
+            if match[1] == "A" and not (is_in_a_stem and lines[index].text[match.end() :]):
+                yield Mark(index, match.start(1), match.end(), family="answer")
 
 
 def propose(lines: Sequence[Line]) -> Marks:

@@ -111,16 +111,17 @@ def sort_out(body: Body, marks: Marks, name: str, needs_answers: bool = False, i
 
 
 def _outside_worked_answers(body: Body, chosen: Sequence[Candidate]) -> list[Candidate]:
-    """Between "7. Answer: B" and "8. Answer: D", a list is a part of the working, unless it is question 8."""
+    """Between "7. Answer: B" and "8. Answer: D", a list is a part of the working, if question 8 stands above both."""
     answers = [
         (index, int(re.findall(r"\d+", line.text)[0]))
         for index, line in enumerate(body.lines)
         if len(line.text) < 40 and phrases.NUMBERED_ANSWER.fullmatch(line.text)
     ]
+    firsts = {each.number.value: each.start[0] for each in reversed(chosen) if each.number}
     awaited = {
         index: later
         for (top, number), (end, later) in pairwise(answers)
-        if later == number + 1
+        if later == number + 1 and firsts.get(later, end) < top
         for index in range(top, end)
     }
     return [

@@ -183,11 +183,17 @@ class StyledKeys:
             if each in self.by_style[style]
         )
 
+    def _are_stripes(self, single: dict[PaperQuestion, int]) -> bool:
+        """Whether only the second option and the stem are ever shaded, as in a table with every other row so."""
+        return set(single.values()) == {1} and all(
+            _styled_share(each.body, each.stem.stretches, emphasis.HIGHLIGHTED) > 0.5 for each in single
+        )
+
     def take(self, collector: Collector) -> None:
         single: dict[PaperQuestion, int] = {}
         for style in (*reversed(_STYLES[:-1]), self.style):  # The style may change from one section to the next.
             single |= self._single(style)
-        if self._is_in_the_margin(single):
+        if self._is_in_the_margin(single) or self._are_stripes(single):
             return
         agreeing = {question for question, place in single.items() if not _says_otherwise(question.draft, place)}
         is_always_last = len(single) > _RUN and all(at == len(each.options) - 1 > 1 for each, at in single.items())
