@@ -155,9 +155,10 @@ class Drawings:
             self.fills.append((box, False))  # So thick a line is a band, on which white text may stand.
         if is_outlined and colour == emphasis.HIDDEN and _fits_a_line(box) and _is_an_oval(path, _matrix(path, outer)):
             self._add_ring(box)
+        darkest = min(rgba(raw.FPDFPageObj_GetFillColor, path)[:3])
         if box.width < 20 and abs(box.width - box.height) < 0.1 * box.width:
-            self.dots.append((box, bool(filled.value) and min(rgba(raw.FPDFPageObj_GetFillColor, path)[:3]) < 100))
-        is_shaded = bool(colour) or 150 < min(rgba(raw.FPDFPageObj_GetFillColor, path)[:3]) < 235  # Grey, or pale.
+            self.dots.append((box, bool(filled.value) and darkest < 100))
+        is_shaded = bool(colour) or 150 < darkest < 235  # Grey, or pale.
         self.fills += [(box, is_shaded)] * (colour != emphasis.HIDDEN and box.width > 4)
         for points in _strokes(path, _matrix(path, outer)) if max(box.height, box.width) > 12 else ():
             for part in pairwise(points) if is_outlined else [points] * (len(points) > 3):
@@ -187,14 +188,11 @@ class Drawings:
                     raw.FPDFAnnot_GetAttachmentPoints(note, part, corners)
                     xs, ys = (corners.x1, corners.x2, corners.x3), (corners.y1, corners.y2, corners.y3)
                     self._add_markup(self.upright(min(xs), min(ys), max(xs), max(ys)), kind)
-            elif kind == raw.FPDF_ANNOT_CIRCLE:
-                raw.FPDFAnnot_GetRect(note, edges := raw.FS_RECTF())
-                if _fits_a_line(box := self.upright(edges.left, edges.bottom, edges.right, edges.top)):
-                    self._add_ring(box)
-            elif kind == raw.FPDF_ANNOT_SQUARE:
+            elif kind in (raw.FPDF_ANNOT_CIRCLE, raw.FPDF_ANNOT_SQUARE):
                 raw.FPDFAnnot_GetRect(note, edges := raw.FS_RECTF())
                 box = self.upright(edges.left, edges.bottom, edges.right, edges.top)
-                self.paints.append(Paint(box, (), len(self.texts)))
+                if kind == raw.FPDF_ANNOT_SQUARE:
+                    self.paints.append(Paint(box, (), len(self.texts)))
                 if _fits_a_line(box):
                     self._add_ring(box)
             raw.FPDFPage_CloseAnnot(note)

@@ -23,15 +23,21 @@ def _are_plain(gaps: Mapping[str, Span], rows: Sequence[QuestionDraft], text: st
     return 2 * sum(not text[gap.start : gap.end].rstrip(".").isdecimal() for gap in gaps.values()) > len(rows)
 
 
+def _ask_with_sentences(passage: PassageDraft, drafts: dict[str, QuestionDraft], gaps: dict[str, Span]) -> None:
+    """Make each gap's sentence the stem of the question with its number, and record where the gaps stand."""
+    if not gaps:
+        return
+    for number, sentence in cloze.gap_sentences(passage.text, gaps).items():
+        drafts[number].gap, drafts[number].text = number, sentence
+    passage.layout = replace(passage.layout, text=passage.text, spans=(*passage.layout.spans, *gaps.values()))
+
+
 def _fill_named(passage: PassageDraft) -> None:
     """A stem that only sends the student to a gap, as "Choose the word for blank 2." does, stands for that gap."""
     asked = [(match[1], draft) for draft in passage.drafts if (match := phrases.NAMES_A_GAP.fullmatch(draft.text))]
     named = dict(asked)
     gaps = cloze.find_gaps(passage.text, named.keys()) if 1 < len(named) == len(asked) else {}
-    for number, sentence in cloze.gap_sentences(passage.text, gaps).items() if gaps else ():
-        named[number].gap, named[number].text = number, sentence
-    if gaps:
-        passage.layout = replace(passage.layout, text=passage.text, spans=(*passage.layout.spans, *gaps.values()))
+    _ask_with_sentences(passage, named, gaps)
 
 
 def fill(passage: PassageDraft) -> None:
@@ -54,10 +60,7 @@ def fill(passage: PassageDraft) -> None:
         for draft, number in zip(rows, numbers, strict=True):
             draft.number = draft.number or number
         stemless, gaps = dict(zip(numbers, rows, strict=True)), cloze.find_gaps(passage.text, numbers)
-    for number, sentence in cloze.gap_sentences(passage.text, gaps).items() if gaps else ():
-        stemless[number].gap, stemless[number].text = number, sentence
-    if gaps:
-        passage.layout = replace(passage.layout, text=passage.text, spans=(*passage.layout.spans, *gaps.values()))
+    _ask_with_sentences(passage, stemless, gaps)
 
 
 def report_lost(passage: PassageDraft) -> None:

@@ -67,16 +67,15 @@ def _are_tasks(draft: QuestionDraft) -> bool:
         for has, option in zip(blanks, options, strict=True)
     ]
     commands = [bool(phrases.COMMAND.match(option) or _SETS_WORK.match(option)) for option in options]
+    sets_work = [asks or tells for asks, tells in zip(asking, commands, strict=True)]
     if not draft.text:  # A cloze passage's rows may be questions or commands, but not at such length.
         if any(map(_WORTH.search, options)) and max(map(len, options)) > 60:
             return True
-        if all(map(max, asking, commands)) and any(map(_SETS_WORK.match, options)):
+        if all(sets_work) and any(map(_SETS_WORK.match, options)):
             return True
         are_answered = all(_TASK_AND_ANSWER.match(option) for option in options[:-1])
-        return min(map(len, options)) > 30 and (
-            are_answered or (all(map(max, asking, commands)) and any(commands + blanks))
-        )
-    tasks = any(asking) * sum(map(max, asking, commands))
+        return min(map(len, options)) > 30 and (are_answered or (all(sets_work) and any(commands + blanks)))
+    tasks = any(asking) * sum(sets_work)
     return all(blanks) or (tasks > 0.7 * len(options) - (len(options) == 2) and not CHOOSES.search(draft.text))
 
 

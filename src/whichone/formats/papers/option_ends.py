@@ -264,9 +264,10 @@ def _wrap_in_columns(body: Body, labels: Sequence[Mark], texts: list[list[Stretc
 
 def _under_all_labels(body: Body, marks: Marks, labels: Sequence[Mark], rest: Sequence[Stretch]) -> list[Stretch]:
     """A line for each label, where all of those stand above the first text, as in a column copied out of a PDF."""
+    if not all(each.setting == "first" and each.end == len(body.lines[each.line].text) for each in labels):
+        return []
     own = list(takewhile(lambda each: each.line not in marks.notes, rest))
-    are_alone = all(each.setting == "first" and each.end == len(body.lines[each.line].text) for each in labels)
-    is_a_column = are_alone and labels[-1].line - labels[0].line + 1 == len(labels) == len(own) > 2
+    is_a_column = labels[-1].line - labels[0].line + 1 == len(labels) == len(own) > 2
     are_texts = all(each.end - each.start < 150 and each.line not in marks.first_numbers for each in own)
     return (
         own

@@ -41,8 +41,8 @@ def why_matching(question: PaperQuestion, marks: Marks, above: range, sizes: Cou
     if not number and has_statements and size < 4 and phrases.TRUE_OR_FALSE.match(" ".join(question.draft.options)):
         return "has statements that are each true or false"
     below = marks.first_numbers.get(question.end[0] + 1)
-    is_a_direction_with_options = below and below.value and ranges.starting_at(lines[question.top[0]].text, below.value)
-    if is_a_direction_with_options and not question.has_key and question.draft.text.lower().startswith("direction"):
+    says_direction = not question.has_key and question.draft.text.lower().startswith("direction")
+    if says_direction and below and below.value and ranges.starting_at(lines[question.top[0]].text, below.value):
         return _SHARED
     if not number and not question.has_key and _is_for_the_items_below(question, marks):
         return _BANK
